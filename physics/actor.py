@@ -1,0 +1,131 @@
+"""The handle on one actor."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from physics.ragdolls.building.completion import warnings_about
+from physics.ragdolls.records import CONTROLS
+from physics.ragdolls.specs import BoneBlend, Hit, RagdollSpec
+from scene.anatomy.figure import figure_of
+from scene.animation.actors import find_bone
+from scene.animation.specs import Play
+from scene.assets.asset import Asset
+from scene.errors import NotFound
+from scene.graph.node import Node
+from scene.kernel import Array
+from scene.values import Checker
+
+if TYPE_CHECKING:
+    from physics.world import PhysicsWorld
+
+_check_play = Checker[Play](Play)
+_check_blend = Checker[BoneBlend](BoneBlend)
+_check_hit = Checker[Hit](Hit)
+_check_ragdoll = Checker[RagdollSpec](RagdollSpec)
+
+
+@dataclass(frozen=True)
+class Actor:
+    """An asset in a world. Made by `PhysicsWorld.add_actor`. `node` places it, and its bones hang below that."""
+
+    world: "PhysicsWorld"
+    node: Node
+
+    @property
+    def id(self) -> str:
+        return self.node.id
+
+    @property
+    def asset(self) -> Asset:
+        actors = self.world.scene.actors
+        return actors.assets[str(actors.table.spec_of(self.node.row))]
+
+    @property
+    def state(self) -> str:
+        """`animated`, `reacting`, `fallen` or `getting_up`."""
+        return self.world.ragdolls.state_of(self.node.row)
+
+    @property
+    def clip(self) -> str | int | None:
+        """The name of the clip that is playing, or its index if it has no name."""
+        return self.world.scene.actors.clip_label(self.node.row)
+
+    @property
+    def time(self) -> float:
+        """Seconds into that clip."""
+        return float(self.world.scene.actors.animator.current(self.node.row)[1]["time"])
+
+    @property
+    def height(self) -> float:
+        return figure_of(self.asset.upright).height * abs(float(self.node.transform.world_scale[1]))
+
+    @property
+    def roles(self) -> dict[str, int]:
+        """The index of the bone that has each role."""
+        return dict(figure_of(self.asset.upright).roles)
+
+    @property
+    def warnings(self) -> list[str]:
+        return warnings_about(self.asset.upright, abs(float(self.node.transform.world_scale[1])))
+
+    @property
+    def ragdoll(self) -> RagdollSpec | None:
+        """With every value filled in. Setting one builds the ragdoll anew."""
+        built = self.world.ragdolls.table.spec_of(self.node.row)
+        return built.spec if built else None
+
+    @ragdoll.setter
+    def ragdoll(self, spec: RagdollSpec | dict[str, Any] | None) -> None:
+        if spec is None:
+            self.world.ragdolls.remove(self.node.row)
+        else:
+            self.world.ragdolls.add(self.node.row, _check_ragdoll(spec, "ragdoll"))
+
+    def bone(self, bone: int | str) -> Node:
+        """By index, else by role, else by name."""
+        index = find_bone(self.asset, bone, self.roles)
+        if f"{self.id}.{index}" not in self.world.scene:
+            raise NotFound("node_removed", f"Bone {index} of this actor was removed.")
+        return self.world.scene.node(f"{self.id}.{index}")
+
+    def poses(self) -> Array:
+        """World position, rotation and scale of every bone that is left, by index, as a (bones, 10) array."""
+        rows = self.world.scene.actors.bone_rows(self.node.row)
+        return self.world.scene.graph.world_poses(rows[rows >= 0])
+
+    def controls(self) -> dict[int, dict[str, float]]:
+        """`physics_weight`, `strength` and `pin` as the user has set them, for each bone that has a body."""
+        ragdolls = self.world.ragdolls
+        if self.ragdoll is None:
+            return {}
+        row = ragdolls.row_of(self.node.row)
+        pairs = zip(
+            ragdolls.links_at(row)["bone"].tolist(), ragdolls.table[row]["limbs"]["controls"].tolist(), strict=False
+        )
+        return {bone: dict(zip(CONTROLS, values, strict=True)) for bone, values in pairs}
+
+    def play(self, clip: str | int | None, **options: Any) -> None:
+        """The options are `loop`, `speed`, `fade`, `root_motion`, `start` and `end`. None is the rest pose."""
+        self.world.ragdolls.play(self.node.row, _check_play({"clip": clip, **options}))
+
+    def blend(self, bone: int | str | None = None, **controls: Any) -> None:
+        """Set `physics_weight`, `strength` or `pin`, over `fade` seconds, for a bone and all below it."""
+        self.world.ragdolls.blend(self.node.row, _check_blend({"bone": bone, **controls}))
+
+    def hit(self, bone: int | str, impulse: Any, point: Any = None) -> None:
+        """An impulse in N·s. The character reacts, and then recovers or falls."""
+        self.world.ragdolls.hit(self.node.row, _check_hit({"bone": bone, "impulse": impulse, "point": point}))
+
+    def fall(self) -> None:
+        self.world.ragdolls.fall(self.node.row)
+
+    def get_up(self) -> None:
+        self.world.ragdolls.getting_up.start(self.node.row)
+
+    def remove(self) -> None:
+        with self.world.scene.graph.journal.transaction():
+            for row in self.world.scene.actors.bone_rows(self.node.row).tolist():
+                graph = self.world.scene.graph
+                if row >= 0 and graph.nodes[row]["alive"] and self.node.row not in graph.lineage(row):
+                    self.world.scene.handle(row).remove()  # It was moved out from under the actor.
+            self.node.remove()

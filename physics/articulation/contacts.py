@@ -1,0 +1,100 @@
+"""Contacts as equations."""
+
+import math
+from typing import Annotated
+
+from physics.articulation.equations import System, begin, has_room, weigh
+from physics.articulation.rigid import append_body
+from physics.bodies.records import Bodies
+from physics.ragdolls.dynamics import append_limb
+from physics.ragdolls.records import Links, Ragdolls
+from scene.kernel import Array, Floats, Row, inline
+from scene.maths.vectors import ZERO, Vec, cross, perpendicular, rejected, scaled, unit, vec
+from scene.storage.table import record
+
+# Each side is a body, or a limb of a ragdoll. The normal points from the second side to the first.
+TOUCH = record(
+    ragdoll=int,
+    limb=int,
+    body=int,
+    other_ragdoll=int,
+    other_limb=int,
+    other_body=int,
+    equation=int,
+    point=3,
+    other_point=3,
+    normal=3,
+    gap=float,
+    slack=float,  # How deep an overlap is put up with, because the clip has it too.
+    recovery=float,  # The speed at which an overlap is pushed out, at most.
+    friction=float,
+    velocity=3,  # Of the first side against the second, before solving.
+    other_velocity=3,
+    impulse=float,
+)
+Touches = Annotated[Array, TOUCH]
+
+_SKIN = 0.001  # An overlap this small is left alone, so that a resting body is not nudged for ever.
+
+
+@inline
+def _along(
+    system: System,
+    bodies: Bodies,
+    ragdolls: Ragdolls,
+    links: Links,
+    factors: Floats,
+    touch: Row,
+    equation: Row,
+    direction: Vec,
+) -> float:
+    """Make `equation` one on the sides' relative speed. Gives the part of that speed that nothing can change."""
+    against, fixed = scaled(direction, -1.0), 0.0
+    if touch.ragdoll >= 0:
+        append_limb(system, equation, ragdolls[touch.ragdoll], links, factors, touch.limb, vec(touch.point), direction)
+    else:
+        fixed += append_body(system, equation, bodies[touch.body], vec(touch.point), direction, ZERO)
+    split = equation.end
+    if touch.other_ragdoll >= 0:
+        append_limb(
+            system,
+            equation,
+            ragdolls[touch.other_ragdoll],
+            links,
+            factors,
+            touch.other_limb,
+            vec(touch.other_point),
+            against,
+        )
+    else:
+        fixed += append_body(system, equation, bodies[touch.other_body], vec(touch.other_point), against, ZERO)
+    for shared in range(min(split - equation.start, equation.end - split)):  # Two limbs of one body share a trunk.
+        own, other = system.entries[equation.start + shared], system.entries[split + shared]
+        if own.index == other.index:
+            own.value, other.value = own.value + other.value, 0.0
+    weigh(system, equation)
+    equation.is_support = touch.ragdoll < 0
+    return fixed
+
+
+@inline
+def add_contact(
+    system: System, bodies: Bodies, ragdolls: Ragdolls, links: Links, factors: Floats, touch: Row, dt: float
+) -> None:
+    touch.equation = system.tally.equations if has_room(system, 3) else -1
+    if touch.equation < 0:
+        return
+    normal, gap = vec(touch.normal), touch.gap + touch.slack
+    equation = begin(system)
+    fixed = _along(system, bodies, ragdolls, links, factors, touch, equation, normal)
+    equation.low = -max(gap, 0.0) / dt - fixed  # It may close the gap, and no more.
+    equation.push_low = min(-0.6 * (gap + _SKIN) / dt, touch.recovery) if gap < -_SKIN else -max(gap, 0.0) / dt
+    if touch.friction > 0.0:
+        # With one direction along the slide, two bounds make a fair cone.
+        tangent = unit(rejected(vec(touch.velocity), normal), perpendicular(normal))
+        for direction in (tangent, cross(normal, tangent)):
+            equation = begin(system)
+            fixed = _along(system, bodies, ragdolls, links, factors, touch, equation, direction)
+            equation.low = equation.high = -fixed
+            equation.normal, equation.most = touch.equation, touch.friction
+            equation.push_low = -math.inf

@@ -1,0 +1,124 @@
+"""Gathers what takes part in a substep, and gives the kernels their scratch space."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from physics.articulation.contacts import TOUCH
+from physics.articulation.equations import ENTRY, EQUATION, MOST_ENTRIES, TALLY, UNKNOWN
+from physics.articulation.rigid import BODY_UNKNOWNS
+from physics.articulation.solving import assemble, solve
+from physics.bodies.records import DYNAMIC
+from physics.bodies.system import BodySystem
+from physics.geometry.bodies import update_bounds
+from physics.joints.records import MOST_EQUATIONS
+from physics.joints.system import JointSystem
+from physics.ragdolls.collisions import find_touches
+from physics.ragdolls.dynamics import advance_ragdolls
+from physics.ragdolls.muscles import drive_ragdolls
+from physics.ragdolls.records import MOST_LINKS
+from physics.ragdolls.system import RagdollSystem
+from physics.solver.mirror import Contact
+from physics.specs import WorldSpec
+from scene.kernel import Array
+
+_TOUCHES_PER_RAGDOLL = 160
+_MOST_NEIGHBOURS = 48  # How far into a pile supports are followed.
+NO_TOUCHES: Array = np.zeros(0, TOUCH)
+
+
+class Articulation:
+    def __init__(
+        self,
+        spec: WorldSpec,
+        bodies: BodySystem,
+        joints: JointSystem,
+        ragdolls: RagdollSystem,
+        contacts_of: Callable[[int], list[Contact]],
+    ) -> None:
+        self._spec, self._bodies, self._joints, self._ragdolls = spec, bodies, joints, ragdolls
+        self._contacts_of = contacts_of
+        self._dt = spec.dt / spec.substeps
+        self._buffers: dict[str, Array] = {}
+        self._tallies = np.zeros(1, TALLY)
+
+    def solve(self, substep: int) -> Array:
+        """Gives what the ragdolls touched."""
+        ragdolls, bodies, joints = self._ragdolls, self._bodies.table.rows, self._joints.table.rows
+        if not len(ragdolls.present) and not self._joints.table.count:
+            return NO_TOUCHES
+        rows, links, moving, gravity = ragdolls.table.rows, ragdolls.links.data, ragdolls.moving, self._bodies.gravity
+        factors = self._buffer("factors", np.float64, ragdolls.factor_size + 1)
+        touches = NO_TOUCHES
+        if len(ragdolls.present):
+            shares = substep / self._spec.substeps, (substep + 1) / self._spec.substeps
+            drive_ragdolls(rows, moving, links, factors, gravity, self._dt, *shares)
+            update_bounds(bodies)
+            touches = self._buffer("touches", TOUCH, _TOUCHES_PER_RAGDOLL * len(ragdolls.present))
+            touches = touches[
+                : find_touches(
+                    self._bodies.nodes(),
+                    rows,
+                    ragdolls.present,
+                    links,
+                    bodies,
+                    self._bodies.geometry.data,
+                    self._dt,
+                    touches,
+                )
+            ]
+
+        touched = touches["other_body"]
+        seeds = {
+            row for row in {*touched.tolist(), *self._joints.bodies()} if row >= 0 and bodies[row]["type"] == DYNAMIC
+        }
+        yielding, supports = self._with_supports(seeds)
+        everything = np.concatenate([touches, supports]) if len(supports) else touches
+        bodies["slot"][yielding] = ragdolls.unknown_count + BODY_UNKNOWNS * np.arange(len(yielding))
+        count = 3 * len(everything) + 3 * MOST_LINKS * len(moving) + MOST_EQUATIONS * self._joints.table.count
+        system = (
+            self._buffer("equations", EQUATION, count),
+            self._buffer("entries", ENTRY, count * 2 * ragdolls.widest + 4 * MOST_ENTRIES),
+            self._buffer("unknowns", UNKNOWN, ragdolls.unknown_count + BODY_UNKNOWNS * len(yielding)),
+            self._tallies,
+        )
+        assemble(*system, bodies, yielding, rows, moving, links, factors, joints, everything, gravity, self._dt)
+        self._joints.broke |= solve(
+            *system, bodies, yielding, joints, everything, gravity, self._dt, self._spec.iterations
+        )
+        advance_ragdolls(system[2], rows, moving, links, factors, self._dt)
+        return everything[: len(touches)]
+
+    def _with_supports(self, seeds: set[int]) -> tuple[Array, Array]:
+        """The dynamic bodies that take part, and their contacts. A crate only holds a character up by its floor."""
+        if not seeds:
+            return np.zeros(0, np.int64), NO_TOUCHES
+        bodies, order, done, found = self._bodies.table.rows, sorted(seeds), set(), []
+        most = len(order) + _MOST_NEIGHBOURS
+        for row in order:
+            done.add(row)
+            for contact in self._contacts_of(row):
+                if contact.second not in done:
+                    found.append(contact)
+                    if contact.second not in seeds and bodies[contact.second]["type"] == DYNAMIC and len(order) < most:
+                        seeds.add(contact.second)
+                        order.append(contact.second)
+        return np.array(order), self._as_touches(found) if found else NO_TOUCHES
+
+    def _as_touches(self, contacts: list[Contact]) -> Array:
+        touches, bodies = np.zeros(len(contacts), TOUCH), self._bodies.table.rows
+        first, second, points, normals, gaps, _ = map(np.array, zip(*contacts, strict=True))
+        touches["ragdoll"] = touches["other_ragdoll"] = -1
+        touches["body"], touches["other_body"], touches["normal"] = first, second, normals
+        touches["point"] = touches["other_point"] = points
+        touches["velocity"] = bodies["linear"][first] - bodies["linear"][second]
+        # pybullet measured the gaps before it last moved the bodies.
+        touches["gap"] = np.maximum(gaps + self._dt * (touches["velocity"] * normals).sum(axis=1), 0.0)
+        touches["friction"] = bodies["friction"][first] * bodies["friction"][second]
+        return touches
+
+    def _buffer(self, name: str, dtype: Any, size: int) -> Array:
+        if name not in self._buffers or len(self._buffers[name]) < size:
+            self._buffers[name] = np.zeros(size + size // 2, dtype)
+        return self._buffers[name][:size]

@@ -1,0 +1,282 @@
+"""A world's bodies, by the row of their node. Edits change arrays only; the solver hears at the next step."""
+
+import cmath
+import math
+import warnings
+from typing import Any
+
+import numpy as np
+
+from physics.bodies.feeding import feed_bodies, is_within
+from physics.bodies.publishing import publish_bodies
+from physics.bodies.records import BODY, DYNAMIC, KINEMATIC_VELOCITY, MOVED, NEW_POSE, NEW_VELOCITY, REBUILD
+from physics.bodies.shapes import Box
+from physics.bodies.solid import Solid, rotation_matrix, solid_of
+from physics.bodies.specs import BODY_TYPES, GROUND, BodySpec, BodyType, Collider, Drive
+from physics.geometry.packing import packed_geometry
+from physics.specs import WorldSpec
+from scene.errors import BlendWarning, Conflict, Invalid, quoted
+from scene.events import Event
+from scene.graph.hierarchy import Hierarchy
+from scene.graph.records import BLENDED, PHYSICS
+from scene.kernel import Array, Row
+from scene.maths.poses import Frame, chain, frame, undone
+from scene.maths.vectors import Vec
+from scene.storage.pool import Pool
+from scene.storage.table import Attachments
+from scene.values import ORIGIN, Checker
+
+check_body = Checker[BodySpec](BodySpec)
+
+# Not a plane, on which the solver tips boxes. A restitution of 1 leaves the bounce to the other body.
+_GROUND = BodySpec(
+    type="static",
+    colliders=(Collider(shape=Box(size=(4000, 100, 4000)), position=(0, -50, 0), friction=1, restitution=1),),
+    group=1,
+)
+_KNOWN_TO_SOLVER = ("type", "colliders", "mass", "group", "mask", "sensor")
+
+
+def warn_of_zero_weights(spec: BodySpec) -> None:
+    if spec.physics_weight == 0 and spec.animation_weight == 0:
+        warnings.warn("Both blend weights are 0, so the body is fully physical.", BlendWarning, stacklevel=4)
+
+
+class BodySystem:
+    def __init__(self, graph: Hierarchy, world: WorldSpec) -> None:
+        self._graph, self._world = graph, world
+        self.table: Attachments[BodySpec] = Attachments(graph.journal, BODY, BodySpec, next_type=-1, slot=-1)
+        self.solids: dict[int, Solid] = {}
+        self.geometry = Pool(np.float64, self._link_all)
+        self.gravity = np.array(world.gravity)
+        self.counts = np.zeros(len(BODY_TYPES), np.int64)
+        self.shaken = False  # Something that others may rest on has gone, or has jumped.
+        self._eventful = False
+        if world.ground:
+            self._configure(self.table.attach(-1, news=REBUILD), _GROUND, ((0.0, 0.0, 0.0), (0.0, 0.0, 0.0, 1.0)))
+
+    def label(self, row: int) -> str:
+        node = int(self.table[row]["node"])
+        return self._graph.id_of(node) if node >= 0 else GROUND
+
+    def nodes(self) -> Array:
+        return self._graph.nodes.rows
+
+    def row(self, node: int) -> Row:
+        return self.table[self.table.by_node[node]]
+
+    def add(self, node: int, spec: BodySpec) -> None:
+        if self._graph.limits:
+            self._graph.limits.check("max_bodies", self.table.count + 1)
+        place = self._checked(frame(self._graph.fresh(node)["world"].tolist()))
+        with self._graph.journal.transaction():
+            row = self.table.attach(node, news=REBUILD, seen_jumps=self._graph.nodes[node]["jumps"])
+            self._configure(row, spec, place)
+            self._set_weights(self.table[row], spec)
+            self.table[row]["goal"] = self.table[row]["frame"]
+            if spec.type != "static":
+                self.table[row]["linear"], self.table[row]["angular"] = spec.linear_velocity, spec.angular_velocity
+
+    def remove(self, node: int) -> None:
+        if node in self.table.by_node:
+            self._graph.journal.pop(self.solids, self.table.by_node[node])
+            self.table.detach(node)
+            self.shake()
+
+    def describe(self, node: int) -> BodySpec:
+        """The body's description, with its type, velocities and weights as they are now."""
+        body = self.row(node)
+        now = {name: float(body[name]) for name in ("physics_weight", "animation_weight")}
+        velocities = {f"{name}_velocity": tuple(body[name].tolist()) for name in ("linear", "angular")}
+        return self.table.specs[self.table.by_node[node]].model_copy(
+            update={"type": BODY_TYPES[body["type"]], **now, **velocities}
+        )
+
+    def pose_of(self, node: int) -> Frame:
+        """Where the solver has the body's origin."""
+        body = self.row(node)
+        return chain(frame(body["frame"].tolist()), undone(frame(body["mass_frame"].tolist())))
+
+    def change(self, node: int, changes: dict[str, Any]) -> None:
+        row, old = self.table.by_node[node], self.describe(node)
+        new = check_body({**dict(old), "linear_velocity": ORIGIN, "angular_velocity": ORIGIN, **changes}, "body")
+        with self._graph.journal.transaction():
+            body = self.table.edit(row)
+            rebuilt = any(getattr(old, name) != getattr(new, name) for name in _KNOWN_TO_SOLVER)
+            self._configure(row, new, self.pose_of(node) if old.colliders != new.colliders else None)
+            if rebuilt:
+                body["news"] |= REBUILD
+                self.shake()
+            if "type" in changes:
+                body["next_type"] = -1
+            if changes.keys() & {"physics_weight", "animation_weight"}:
+                self._set_weights(body, new)
+            for name in ("linear", "angular"):
+                if new.type == "static" or f"{name}_velocity" in changes:
+                    body[name] = ORIGIN if new.type == "static" else getattr(new, f"{name}_velocity")
+            body["news"] |= NEW_VELOCITY
+
+    def blend(self, node: int, physics_weight: float | None, fade: float, body_type: BodyType | None) -> None:
+        if body_type is not None:
+            check_body(
+                {**dict(self.describe(node)), "type": body_type, "linear_velocity": ORIGIN, "angular_velocity": ORIGIN},
+                "body",
+            )
+        body = self.table.edit(self.table.by_node[node])
+        if physics_weight is not None and fade > 0:
+            total = body["animation_weight"] + body["physics_weight"]
+            body["fade_from"], body["fade_to"] = (
+                body["animation_weight"] / total if total else 0.0,
+                1.0 - physics_weight,
+            )
+            body["fade_time"], body["fade_duration"] = 0.0, fade
+        elif physics_weight is not None:
+            body["physics_weight"], body["animation_weight"], body["fade_duration"] = (
+                physics_weight,
+                1.0 - physics_weight,
+                0.0,
+            )
+        if body_type == "dynamic" or (body_type is not None and not body["fade_duration"]):
+            self.change(node, {"type": body_type})
+        elif body_type is not None:
+            body["next_type"] = BODY_TYPES.index(body_type)
+
+    def push(self, node: int, linear: Vec, angular: Vec, point: Vec | None, duration: float | None) -> None:
+        """An impulse or, given a duration, a force and a torque that last that long."""
+        body = self.row(node)
+        if body["type"] != DYNAMIC:
+            raise Conflict(
+                "body_not_dynamic",
+                f"The body of {quoted(self._graph.id_of(node))} is {BODY_TYPES[body['type']]}, "
+                "so nothing can push it. Make it dynamic first.",
+            )
+        body = self.table.edit(self.table.by_node[node])
+        moment = np.add(angular, 0.0 if point is None else np.cross(point - body["frame"][:3], linear))
+        if duration is None:
+            axes = rotation_matrix(frame(body["frame"].tolist())[1])
+            body["linear"] += np.divide(linear, body["mass"])
+            body["angular"] += axes @ (axes.T @ moment / body["inertia"])
+            body["news"] |= NEW_VELOCITY
+        else:
+            keeps = float(abs(body["force_time"] - duration) < 1e-9)  # Forces that end together add up.
+            body["force"], body["torque"] = keeps * body["force"] + linear, keeps * body["torque"] + moment
+            body["force_time"] = duration
+
+    def teleported(self, node: int, place: Array) -> None:
+        if node in self.table.by_node:
+            position, rotation = self.pose_of(node)
+            self._move(node, frame(np.where(np.isnan(place), (*position, *rotation), place).tolist()))
+
+    def authority_changed(self, node: int, old: int) -> None:
+        if node not in self.table.by_node:
+            return
+        body, new = self.table.edit(self.table.by_node[node]), self._graph.nodes[node]["authority"]
+        if new == PHYSICS:
+            self._move(node, frame(self._graph.fresh(node)["world"].tolist()))
+            if old != BLENDED and body["tracked"] and body["type"] in (DYNAMIC, KINEMATIC_VELOCITY):
+                body["linear"], body["angular"] = body["goal_linear"], body["goal_angular"]
+        elif BLENDED in (old, new) or old == PHYSICS:  # The goal is another thing now, and its jump is no motion.
+            body["tracked"], body["seen_jumps"] = False, self._graph.nodes[node]["jumps"] if new == BLENDED else -1
+            body["goal_linear"] = body["goal_angular"] = ORIGIN
+
+    def feed(self) -> None:
+        graph, world = self._graph, self._world
+        self.geometry.tidy()
+        self.shaken |= feed_bodies(
+            graph.nodes.rows, graph.intents.rows, self.table.rows, self.gravity, world.dt, world.bounds, self.counts
+        )
+
+    def publish(self, rows: Array) -> None:
+        self._eventful |= publish_bodies(self._graph.nodes.rows, self._graph.intents.rows, self.table.rows, rows)
+
+    def report(self) -> list[Event]:
+        if not self._eventful:
+            return []
+        rows, self._eventful = self.table.rows, False
+        events = [Event(type="body_stopped", node=self.label(row)) for row in np.flatnonzero(rows["stopped"]).tolist()]
+        flattened = np.flatnonzero(rows["under_zero_scale"] & ~rows["zero_scale_reported"]).tolist()
+        rows["stopped"], rows["zero_scale_reported"] = False, rows["under_zero_scale"]
+        return events + [Event(type="zero_scale", node=self.label(row)) for row in flattened]
+
+    def restored(self) -> None:
+        self.solids = {row: solid_of(spec.colliders) for row, spec in self.table.specs.items()}
+        self.geometry.rebuild()
+        rows = self.table.rows
+        rows["news"], rows["slot"] = np.where(rows["alive"], REBUILD, 0), -1
+
+    def _configure(self, row: int, spec: BodySpec, place: Frame | None) -> None:
+        solid, body = solid_of(spec.colliders), self.table[row]
+        self.table.set_spec(row, spec)
+        self._graph.journal.put(self.solids, row, solid)
+        for name in (
+            "group",
+            "mask",
+            "sensor",
+            "continuous",
+            "can_sleep",
+            "gravity_scale",
+            "linear_damping",
+            "angular_damping",
+        ):
+            body[name] = getattr(spec, name)
+        body["type"], body["reports"], body["has_drive"] = (
+            BODY_TYPES.index(spec.type),
+            spec.report_contacts,
+            bool(spec.drive),
+        )
+        body["mass"] = spec.mass or solid.mass
+        body["inertia"] = np.multiply(solid.inertia_per_kg, body["mass"])
+        body["extent"], body["inner_radius"] = solid.extent, solid.inner_radius
+        body["friction"] = spec.colliders[0].friction if spec.colliders else 0.0
+        body["geometry"] = self.geometry.place(packed_geometry(solid))
+        if spec.drive:
+            for name, value in _drive_gains(spec.drive, self._world.dt).items():
+                body[name] = value
+        if place is not None:
+            position, rotation = chain(place, solid.mass_frame)
+            body["mass_frame"], body["frame"] = (*solid.mass_frame[0], *solid.mass_frame[1]), (*position, *rotation)
+            body["seen_jumps"] = -1 if body["tracked"] else body["seen_jumps"]
+
+    def _set_weights(self, body: Row, spec: BodySpec) -> None:
+        body["physics_weight"], body["animation_weight"], body["fade_duration"] = (
+            spec.physics_weight,
+            spec.animation_weight,
+            0.0,
+        )
+
+    def _move(self, node: int, place: Frame) -> None:
+        position, rotation = chain(self._checked(place), frame(self.row(node)["mass_frame"].tolist()))
+        body = self.table.edit(self.table.by_node[node])
+        body["frame"] = (*position, *rotation)
+        body["news"] |= NEW_POSE | NEW_VELOCITY | MOVED
+        self.shake()
+
+    def _checked(self, place: Frame) -> Frame:
+        if not is_within(place[0], self._world.bounds) or math.isnan(sum(place[1])):
+            raise Invalid(
+                "out_of_bounds",
+                f"A body must lie within the world's bounds, {self._world.bounds:g} m from the origin. Move it nearer.",
+            )
+        return place
+
+    def shake(self) -> None:
+        self._graph.journal.assign(self, "shaken", True)
+
+    def _link_all(self) -> None:
+        for row, solid in self.solids.items():
+            self.table[row]["geometry"] = self.geometry.place(packed_geometry(solid))
+
+
+def _drive_gains(drive: Drive, dt: float) -> dict[str, float]:
+    """Gains that give one step the poles of the continuous spring, so that the step's size drops out."""
+    omega = 2 * math.pi * drive.frequency
+    spread = cmath.sqrt(drive.damping_ratio**2 - 1)
+    first, second = (cmath.exp(omega * dt * (sign * spread - drive.damping_ratio)) for sign in (1, -1))
+    stiffness = ((1 - first) * (1 - second)).real / dt
+    return {
+        "drive_stiffness": stiffness,
+        "drive_damping": 1 - (first * second).real,
+        "drive_lift": 1 - stiffness / (omega**2 * dt) if omega * dt > 1e-6 else 0.0,  # So that it sags by g/ω².
+        "max_force": math.inf if drive.max_force is None else drive.max_force,
+        "max_torque": math.inf if drive.max_torque is None else drive.max_torque,
+    }

@@ -1,0 +1,1 @@
+"""Distances between shapes, for queries, sensors and characters. None of it touches the solver."""

@@ -1,0 +1,1 @@
+"""Rays, sphere casts and overlaps. They read arrays only, so they never change the simulation."""

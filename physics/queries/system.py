@@ -1,0 +1,65 @@
+"""Queries on a world."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from physics.bodies.records import BODY
+from physics.bodies.solid import solid_of
+from physics.bodies.specs import Collider
+from physics.bodies.system import BodySystem
+from physics.geometry.bodies import update_bounds
+from physics.geometry.packing import packed_geometry
+from physics.queries.searching import cast, find_overlaps
+from physics.queries.specs import Overlap, Ray
+from physics.ragdolls.records import MOST_LINKS
+from physics.ragdolls.system import RagdollSystem
+from scene.events import Record
+from scene.kernel import Array
+from scene.maths.poses import chain
+
+Part = tuple[int, int]  # The row of a body and -1, or the row of a ragdoll and one of its limbs.
+
+
+class Queries:
+    def __init__(self, bodies: BodySystem, ragdolls: RagdollSystem) -> None:
+        self._bodies, self._ragdolls = bodies, ragdolls
+
+    def describe(self, part: Part) -> dict[str, Any]:
+        if part[1] >= 0:
+            return self._ragdolls.describe_limb(*part)
+        return {"node": self._bodies.label(part[0]), "actor": None, "bone": None, "bone_index": None}
+
+    def cast(self, rays: Sequence[Ray]) -> list[Record | None]:
+        packed = [
+            (*ray.origin, *ray.direction, ray.distance, getattr(ray, "radius", 0.0), ray.mask, ray.sensors)
+            for ray in rays
+        ]
+        hits, found = np.empty((len(rays), 7)), np.empty((len(rays), 2), np.int64)
+        update_bounds(self._bodies.table.rows)
+        cast(self._bodies.nodes(), *self._everything(), np.array(packed, dtype=float).reshape(-1, 10), hits, found)
+        return [
+            Record(self.describe((row, limb)), point=hit[1:4], normal=hit[4:], distance=hit[0]) if row >= 0 else None
+            for (row, limb), hit in zip(found.tolist(), hits.tolist(), strict=True)
+        ]
+
+    def overlap(self, query: Overlap) -> list[Record]:
+        solid, probes = solid_of((Collider(shape=query.shape),)), np.zeros(1, BODY)
+        probes["frame"] = np.concatenate(chain((query.position, query.rotation), solid.mass_frame))
+        probes["extent"], probes["mask"], probes["sensor"] = solid.extent, query.mask, query.sensors
+        update_bounds(probes)
+        update_bounds(self._bodies.table.rows)
+        return [Record(self.describe(part)) for part in self._overlaps(probes, 0, packed_geometry(solid), False)]
+
+    def inside_sensor(self, row: int) -> list[Part]:
+        """The bodies' bounds must be up to date."""
+        return self._overlaps(self._bodies.table.rows, row, self._bodies.geometry.data, True)
+
+    def _overlaps(self, probes: Array, index: int, data: Array, as_sensor: bool) -> list[Part]:
+        found = np.empty((len(self._bodies.table.rows) + MOST_LINKS * len(self._ragdolls.table.rows), 2), np.int64)
+        count = find_overlaps(self._bodies.nodes(), probes, index, data, *self._everything(), as_sensor, found)
+        return [(row, limb) for row, limb in found[:count].tolist()]
+
+    def _everything(self) -> tuple[Array, Array, Array, Array]:
+        return self._bodies.table.rows, self._bodies.geometry.data, self._ragdolls.table.rows, self._ragdolls.links.data

@@ -1,0 +1,1 @@
+"""Characters that take a hit, fall and get up."""

@@ -1,0 +1,1 @@
+"""Working out a ragdoll from a rig."""

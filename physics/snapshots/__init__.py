@@ -1,0 +1,1 @@
+"""A world's whole state, in memory and as a file."""

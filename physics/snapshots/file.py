@@ -1,0 +1,176 @@
+"""The snapshot file: a zip archive of JSON, raw numbers and the assets' own bytes. Nothing in it is run.
+
+- `snapshot.json`: the version, the world's settings, and each table's columns and descriptions.
+- `tables/TABLE/COLUMN`: little-endian values. Columns go by name, so a later layout can still read them.
+- `assets/ID`: each asset's file.
+"""
+
+import io
+import math
+import os
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, Field, ValidationError
+
+from physics.specs import WorldSpec
+from scene.assets.asset import Asset
+from scene.assets.loading import load_asset
+from scene.assets.options import MANNEQUIN, AssetOptions
+from scene.assets.packages import ZIP_FAULTS
+from scene.errors import Invalid, PoseblendError
+from scene.files import read_file, write_whole
+from scene.kernel import Array
+from scene.limits import DEFAULT_LIMITS, Limits
+from scene.values import Index, describe_faults
+
+VERSION = 1
+_INDEX = "snapshot.json"
+
+
+class Column(BaseModel):
+    type: Literal["|b1", "|u1", "<i4", "<i8", "<f8"]
+    shape: list[Index] = Field(max_length=4)
+
+
+class StoredTable(BaseModel):
+    """Rows that have equal descriptions share one entry of `specs`."""
+
+    columns: dict[str, Column]
+    specs: list[Any]
+    spec_of_row: dict[int, Index]
+
+
+class Contents(BaseModel):
+    format: Literal["poseblend-snapshot"] = "poseblend-snapshot"
+    version: int = VERSION
+    world: WorldSpec
+    step: int = Field(ge=0, lt=2**53)
+    checksum: str
+    shaken: bool
+    counters: dict[str, Index]
+    queued: list[dict[str, Any]]
+    touching: dict[str, dict[str, Any]]
+    inside: dict[str, dict[str, Any]]
+    assets: dict[str, AssetOptions]
+    tables: dict[str, StoredTable]
+
+
+class _Header(BaseModel):
+    format: Literal["poseblend-snapshot"]
+    version: int
+
+
+def damaged(cause: object) -> Invalid:
+    return Invalid(
+        "invalid_snapshot", f"This is not a whole poseblend snapshot: {str(cause).rstrip('.')}. Export it again."
+    )
+
+
+@dataclass(frozen=True, repr=False)
+class Snapshot:
+    """Made by `PhysicsWorld.snapshot`. It never changes, and can be restored any number of times."""
+
+    contents: Contents
+    columns: dict[str, dict[str, Array]]
+    assets: dict[str, Asset]
+
+    @property
+    def world(self) -> WorldSpec:
+        return self.contents.world
+
+    @property
+    def step(self) -> int:
+        return self.contents.step
+
+    @property
+    def checksum(self) -> str:
+        return self.contents.checksum
+
+    def to_bytes(self, with_assets: bool = True) -> bytes:
+        files = {_INDEX: self.contents.model_dump_json().encode()}
+        files |= {
+            f"tables/{table}/{name}": values.tobytes()
+            for table, columns in self.columns.items()
+            for name, values in columns.items()
+            if values.any()
+        }
+        files |= {f"assets/{asset.id}": asset.source for asset in self.assets.values() if with_assets and asset.source}
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w") as archive:
+            for name, data in files.items():
+                archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 1)
+        return packed.getvalue()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_whole(path, self.to_bytes())
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Snapshot":
+        return cls.from_bytes(read_file(path, DEFAULT_LIMITS))
+
+    @classmethod
+    def from_bytes(
+        cls, data: bytes, limits: Limits = DEFAULT_LIMITS, find_asset: Callable[[str], Asset] | None = None
+    ) -> "Snapshot":
+        """`find_asset` gives the assets that the file names but does not hold."""
+        try:
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                limits.check("max_unpacked_bytes", sum(entry.file_size for entry in archive.infolist()))
+                files = {entry.filename: archive.open(entry).read(entry.file_size) for entry in archive.infolist()}
+            contents = _read_index(files[_INDEX])
+            claimed = [
+                math.prod(column.shape) for table in contents.tables.values() for column in table.columns.values()
+            ]
+            limits.check("max_unpacked_bytes", 8 * sum(claimed))
+            columns = {
+                table: {
+                    name: _read_column(column, files.get(f"tables/{table}/{name}"))
+                    for name, column in stored.columns.items()
+                }
+                for table, stored in contents.tables.items()
+            }
+        except PoseblendError:
+            raise
+        except ValidationError as error:
+            raise damaged(describe_faults(error.errors())) from None
+        except (KeyError, *ZIP_FAULTS) as error:
+            raise damaged(error) from None
+        return cls(
+            contents,
+            columns,
+            {key: _read_asset(key, options, files, limits, find_asset) for key, options in contents.assets.items()},
+        )
+
+
+def _read_index(data: bytes) -> Contents:
+    if (version := _Header.model_validate_json(data).version) != VERSION:
+        raise Invalid(
+            "unsupported_version",
+            f"The snapshot is of version {version}, and this poseblend reads up to {VERSION}. Upgrade it.",
+        )
+    return Contents.model_validate_json(data)
+
+
+def _read_column(column: Column, data: bytes | None) -> Array:
+    """A column that is all zeros has no file."""
+    return (
+        np.zeros(column.shape, column.type) if data is None else np.frombuffer(data, column.type).reshape(column.shape)
+    )
+
+
+def _read_asset(
+    asset_id: str,
+    options: AssetOptions,
+    files: dict[str, bytes],
+    limits: Limits,
+    find_asset: Callable[[str], Asset] | None,
+) -> Asset:
+    source = MANNEQUIN if asset_id == MANNEQUIN else files.get(f"assets/{asset_id}")
+    asset = load_asset(source, limits, **dict(options)) if source else find_asset(asset_id) if find_asset else None
+    if asset is None or asset.id != asset_id:
+        raise damaged("one of its assets is missing or has changed")
+    return asset

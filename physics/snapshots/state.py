@@ -1,0 +1,121 @@
+"""From a world's tables to a snapshot, and back."""
+
+import copy
+import functools
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from physics.snapshots.checking import check_tables
+from physics.snapshots.file import Column, Contents, Snapshot, StoredTable, damaged
+from scene.errors import LimitExceeded
+from scene.events import Event
+from scene.kernel import Array
+from scene.storage.table import Table
+
+if TYPE_CHECKING:
+    from physics.world import PhysicsWorld
+
+# Worked out again before they are next read, so not worth storing.
+_SCRATCH = {"world", "basis", "bounds", "scratch", "limbs.subtree", "limbs.shown"}
+
+
+def capture(world: "PhysicsWorld") -> Snapshot:
+    """This reads arrays only, so it does not disturb the world."""
+    columns = {
+        name: {key: np.ascontiguousarray(values).copy() for key, values in _columns(table.rows) if key not in _SCRATCH}
+        for name, table in world.tables().items()
+    }
+    assets = dict(sorted(world.scene.actors.assets.items()))
+    contents = Contents(
+        world=world.spec,
+        step=world.step_count,
+        checksum=world.checksum(),
+        shaken=world.bodies.shaken,
+        counters=world.scene.counters,
+        queued=copy.deepcopy(list(world.queued)),
+        touching=world.reports.touching,
+        inside=world.reports.inside,
+        assets={key: asset.options for key, asset in assets.items()},
+        tables={name: _describe(table, columns[name]) for name, table in world.tables().items()},
+    )
+    return Snapshot(contents, columns, assets)
+
+
+def put_back(world: "PhysicsWorld", snapshot: Snapshot) -> None:
+    """A file may say anything, so what kernels index by is checked first, and the rest is worked out again."""
+    contents, tables = snapshot.contents, world.tables()
+    try:
+        loaded = {
+            name: _load(table, contents.tables.get(name), snapshot.columns.get(name, {}))
+            for name, table in tables.items()
+        }
+        check_tables(loaded, snapshot.assets, world.scene.graph.limits)
+        for name, table in tables.items():
+            table.replace(*loaded[name])
+        world.step_count, world.bodies.shaken = contents.step, contents.shaken
+        world.scene.time, world.scene.counters, world.scene.actors.assets = (
+            world.time,
+            dict(contents.counters),
+            dict(snapshot.assets),
+        )
+        world.queued[:] = [Event(event, type=event["type"]) for event in copy.deepcopy(contents.queued)]
+        world.reports.touching, world.reports.inside = copy.deepcopy((contents.touching, contents.inside))
+        for system in (world.scene, world.bodies, world.joints, world.ragdolls):
+            system.restored()
+    except LimitExceeded:
+        raise
+    except (ValueError, LookupError, TypeError) as error:
+        raise damaged(error) from None
+
+
+def _columns(rows: Array, prefix: str = "") -> Iterator[tuple[str, Array]]:
+    for name in rows.dtype.names or ():
+        if rows[name].dtype.names:
+            yield from _columns(rows[name], f"{prefix}{name}.")
+        else:
+            yield prefix + name, rows[name]
+
+
+@functools.cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def _describe(table: Table[Any], columns: dict[str, Array]) -> StoredTable:
+    places: dict[Any, int] = {}
+    specs: list[Any] = []
+    spec_of_row = {}
+    for row, spec in sorted(table.specs.items()):
+        key = id(spec) if isinstance(spec, list) else spec
+        if key not in places:
+            places[key] = len(specs)
+            specs.append(spec)
+        spec_of_row[row] = places[key]
+    return StoredTable.model_construct(
+        columns={
+            name: Column.model_construct(type=values.dtype.str, shape=list(values.shape))
+            for name, values in columns.items()
+        },
+        specs=_adapter(list[table.spec_type]).dump_python(specs, mode="json") if specs else [],  # type: ignore[name-defined]
+        spec_of_row=spec_of_row,
+    )
+
+
+def _load(table: Table[Any], stored: StoredTable | None, columns: dict[str, Array]) -> tuple[Array, dict[int, Any]]:
+    """A column that the snapshot lacks gets its default, and one that the table lacks is ignored."""
+    rows = np.repeat(table.blank[None], len(columns["alive"]) if columns else 0)
+    for name, values in _columns(rows):
+        if name in columns:
+            if columns[name].shape != values.shape or columns[name].dtype.kind != values.dtype.kind:
+                raise ValueError(f"the column {name!r} has the wrong shape or type")
+            values[...] = columns[name]
+    rows[~rows["alive"]] = table.blank
+    if stored is None or table.spec_type is None:
+        return rows, {}
+    if set(stored.spec_of_row) != set(np.flatnonzero(rows["alive"]).tolist()):
+        raise ValueError("its rows and their descriptions do not match")
+    specs = _adapter(list[table.spec_type]).validate_python(stored.specs)  # type: ignore[name-defined]
+    return rows, {row: specs[index] for row, index in stored.spec_of_row.items()}

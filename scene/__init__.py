@@ -1,0 +1,1 @@
+"""Nodes, transforms, assets and everything that animates them. Knows nothing of physics."""

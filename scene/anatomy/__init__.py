@@ -1,0 +1,1 @@
+"""What a skeleton is a skeleton of: its hips, its height, and a humanoid's limbs."""

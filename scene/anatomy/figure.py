@@ -1,0 +1,96 @@
+"""What an asset's skeleton amounts to."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from scene.anatomy.humanoid import Humanoid, find_humanoid
+from scene.anatomy.limbs import find_pairs
+from scene.anatomy.skeleton import Skeleton
+from scene.assets.asset import Asset, axis_vector
+from scene.assets.options import METRES_IN, STANDARD_HEIGHT
+
+
+@dataclass(frozen=True)
+class Figure:
+    skeleton: Skeleton
+    humanoid: Humanoid | None
+    roles: dict[str, int]  # Empty if the asset has no skeleton.
+    height: float  # In the asset's units.
+
+
+def figure_of(asset: Asset) -> Figure:
+    if Figure not in asset.derived:
+        skeleton, humanoid = _recognise(asset)
+        roles = humanoid.roles if humanoid else {"hips": _hips(skeleton)} if asset.joints else {}
+        asset.derived[Figure] = Figure(skeleton, humanoid, roles, _height(skeleton, humanoid))
+    figure: Figure = asset.derived[Figure]
+    return figure
+
+
+def natural_scale(asset: Asset) -> float:
+    """Metres per unit, for an actor that is given no height."""
+    if asset.options.unit:
+        return METRES_IN[asset.options.unit]
+    height = figure_of(asset.upright).height
+    return STANDARD_HEIGHT / height if asset.format == "bvh" and height > 0 else 1.0
+
+
+def _recognise(asset: Asset) -> tuple[Skeleton, Humanoid | None]:
+    at_rest = Skeleton(asset)
+    humanoid = find_humanoid(at_rest)
+    if humanoid and humanoid.straightness(at_rest.rest[None])[0] > 0.7:
+        return at_rest, humanoid
+    posed = Skeleton(asset, posed=True)
+    humanoid = find_humanoid(posed)
+    # Without a mesh it is motion capture, and that is of people even when they crouch throughout.
+    if humanoid and np.percentile(humanoid.straightness(posed.frames), 50 if asset.flesh else 90) > 0.7:
+        return posed, humanoid
+    return at_rest, None
+
+
+def _hips(skeleton: Skeleton) -> int:
+    """The first joint that has flesh or that branches, on the way down the biggest skeleton."""
+    joints = skeleton.bones & skeleton.asset.joints or skeleton.asset.joints
+    tops = [joint for joint in sorted(joints) if skeleton.tree.parents[joint] not in joints]
+    top = max(tops, key=lambda joint: len(skeleton.tree.subtree(joint)))
+    if top not in skeleton.bones:
+        return top
+    limbed = {pair.parent for pair in find_pairs(skeleton)}
+    for bone in skeleton.chain(top):
+        if bone in skeleton.flesh or bone in limbed or len(skeleton.children[bone]) > 1:
+            return bone
+    return top
+
+
+def _height(skeleton: Skeleton, humanoid: Humanoid | None) -> float:
+    asset = skeleton.asset
+    up = axis_vector(asset.up_axis)
+    if asset.rest_bounds is not None:
+        return float(np.ptp(asset.rest_bounds @ up))
+    if humanoid is not None:
+        return _standing_height(skeleton, humanoid)
+    heights = np.array([*skeleton.rest[sorted(skeleton.bones)], *skeleton.tips.values()]) @ up
+    return float(np.ptp(heights)) or max(skeleton.reach.values(), default=0.0)
+
+
+def _standing_height(skeleton: Skeleton, humanoid: Humanoid) -> float:
+    """Added up from lengths, because neither the rest pose nor any frame need be standing."""
+    roles, frames = humanoid.roles, skeleton.frames
+
+    def longest(first: np.ndarray, second: np.ndarray) -> float:
+        return float(np.percentile(np.linalg.norm(first - second, axis=-1), 90))
+
+    thigh, knee, foot = roles["left_upper_leg"], roles["left_lower_leg"], roles.get("left_foot")
+    shin = skeleton.gap(knee, foot) if foot is not None else skeleton.reach[knee]
+    leg = skeleton.gap(thigh, knee) + shin
+    top = roles.get("head")
+    if top is None:
+        return 1.08 * leg + 1.6 * longest(humanoid.both(frames, "upper_arm"), humanoid.both(frames, "upper_leg"))
+    trunk = longest(frames[:, top], humanoid.both(frames, "upper_leg"))
+    skull = max(
+        np.linalg.norm(skeleton.tips.get(bone, skeleton.rest[bone]) - skeleton.rest[top])
+        for bone in skeleton.below(top)
+    )
+    # The ankle stands at about 7% of the leg's length. A head that has no top gets a usual one.
+    return 1.07 * leg + trunk + (float(skull) if skull > 0.02 * leg else 0.12 * (leg + trunk))

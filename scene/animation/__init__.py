@@ -1,0 +1,1 @@
+"""Clips, their players, and actors."""

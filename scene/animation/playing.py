@@ -1,0 +1,182 @@
+"""The kernels that move players on and write their poses."""
+
+import math
+from typing import Annotated
+
+import numpy as np
+
+from scene.animation.sampling import keyed_paths, sample
+from scene.graph.ownership import intended, submit
+from scene.graph.records import ANIMATION, Intents, Nodes
+from scene.graph.world import mark_jump, set_local
+from scene.kernel import Array, Floats, Floats2, Ints, Row, inline, kernel
+from scene.maths.poses import NO_FRAME, Frame, chain, frame, mix, pose, put_frame, put_pose, undone
+from scene.maths.quaternions import normalized
+from scene.maths.vectors import clamp, progress, scaled, smoothstep
+from scene.storage.table import record
+
+PLAYER = record(
+    held=bool,  # Its time stands still.
+    jumped=bool,  # Its next pose does not follow from its last.
+    keeps_unkeyed=bool,  # Parts that the clip does not key stay as they are, instead of going to rest.
+    node=int,
+    oldest=int,
+    newest=int,
+    bindings=int,  # Where its nodes start in the pool. Each is twice a row, plus 1 if root motion carries it.
+    size=int,
+    space=7,  # The frame, in the actor's space, that the carried nodes are local to,
+    space_scale=float,  # and its scale.
+)
+
+# One clip of a player. Newer layers fade in over older ones.
+LAYER = record(
+    loop=bool,
+    ended=bool,
+    newer=int,
+    data=int,
+    time=float,
+    speed=float,
+    start=float,
+    end=float,
+    fade_time=float,
+    fade_duration=float,
+    travel=7,  # The root motion so far.
+    lap=7,  # What each loop adds to that.
+)
+
+Players = Annotated[Array, PLAYER]
+Layers = Annotated[Array, LAYER]
+
+
+@inline
+def _repeated(step: Frame, count: int) -> Frame:
+    total = NO_FRAME
+    if count < 0:
+        step, count = undone(step), -count
+    while count:
+        if count & 1:
+            total = chain(total, step)
+        step, count = chain(step, step), count >> 1
+    return total
+
+
+@inline
+def _advance(layer: Row, dt: float) -> tuple[bool, bool]:
+    """Gives whether the layer wrapped, and whether it has just ended."""
+    layer.fade_time += dt
+    time, length = layer.time + dt * layer.speed, layer.end - layer.start
+    if layer.loop and length > 1e-6:
+        laps = int(math.floor((time - layer.start + 1e-9) / length))  # noqa: RUF046 - Numba needs the cast
+        layer.time = max(time - laps * length, layer.start)
+        if laps:
+            position, rotation = chain(frame(layer.travel), _repeated(frame(layer.lap), laps))
+            put_frame(layer.travel, (position, normalized(rotation)))
+        return laps != 0, False
+    layer.time = clamp(time, layer.start, layer.end)
+    at_end = time >= layer.end - 1e-9 if layer.speed >= 0.0 else time <= layer.start + 1e-9
+    just_ended = at_end and not layer.ended and not layer.loop
+    layer.ended = at_end
+    return False, just_ended
+
+
+@inline
+def _sample_layer(player: Row, layer: Row, data: Floats, bindings: Ints, out: Floats2) -> None:
+    sample(data, layer.data, layer.time, out)
+    if frame(layer.travel) == NO_FRAME:
+        return
+    space = frame(player.space)
+    position, rotation = chain(undone(space), chain(frame(layer.travel), space))
+    travel = scaled(position, 1.0 / player.space_scale), rotation
+    for index in range(player.size):
+        if bindings[player.bindings + index] & 1:
+            put_frame(out[index], chain(travel, frame(out[index])))
+
+
+@inline
+def _first_heard(player: Row, layers: Layers) -> int:
+    """The newest layer that has fully faded in, under which nothing shows."""
+    first = index = player.oldest
+    while index >= 0:
+        if progress(layers[index].fade_time, layers[index].fade_duration) == 1.0:
+            first = index
+        index = layers[index].newer
+    return int(first)
+
+
+@inline
+def _write(
+    nodes: Nodes,
+    intents: Intents,
+    player: Row,
+    layers: Layers,
+    data: Floats,
+    bindings: Ints,
+    poses: Floats2,
+    spare: Floats2,
+) -> None:
+    first = _first_heard(player, layers)
+    _sample_layer(player, layers[first], data, bindings, poses)
+    newer = layers[first].newer
+    while newer >= 0:
+        layer = layers[newer]
+        _sample_layer(player, layer, data, bindings, spare)
+        share = smoothstep(progress(layer.fade_time, layer.fade_duration))
+        for index in range(player.size):
+            put_pose(poses[index], mix(pose(poses[index]), pose(spare[index]), share))
+        newer = layer.newer
+
+    for index in range(player.size):
+        row = bindings[player.bindings + index] >> 1
+        if row < 0:
+            continue
+        node, value = nodes[row], pose(poses[index])
+        if node.in_ragdoll or (node.authority == ANIMATION and node.intent < 0 and not player.keeps_unkeyed):
+            set_local(node, value)
+        else:
+            keyed, each = 0, first
+            while each >= 0:
+                keyed, each = keyed | keyed_paths(data, layers[each].data, index), layers[each].newer
+            if keyed == 0 and node.authority != ANIMATION:
+                continue
+            if player.keeps_unkeyed:
+                old = intended(nodes, intents, row)
+                value = (
+                    value[0] if keyed & 1 else old[0],
+                    value[1] if keyed & 2 else old[1],
+                    value[2] if keyed & 4 else old[2],
+                )
+            submit(nodes, intents, row, ANIMATION, value)
+        if player.jumped:
+            mark_jump(node)
+    player.jumped = False
+
+
+@kernel
+def advance_players(
+    nodes: Nodes,
+    intents: Intents,
+    players: Players,
+    layers: Layers,
+    data: Floats,
+    bindings: Ints,
+    dt: float,
+    poses: Floats2,
+    spare: Floats2,
+    ended: Ints,
+) -> int:
+    """Move each player on by `dt` and write its pose. Lists in `ended` those whose clip ended, and counts them."""
+    count = 0
+    for row in range(len(players)):
+        player = players[row]
+        if not player.alive:
+            continue
+        index = np.int64(-1) if player.held else _first_heard(player, layers)
+        while index >= 0:
+            wrapped, just_ended = _advance(layers[index], dt)
+            player.jumped |= wrapped
+            if just_ended and index == player.newest:
+                ended[count] = row
+                count += 1
+            index = layers[index].newer
+        _write(nodes, intents, player, layers, data, bindings, poses, spare)
+    return count

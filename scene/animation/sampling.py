@@ -1,0 +1,77 @@
+"""Sampling a packed clip.
+
+A packed clip is: the counts of nodes and tracks; for each node, a bit per path that the clip keys; each
+node's pose where no track moves it; a header per track; then times and values.
+"""
+
+from scene.kernel import Floats, Floats2, inline, kernel
+from scene.maths.quaternions import normalized, put_quat_at, quat_at, slerp
+from scene.maths.vectors import lerp, put_at, vec_at
+
+TRANSLATION_PATH, ROTATION_PATH, SCALE_PATH = range(3)
+STEP, LINEAR, CUBIC = range(3)
+TRACK_SIZE = 6  # Node, path, interpolation, where its times start, key count, where its values start.
+
+
+@inline
+def keyed_paths(data: Floats, clip: int, node: int) -> int:
+    return int(data[clip + 2 + node])
+
+
+@inline
+def find_key(data: Floats, first: int, stride: int, count: int, value: float) -> int:
+    """The last of `count` sorted numbers that is at most `value`, or 0."""
+    low, high = 0, count
+    while high - low > 1:
+        middle = (low + high) >> 1
+        if data[first + middle * stride] <= value:
+            low = middle
+        else:
+            high = middle
+    return low
+
+
+@inline
+def hermite(start: float, start_slope: float, end: float, end_slope: float, t: float) -> float:
+    """Slopes are per whole span."""
+    rise = end - start
+    return start + t * (
+        start_slope + t * (3 * rise - 2 * start_slope - end_slope + t * (start_slope + end_slope - 2 * rise))
+    )
+
+
+@inline
+def sample(data: Floats, clip: int, time: float, out: Floats2) -> None:
+    """Fill the first rows of `out` with the local poses of the clip that starts at `data[clip]`."""
+    nodes, tracks = int(data[clip]), int(data[clip + 1])
+    base = clip + 2 + nodes
+    for node in range(nodes):
+        for part in range(10):
+            out[node, part] = data[base + 10 * node + part]
+    timeline, key, following, span, t = -1, 0, 0, 0.0, 0.0
+    for header in range(base + 10 * nodes, base + 10 * nodes + TRACK_SIZE * tracks, TRACK_SIZE):
+        if clip + int(data[header + 3]) != timeline:
+            timeline, count = clip + int(data[header + 3]), int(data[header + 4])
+            key = find_key(data, timeline, 1, count, time)
+            following = min(key + 1, count - 1)
+            span = data[timeline + following] - data[timeline + key]
+            t = max(time - data[timeline + key], 0.0) / span if span > 0.0 else 0.0
+        pose, path, values = out[int(data[header])], int(data[header + 1]), clip + int(data[header + 5])
+        place = 0 if path == TRANSLATION_PATH else 3 if path == ROTATION_PATH else 7
+        share = 0.0 if data[header + 2] == STEP else t
+        if data[header + 2] == CUBIC:
+            width = 4 if path == ROTATION_PATH else 3
+            for part in range(width):
+                a, b = values + (3 * key + 1) * width + part, values + (3 * following + 1) * width + part
+                pose[place + part] = hermite(data[a], span * data[a + width], data[b], span * data[b - width], t)
+            if path == ROTATION_PATH:
+                put_quat_at(pose, 3, normalized(quat_at(pose, 3)))
+        elif path == ROTATION_PATH:
+            put_quat_at(pose, 3, slerp(quat_at(data, values + 4 * key), quat_at(data, values + 4 * following), share))
+        else:
+            put_at(pose, place, lerp(vec_at(data, values + 3 * key), vec_at(data, values + 3 * following), share))
+
+
+@kernel
+def sample_clip(data: Floats, time: float, out: Floats2) -> None:
+    sample(data, 0, time, out)

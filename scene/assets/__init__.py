@@ -1,0 +1,1 @@
+"""Readers that turn glTF and BVH files into assets."""

@@ -1,0 +1,95 @@
+"""A hierarchy with its clips, in the file's own units and axes."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from scene.animation.sampling import ROTATION_PATH, TRANSLATION_PATH
+from scene.assets.clip import Clip, Track
+from scene.assets.options import AssetOptions, UpAxis
+from scene.assets.tree import Tree
+from scene.errors import NotFound, unknown
+from scene.kernel import Array
+from scene.maths.poses import POSITION, ROTATION
+from scene.maths.quaternions import Quat, arc, multiply, rotate
+from scene.maths.vectors import Y_AXIS, vec
+
+
+def axis_vector(axis: UpAxis) -> Array:
+    return np.asarray(np.eye(3)["xyz".index(axis[-1])] * (-1 if axis[0] == "-" else 1))
+
+
+def turn_to_y_up(axis: UpAxis) -> Quat:
+    return arc(vec(axis_vector(axis).tolist()), Y_AXIS)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Asset:
+    """What `load_asset` gives. Actors are made from it, and it never changes."""
+
+    format: str
+    names: tuple[str | None, ...]
+    tree: Tree
+    rest: Array
+    clips: tuple[Clip, ...]
+    joints: frozenset[int] = frozenset()  # The skeleton, where the file says what that is.
+    tips: dict[int, Array] = field(default_factory=dict)  # End Sites, local to their joints.
+    flesh: dict[int, Array] = field(default_factory=dict)  # Vertices, local to the node that moves them most.
+    rest_bounds: Array | None = None  # Of the rest mesh: the lowest corner, then the highest.
+    named_roles: dict[str, int] = field(default_factory=dict)  # As a VRM file states them.
+    up_axis: UpAxis = "y"
+    inferred: dict[str, Any] = field(default_factory=dict)
+    warnings: tuple[str, ...] = ()
+    id: str = ""
+    source: bytes = b""
+    options: AssetOptions = field(default_factory=AssetOptions)
+    # What other modules work out from an asset is kept with it, and goes when it goes.
+    derived: dict[Any, Any] = field(default_factory=dict, init=False)
+
+    def __repr__(self) -> str:
+        return f"Asset({self.id!r}, {len(self.names)} nodes, {len(self.clips)} clips)"
+
+    @cached_property
+    def rest_clip(self) -> Clip:
+        return Clip(None, 0.0, (), self.rest)
+
+    def clip_index(self, clip: str | int) -> int:
+        """The index of the clip with this index or name. A name of digits can stand for an index."""
+        names = [each.name for each in self.clips]
+        if clip in names:
+            return names.index(str(clip))
+        digits = str(clip).removeprefix("#")
+        if digits.isascii() and digits.isdigit() and len(digits) < 10:
+            if int(digits) < len(names):
+                return int(digits)
+            choices = f"Its clips are 0 to {len(names) - 1}." if names else "It has no clips."
+            raise NotFound("clip_not_found", f"The asset has no clip {digits}. {choices}")
+        raise unknown("clip", clip, (name or str(index) for index, name in enumerate(names)))
+
+    def pose(self, clip: str | int | None = None, time: float = 0.0) -> tuple[Array, Array]:
+        """World positions and rotations of all nodes. A rotation is the product of the local ones."""
+        local = self.rest if clip is None else self.clips[self.clip_index(clip)].sample(time)
+        return self.tree.matrices(local)[:, :3, 3], self.tree.rotations(local)
+
+    @cached_property
+    def upright(self) -> "Asset":
+        """This asset with its roots turned so that +Y is up, as actors use it."""
+        if self.up_axis == "y":
+            return self
+        turn, roots = turn_to_y_up(self.up_axis), self.tree.parents < 0
+
+        def turned(path: int, values: Array) -> Array:
+            change: Any = {TRANSLATION_PATH: rotate, ROTATION_PATH: multiply}.get(path)
+            return np.column_stack(change(turn, values.T)) if change else values
+
+        def turned_track(track: Track) -> Track:
+            return replace(track, values=turned(track.path, track.values)) if roots[track.node] else track
+
+        rest = self.rest.copy()
+        rest[roots, POSITION] = turned(TRANSLATION_PATH, rest[roots, POSITION])
+        rest[roots, ROTATION] = turned(ROTATION_PATH, rest[roots, ROTATION])
+        clips = [replace(clip, tracks=tuple(map(turned_track, clip.tracks)), rest=rest) for clip in self.clips]
+        bounds = None if self.rest_bounds is None else np.sort(turned(TRANSLATION_PATH, self.rest_bounds), axis=0)
+        return replace(self, rest=rest, clips=tuple(clips), rest_bounds=bounds, up_axis="y")

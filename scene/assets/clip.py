@@ -1,0 +1,73 @@
+"""Clips, free of any file format."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from scene.animation import sampling
+from scene.kernel import Array
+
+PARTS = (slice(0, 3), slice(3, 7), slice(7, 10))  # By path: translation, rotation, scale.
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """Keys for one part of one node. Cubic `values` hold in-tangent, value and out-tangent per key."""
+
+    node: int
+    path: int
+    interpolation: int
+    times: Array
+    values: Array
+
+    @cached_property
+    def varies(self) -> bool:
+        if self.interpolation == sampling.CUBIC:
+            keys = self.values.reshape(len(self.times), 3, -1)
+            return bool(keys[:, ::2].any() or (keys[:, 1] != keys[0, 1]).any())
+        return bool((self.values != self.values[0]).any())
+
+    @property
+    def first_value(self) -> Array:
+        return np.asarray(self.values[1 if self.interpolation == sampling.CUBIC else 0])
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """`rest` is (nodes, 10), and stands wherever no track does."""
+
+    name: str | None
+    duration: float
+    tracks: tuple[Track, ...]
+    rest: Array = field(repr=False)
+
+    @cached_property
+    def packed(self) -> Array:
+        """The clip as one array, in the layout that `sampling` reads."""
+        base, keyed = self.rest.copy(), np.zeros(len(self.rest), int)
+        for track in self.tracks:
+            keyed[track.node] |= 1 << track.path
+            base[track.node, PARTS[track.path]] = track.first_value
+        moving = [track for track in self.tracks if track.varies]
+        headers = np.zeros((len(moving), sampling.TRACK_SIZE))
+        blocks = [np.array([len(base), len(moving)]), keyed, base.ravel(), headers.reshape(-1)]
+        size = sum(map(len, blocks))
+        timelines: dict[bytes, int] = {}
+        for header, track in zip(headers, moving, strict=True):
+            if (key := track.times.tobytes()) not in timelines:
+                timelines[key] = size
+                blocks.append(track.times)
+                size += len(track.times)
+            header[:] = track.node, track.path, track.interpolation, timelines[key], len(track.times), size
+            blocks.append(track.values.ravel())
+            size += track.values.size
+        # Tracks on one timeline follow each other, so that its key is looked up once.
+        headers[:] = headers[np.argsort(headers[:, 3], kind="stable")]
+        return np.concatenate(blocks, dtype=float)
+
+    def sample(self, time: float) -> Array:
+        """The local poses of all nodes."""
+        poses = np.empty_like(self.rest)
+        sampling.sample_clip(self.packed, float(time), poses)
+        return poses

@@ -1,0 +1,93 @@
+"""Where a model's vertices lie, which is what heights and colliders are measured from."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from scene.assets.gltf import schema
+from scene.assets.gltf.document import DRACO, Compressed, Document, item, malformed
+from scene.kernel import Array
+
+_MOST_POINTS = 2000  # For each node. More would not fit a capsule any better.
+
+
+@dataclass(frozen=True)
+class Surface:
+    """One primitive. Each vertex follows up to eight of `nodes`; a rigid mesh follows its own node alone."""
+
+    primitive: schema.Primitive
+    vertices: Array
+    nodes: Array
+    binds: Array  # From the mesh's space to that of each of `nodes`.
+    influences: Array  # (vertices, k), as indices into `nodes`.
+    weights: Array
+
+    def posed(self, world: Array) -> Array:
+        """The vertices in the world, given every node's world matrix."""
+        matrices = (world[self.nodes] @ self.binds)[:, :3]
+        posed = np.zeros_like(self.vertices)
+        for influence, weight in zip(self.influences.T, self.weights.T, strict=True):
+            posed += weight[:, None] * _transform(matrices[influence], self.vertices)
+        return posed
+
+
+def surfaces(document: Document) -> Iterator[Surface]:
+    """Raises `Compressed` on reaching a primitive that cannot be read."""
+    for index, node in enumerate(document.gltf.nodes):
+        if node.mesh is not None:
+            for primitive in item(document.gltf.meshes, node.mesh, "mesh").primitives:
+                if primitive.extension(DRACO):
+                    raise Compressed("unsupported_extension", f"The mesh is compressed with {DRACO}.")
+                if "POSITION" in primitive.attributes:
+                    yield _surface(document, index, primitive)
+
+
+def read_flesh(document: Document, rest_world: Array) -> tuple[dict[int, Array], Array | None]:
+    """Each node's vertices in its own space, and the bounds of the rest mesh. Nothing if it is compressed."""
+    parts: dict[int, list[Array]] = defaultdict(list)
+    corners = []
+    try:
+        for surface in surfaces(document):
+            if len(surface.vertices):
+                posed = surface.posed(rest_world)
+                corners += [posed.min(axis=0), posed.max(axis=0)]
+                owners = surface.influences[np.arange(len(posed)), surface.weights.argmax(axis=1)]
+                local = _transform(surface.binds[owners, :3], surface.vertices)
+                for owner in np.unique(owners).tolist():
+                    parts[int(surface.nodes[owner])].append(local[owners == owner])
+    except Compressed:
+        return {}, None
+    joined = {node: np.concatenate(points) for node, points in parts.items()}
+    flesh = {node: points[:: 1 + len(points) // _MOST_POINTS] for node, points in joined.items()}
+    return flesh, np.array([np.min(corners, axis=0), np.max(corners, axis=0)]) if corners else None
+
+
+def _transform(matrices: Array, points: Array) -> Array:
+    return np.asarray(np.einsum("nij,nj->ni", matrices[:, :, :3], points) + matrices[:, :, 3])
+
+
+def _surface(document: Document, index: int, primitive: schema.Primitive) -> Surface:
+    attributes, skin_index = primitive.attributes, document.gltf.nodes[index].skin
+    vertices = document.array(attributes["POSITION"], "VEC3")
+    document.spend(vertices.nbytes * 4 + 4096)  # One mesh can stand on any number of nodes.
+    sets = [n for n in (0, 1) if f"JOINTS_{n}" in attributes and f"WEIGHTS_{n}" in attributes]
+    if skin_index is None or not sets:
+        whole = np.ones((len(vertices), 1))
+        return Surface(primitive, vertices, np.array([index]), np.eye(4)[None], np.zeros_like(whole, int), whole)
+
+    skin = item(document.gltf.skins, skin_index, "skin")
+    binds = np.tile(np.eye(4), (len(skin.joints), 1, 1))
+    if skin.inverse_bind_matrices is not None:
+        binds = document.array(skin.inverse_bind_matrices, "MAT4").reshape(-1, 4, 4).transpose(0, 2, 1)
+    columns = [[document.array(attributes[f"{name}_{n}"], "VEC4") for n in sets] for name in ("JOINTS", "WEIGHTS")]
+    if len(binds) < len(skin.joints) or any(len(each) != len(vertices) for kind in columns for each in kind):
+        raise malformed(f"skin {skin_index} does not match its mesh or its bind matrices")
+    weights = np.maximum(np.hstack(columns[1]), 0.0)
+    influences = np.where(weights > 0, np.hstack(columns[0]), 0).astype(int)
+    if not skin.joints or influences.min(initial=0) < 0 or influences.max(initial=0) >= len(skin.joints):
+        raise malformed(f"a vertex names a joint that skin {skin_index} does not have")
+    weights[weights.sum(axis=1) == 0, 0] = 1.0
+    weights /= weights.sum(axis=1, keepdims=True)
+    return Surface(primitive, vertices, np.array(skin.joints), binds[: len(skin.joints)], influences, weights)

@@ -1,0 +1,134 @@
+"""From a glTF document to an asset."""
+
+from typing import Any
+
+import numpy as np
+
+from scene.animation.sampling import CUBIC, LINEAR, ROTATION_PATH, SCALE_PATH, STEP
+from scene.assets.asset import Asset
+from scene.assets.clip import Clip, Track
+from scene.assets.gltf import schema
+from scene.assets.gltf.document import Document, item, malformed
+from scene.assets.gltf.flesh import read_flesh
+from scene.assets.options import AssetOptions
+from scene.assets.tree import Tree
+from scene.errors import Invalid, quoted
+from scene.kernel import Array
+from scene.limits import Limits
+from scene.maths.decomposition import decompose
+from scene.maths.poses import ROTATION, SCALE
+
+PATHS = ("translation", "rotation", "scale")
+_INTERPOLATIONS = {"STEP": STEP, "LINEAR": LINEAR, "CUBICSPLINE": CUBIC}
+
+
+def read_gltf(document: Document, options: AssetOptions, limits: Limits) -> Asset:
+    gltf = document.gltf
+    if options.position_channels:
+        raise Invalid("invalid_value", "position_channels is for BVH files, and this is glTF. Leave it out.")
+    if not gltf.nodes:
+        raise Invalid("invalid_asset", "The glTF file has no nodes. Export it with its scene.")
+    missing = [uri for uri in document.side_file_uris() if document.resource(uri) is None]
+    for index, buffer in enumerate(gltf.buffers):
+        if buffer.uri or index == 0:
+            document.buffer(index)
+    for joint in (joint for skin in gltf.skins for joint in skin.joints):
+        item(gltf.nodes, joint, "node")
+    limits.check("max_asset_keys", sum(_key_count(gltf, animation) for animation in gltf.animations))
+
+    tree = Tree(_parents(gltf))
+    rest = np.array([_rest_pose(node, index) for index, node in enumerate(gltf.nodes)])
+    rest[:, SCALE] = _even_scales(rest[:, SCALE])
+    if not (np.abs(tree.matrices(rest)) < 1e30).all():
+        raise malformed("its scales multiply to more than any scene can hold")
+    flesh, bounds = read_flesh(document, tree.matrices(rest))
+    return Asset(
+        format="gltf",
+        names=tuple(node.name and node.name.encode(errors="replace").decode() for node in gltf.nodes),
+        tree=tree,
+        rest=rest,
+        clips=tuple(_read_clip(document, animation, rest) for animation in gltf.animations),
+        joints=frozenset(joint for skin in gltf.skins for joint in skin.joints),
+        flesh=flesh,
+        rest_bounds=bounds,
+        named_roles=_vrm_roles(gltf),
+        up_axis=options.up_axis or "y",
+        warnings=tuple(f"The side file {quoted(uri)} is missing." for uri in missing),
+    )
+
+
+def _parents(gltf: schema.Gltf) -> list[int]:
+    parents = [-1] * len(gltf.nodes)
+    for index, node in enumerate(gltf.nodes):
+        for child in node.children:
+            if item(parents, child, "node") not in (-1, index):
+                raise malformed(f"node {child} has two parents")
+            parents[child] = index
+    return parents
+
+
+def _rest_pose(node: schema.Node, index: int) -> Array:
+    if node.matrix is not None:
+        return decompose(np.reshape(node.matrix, (4, 4)).T)[0]
+    values = np.array([*node.translation, *node.rotation, *node.scale])
+    values[ROTATION] = _unit_rotations(values[None, ROTATION], f"node {index}")
+    return values
+
+
+def _unit_rotations(rotations: Array, where: str) -> Array:
+    lengths = np.linalg.norm(rotations, axis=1, keepdims=True)
+    if (lengths < 1e-9).any():
+        raise malformed(f"{where} has a zero quaternion, which is not a rotation")
+    return np.asarray(rotations / lengths)
+
+
+def _even_scales(scales: Array) -> Array:
+    """Exporters write 1 as 0.9999999 on one axis. Left so, that would count as shear further down."""
+    means = scales.mean(axis=1, keepdims=True)
+    even = np.where(np.ptp(scales, axis=1, keepdims=True) < 4e-6 * np.abs(means), means, scales)
+    return np.where(np.abs(even - 1.0) < 1e-6, 1.0, even)
+
+
+def _key_count(gltf: schema.Gltf, animation: schema.Animation) -> int:
+    samplers = (item(animation.samplers, channel.sampler, "sampler") for channel in animation.channels)
+    return sum(item(gltf.accessors, sampler.input, "accessor").count for sampler in samplers)
+
+
+def _read_clip(document: Document, animation: schema.Animation, rest: Array) -> Clip:
+    tracks, duration = {}, 0.0
+    for channel in animation.channels:
+        sampler, target = animation.samplers[channel.sampler], channel.target
+        times = document.array(sampler.input, "SCALAR")[:, 0]
+        if len(times) == 0 or (times[1:] < times[:-1]).any():
+            raise malformed(f"clip {quoted(animation.name)} has a channel with no keys, or with times out of order")
+        duration = max(duration, float(times[-1]))
+        if target.node is not None and target.path in PATHS:
+            item(document.gltf.nodes, target.node, "node")
+            path = PATHS.index(target.path)
+            values = _read_keys(document, sampler, path, len(times), f"clip {quoted(animation.name)}")
+            tracks[target.node, path] = Track(target.node, path, _INTERPOLATIONS[sampler.interpolation], times, values)
+    name = animation.name and animation.name.encode(errors="replace").decode()
+    return Clip(name or None, duration, tuple(tracks.values()), rest)
+
+
+def _read_keys(document: Document, sampler: schema.Sampler, path: int, count: int, where: str) -> Array:
+    values = document.array(sampler.output, "VEC4" if path == ROTATION_PATH else "VEC3")
+    cubic = sampler.interpolation == "CUBICSPLINE"
+    if len(values) != count * (3 if cubic else 1):
+        raise malformed(f"{where} has a channel with {count} times and {len(values)} values")
+    keys = slice(1, None, 3) if cubic else slice(None)
+    if path in (ROTATION_PATH, SCALE_PATH):
+        values = values.copy()
+        values[keys] = _unit_rotations(values[keys], where) if path == ROTATION_PATH else _even_scales(values[keys])
+    return values
+
+
+def _vrm_roles(gltf: schema.Gltf) -> dict[str, int]:
+    """The humanoid bones that VRM 0 or VRM 1 names, by their VRM names."""
+    extensions: Any = gltf.extensions or {}
+    try:
+        bones = (extensions.get("VRMC_vrm") or extensions["VRM"])["humanoid"]["humanBones"]
+        pairs = bones.items() if isinstance(bones, dict) else ((bone["bone"], bone) for bone in bones)
+        return {str(name): int(bone["node"]) for name, bone in pairs if bone["node"] in range(len(gltf.nodes))}
+    except (KeyError, TypeError):
+        return {}

@@ -1,0 +1,74 @@
+"""From a file or its bytes to an asset. The format is told from the content, never from the name."""
+
+import hashlib
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from scene.assets.asset import Asset
+from scene.assets.bvh.reader import read_bvh
+from scene.assets.gltf.document import GLB_MAGIC, Document
+from scene.assets.gltf.reader import read_gltf
+from scene.assets.mannequin import mannequin
+from scene.assets.options import MANNEQUIN, AssetOptions
+from scene.assets.packages import ZIP_MAGIC, SideFiles, decode_text, no_side_files, open_archive, with_side_files
+from scene.errors import Invalid
+from scene.files import read_file
+from scene.limits import DEFAULT_LIMITS, Limits
+from scene.values import Checker
+
+_check_options = Checker[AssetOptions](AssetOptions)
+
+
+def load_asset(source: str | os.PathLike[str] | bytes, limits: Limits = DEFAULT_LIMITS, **options: Any) -> Asset:
+    """Read a .glb, .vrm, .gltf, .bvh or .zip, from a path or from bytes; or give `"mannequin"`.
+
+    The options are `up_axis`, `unit` and `position_channels`.
+    """
+    checked = _check_options(options)
+    if source == MANNEQUIN:
+        return mannequin()
+    data = source if isinstance(source, bytes) else _read_file(Path(source), limits)
+    limits.check("max_upload_bytes", len(data))
+    with np.errstate(all="ignore"):  # Numbers that overflow are refused by name further on.
+        content = open_source(data, limits)
+        asset = read_bvh(content, checked, limits) if isinstance(content, str) else read_gltf(content, checked, limits)
+    limits.check("max_depth", len(asset.tree.levels) + 1)
+    digest = hashlib.sha256(data)
+    digest.update(checked.model_dump_json(exclude_none=True).encode())
+    return replace(asset, id=digest.hexdigest()[:32], source=data, options=checked)
+
+
+def open_source(data: bytes, limits: Limits = DEFAULT_LIMITS) -> Document | str:
+    """A glTF document, or the text of a BVH file."""
+    side_files: SideFiles = no_side_files
+    if data.startswith(ZIP_MAGIC):
+        data, side_files = open_archive(data, limits)
+    if data.startswith(GLB_MAGIC):
+        return Document.from_glb(data, side_files, limits)
+    text = decode_text(data).lstrip()
+    if text.startswith("{"):
+        return Document.from_json(text, None, side_files, limits)
+    if "HIERARCHY" in text[:4096].upper():
+        return decode_text(data)
+    raise Invalid("unknown_format", f"{_guess_at(data)} Give a .glb, .vrm, .gltf, .bvh, or a .zip of one.")
+
+
+def _guess_at(data: bytes) -> str:
+    if not data.strip():
+        return "The file is empty."
+    if b"FBX" in data[:64]:
+        return "This is an FBX file; export it as glTF."
+    if data.startswith(b"version https://git-lfs"):
+        return "This is a Git LFS pointer; run `git lfs pull` to get the file."
+    return "The file is neither glTF nor BVH."
+
+
+def _read_file(path: Path, limits: Limits) -> bytes:
+    """The file's bytes. One that has side files is packed with them, so that an asset is always whole."""
+    data = read_file(path, limits)
+    content = None if data.startswith(ZIP_MAGIC) else open_source(data, limits)
+    return with_side_files(path, data, content.side_file_uris(), limits) if isinstance(content, Document) else data

@@ -1,0 +1,6 @@
+"""Who may write a node's local transform."""
+
+from typing import Literal, get_args
+
+Authority = Literal["manual", "animation", "kinematic", "physics", "blended", "constraint", "network"]
+AUTHORITIES: tuple[Authority, ...] = get_args(Authority)

@@ -1,0 +1,1 @@
+"""Rules that pose one node from another, and write as `constraint`."""

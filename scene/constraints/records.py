@@ -1,0 +1,30 @@
+"""The row behind a constraint."""
+
+from typing import Annotated
+
+import numpy as np
+
+from scene.kernel import Array
+from scene.storage.table import record
+
+FOLLOW, LOOK_AT, TWO_BONE, CHAIN = range(4)
+LONGEST_CHAIN = 33
+
+CONSTRAINT_ROW = record(
+    rotate=bool,
+    has_pole=bool,
+    started=bool,
+    node=int,
+    kind=int,
+    source=int,
+    pole_source=int,
+    point=3,  # For `follow`, the offset.
+    pole=3,
+    up=3,
+    turn=4,  # Applied in the node's own frame, last.
+    bend=3,  # The way that a limb last bent, in its root's frame. A straight limb bends that way again.
+    count=int,
+    middle=int,
+    chain=(np.int64, (LONGEST_CHAIN,)),  # From the root of the limb down to `node`.
+)
+ConstraintRows = Annotated[Array, CONSTRAINT_ROW]

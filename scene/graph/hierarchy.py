@@ -1,0 +1,179 @@
+"""Ids, parents and local poses, by row. `Scene` and `Node` put handles on this."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from scene.errors import Conflict, Invalid, quoted, unknown
+from scene.graph import world
+from scene.graph.records import INTENT, NODE
+from scene.kernel import Array, Row
+from scene.limits import Limits
+from scene.maths.matrices import basis
+from scene.maths.poses import POSITION, REST_VALUES, ROTATION, SCALE
+from scene.storage.journal import Journal
+from scene.storage.table import Attachments, Table
+
+
+def matrix_of(values: Array) -> Array:
+    """The 4×4 matrix of a pose."""
+    matrix = np.eye(4)
+    rotation = values[ROTATION] / np.linalg.norm(values[ROTATION])
+    matrix[:3, :3] = np.transpose(basis(tuple(rotation.tolist()), tuple(values[SCALE].tolist())))
+    matrix[:3, 3] = values[POSITION]
+    return matrix
+
+
+class Hierarchy:
+    def __init__(self, limits: Limits | None) -> None:
+        self.limits = limits
+        self.journal = Journal()
+        self.nodes: Table[str] = Table(
+            self.journal, NODE, str, parent=-1, intent=-1, seen_version=-1, local=REST_VALUES
+        )
+        self.intents: Attachments[None] = Attachments(self.journal, INTENT)
+        self.rows: dict[str, int] = {}
+        self.rewinds = 0  # Versions can repeat after a rollback or a restore, and this tells them apart.
+        self._children: dict[int, dict[int, None]] = {}
+        self.journal.after_rollback.append(self._forget_world_poses)
+
+    def id_of(self, row: int) -> str:
+        return self.nodes.specs[row]
+
+    def row_of(self, node_id: str) -> int:
+        if node_id not in self.rows:
+            raise unknown("node", node_id, self.rows)
+        return self.rows[node_id]
+
+    def parent_of(self, row: int) -> int:
+        return int(self.nodes[row]["parent"])
+
+    def children_of(self, row: int) -> list[int]:
+        return sorted(self._children.get(row, ()))
+
+    def lineage(self, row: int) -> Iterator[int]:
+        """The node, then its ancestors."""
+        while row >= 0:
+            yield row
+            row = self.parent_of(row)
+
+    def subtree(self, row: int) -> list[int]:
+        """The node and all below it, parents first."""
+        rows = [row]
+        for each in rows:
+            rows.extend(self.children_of(each))
+        return rows
+
+    def add(self, node_id: str, parent: int, local: Sequence[float] | Array) -> int:
+        if node_id in self.rows:
+            raise Conflict("node_exists", f"There is already a node {quoted(node_id)}. Choose another id.")
+        depth = int(self.nodes[parent]["depth"]) + 1 if parent >= 0 else 1
+        if self.limits:
+            self.limits.check("max_nodes", self.nodes.count + 1)
+            self.limits.check("max_depth", depth)
+        row = self.nodes.add(node_id, parent=parent, depth=depth, local=local)
+        self.journal.put(self.rows, node_id, row)
+        self._link(parent, row)
+        return row
+
+    def remove(self, row: int) -> None:
+        """Remove one node, whose children are gone."""
+        self.intents.detach(row)
+        self.journal.pop(self._children.get(self.parent_of(row), {}), row)
+        self.journal.pop(self._children, row)
+        self.journal.pop(self.rows, self.id_of(row))
+        self.nodes.remove(row)
+
+    def reparent(self, row: int, parent: int) -> None:
+        if row in self.lineage(parent):
+            raise Invalid(
+                "cycle",
+                f"Putting {quoted(self.id_of(row))} under {quoted(self.id_of(parent))} would make a cycle. "
+                "Choose a parent that is not the node itself or below it.",
+            )
+        moved = np.array(self.subtree(row))
+        depths = self.nodes.rows["depth"][moved]
+        depths += (self.nodes[parent]["depth"] if parent >= 0 else 0) + 1 - depths[0]
+        if self.limits:
+            self.limits.check("max_depth", depths.max())
+        self.nodes.edit_many(moved, depth=depths)
+        self.journal.pop(self._children.get(self.parent_of(row), {}), row)
+        self._link(parent, row)
+        self.nodes.edit(row)["parent"] = parent
+        self.nodes.touch()
+        self.mark_jump(row)
+
+    def set_local(self, row: int, values: Sequence[float] | Array) -> None:
+        node = self.nodes.edit(row)
+        node["local"] = values
+        node["version"] += 1
+
+    def mark_jump(self, row: int) -> None:
+        """Say that this node's next move carries no velocity."""
+        node = self.nodes.edit(row)
+        node["jumps"] += 1
+        node["version"] += 1
+
+    def intent_of(self, row: int) -> Row | None:
+        """The node's intent, to read."""
+        index = self.intents.by_node.get(row)
+        return None if index is None else self.intents[index]
+
+    def edit_intent(self, row: int) -> Row:
+        """The node's intent, made if need be."""
+        if row not in self.intents.by_node:
+            self.nodes.edit(row)["intent"] = self.intents.attach(row)
+        return self.intents.edit(self.intents.by_node[row])
+
+    def fresh(self, row: int) -> Row:
+        """A node whose world pose is up to date."""
+        world.refresh_node(self.nodes.rows, row)
+        return self.nodes[row]
+
+    def world_matrix(self, row: int) -> Array:
+        if row < 0:
+            return np.eye(4)
+        node = self.fresh(row)
+        matrix = matrix_of(node["world"])
+        if node["skewed"]:
+            matrix[:3, :3] = node["basis"].reshape(3, 3).T
+        return matrix
+
+    def world_poses(self, rows: Array) -> Array:
+        """An array of shape (rows, 10)."""
+        poses = np.empty((len(rows), 10))
+        world.read_world_poses(self.nodes.rows, rows, poses)
+        return poses
+
+    def to_world(self, row: int, local: Array) -> Array:
+        values = np.array(local, dtype=float)
+        world.convert_to_world(self.nodes.rows, row, values)
+        return values
+
+    def to_local(self, row: int, world_pose: Array) -> Array:
+        """The scale in `world_pose` is the local one, and is kept."""
+        values = np.array(world_pose, dtype=float)
+        if not world.convert_to_local(self.nodes.rows, row, values):
+            raise Conflict(
+                "zero_scale",
+                f"The parent of {quoted(self.id_of(row))} has zero scale, so no local pose can put it "
+                "there. Give the parent a scale first.",
+            )
+        return values
+
+    def restored(self) -> None:
+        """Work out again what is derived from the tables."""
+        self.rows = {node_id: row for row, node_id in self.nodes.specs.items()}
+        self._children = {}
+        parents = self.nodes.rows["parent"].tolist()
+        for row in self.nodes.specs:
+            self._link(parents[row], row)
+        self._forget_world_poses()
+
+    def _link(self, parent: int, row: int) -> None:
+        if parent >= 0:
+            self.journal.put(self._children.setdefault(parent, {}), row, None)
+
+    def _forget_world_poses(self) -> None:
+        self.nodes.rows["seen_version"] = -1
+        self.rewinds += 1

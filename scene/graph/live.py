@@ -1,0 +1,97 @@
+"""Vectors that read and write the arrays, wherever those have moved to."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Self, overload
+
+import numpy as np
+
+from scene.kernel import Array
+
+
+def _component(index: int) -> Any:
+    return property(lambda self: self[index], lambda self, value: self.__setitem__(index, value))
+
+
+class LiveVector(Sequence[float]):
+    """A position or a scale. `numpy.asarray` and `copy` give copies."""
+
+    __slots__ = ("_read", "_write")
+    __hash__ = None  # type: ignore[assignment]
+
+    def __init__(self, read: Callable[[], Array], write: Callable[[Any], None]) -> None:
+        self._read, self._write = read, write
+
+    x: float = _component(0)
+    y: float = _component(1)
+    z: float = _component(2)
+
+    def set(self, *values: Any) -> Self:
+        """Takes the components, or one sequence of them."""
+        self._write(values[0] if len(values) == 1 else values)
+        return self
+
+    def copy(self) -> Array:
+        return self._read().copy()
+
+    def tolist(self) -> list[float]:
+        return list(self._read().tolist())
+
+    def __len__(self) -> int:
+        return len(self._read())
+
+    def __iter__(self) -> Iterator[float]:
+        return iter(self.tolist())
+
+    @overload
+    def __getitem__(self, index: int) -> float: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[float]: ...
+    def __getitem__(self, index: int | slice) -> float | list[float]:
+        return self.tolist()[index]
+
+    def __setitem__(self, index: int | slice, value: Any) -> None:
+        values = self.tolist()
+        values[index] = value
+        self._write(values)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return np.array(self._read(), dtype=dtype)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Sequence | np.ndarray):
+            return NotImplemented
+        return self.tolist() == list(other)
+
+    def __add__(self, other: Any) -> Array:
+        return np.asarray(self._read() + other)
+
+    def __sub__(self, other: Any) -> Array:
+        return np.asarray(self._read() - other)
+
+    def __mul__(self, other: Any) -> Array:
+        return np.asarray(self._read() * other)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}{tuple(self)}"
+
+
+class LiveQuaternion(LiveVector):
+    """A rotation. Whole writes are normalised. Components are kept as written, and normalised when used."""
+
+    __slots__ = ("_write_raw",)
+
+    def __init__(
+        self, read: Callable[[], Array], write: Callable[[Any], None], write_raw: Callable[[Any], None]
+    ) -> None:
+        super().__init__(read, write)
+        self._write_raw = write_raw
+
+    w: float = _component(3)
+
+    def __setitem__(self, index: int | slice, value: Any) -> None:
+        values = self.tolist()
+        values[index] = value
+        self._write_raw(values)

@@ -1,0 +1,220 @@
+"""The handle on one node."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+import numpy as np
+
+from scene.animation.specs import Keyframes
+from scene.authority import AUTHORITIES, Authority
+from scene.constraints.specs import Constraint
+from scene.errors import Conflict, Invalid, NotFound, quoted
+from scene.graph.component import Component
+from scene.graph.hierarchy import matrix_of
+from scene.graph.pose_target import PoseTarget
+from scene.graph.posed import changed_pose
+from scene.graph.records import KINEMATIC, MANUAL, PHYSICS
+from scene.graph.transform import Transform
+from scene.kernel import Array
+from scene.maths.decomposition import decompose
+from scene.motion.specs import Motion
+from scene.network.specs import NetworkPoses
+from scene.values import Checker, check_non_negative
+
+if TYPE_CHECKING:
+    from scene.scene import Scene
+
+C = TypeVar("C", bound=Component)
+
+_check_authority = Checker[Authority](Authority)
+_check_keyframes = Checker[Keyframes | None](Keyframes | None)
+_check_motion = Checker[Motion | None](Motion | None)
+_check_constraint = Checker[Constraint | None](Constraint | None)
+_check_network_poses = Checker[NetworkPoses](NetworkPoses)
+
+
+class Node:
+    """Made by `Scene.create_node`. Once the node is removed, using its handle raises."""
+
+    def __init__(self, scene: "Scene", node_id: str, row: int) -> None:
+        self.scene = scene
+        self.id = node_id
+        self._row = row
+        self._components: dict[type[Component], Component] = {}
+
+    def __repr__(self) -> str:
+        return f"Node({self.id!r})"
+
+    @property
+    def name(self) -> str:
+        return self.id
+
+    @property
+    def row(self) -> int:
+        if self._row < 0:
+            raise NotFound("node_removed", f"Node {quoted(self.id)} was removed. Create a new one.")
+        return self._row
+
+    @cached_property
+    def transform(self) -> Transform:
+        return Transform(self)
+
+    @property
+    def parent(self) -> "Node | None":
+        parent = self.scene.graph.parent_of(self.row)
+        return self.scene.handle(parent) if parent >= 0 else None
+
+    @parent.setter
+    def parent(self, parent: "Node | str | None") -> None:
+        self.set_parent(parent)
+
+    @property
+    def children(self) -> list["Node"]:
+        return [self.scene.handle(row) for row in self.scene.graph.children_of(self.row)]
+
+    def set_parent(self, parent: "Node | str | None", keep_world: bool = False) -> None:
+        """Move under another node, keeping the local pose, or else the world pose as far as one can."""
+        graph, row = self.scene.graph, self.row
+        self.refuse_in_ragdoll("parent")
+        old, new = graph.parent_of(row), -1 if parent is None else self.scene.node(parent).row
+        if old == new:
+            return
+        with graph.journal.transaction():
+            graph.reparent(row, new)
+            self.scene.constraints.check_order()
+            if keep_world:
+                graph.to_local(row, graph.nodes[row]["local"])  # Refuses a parent of zero scale.
+                self._rebase(np.linalg.solve(graph.world_matrix(new), graph.world_matrix(old)))
+            elif graph.nodes[row]["authority"] == PHYSICS:
+                self.scene.announce_teleport(row, graph.fresh(row)["world"][:7].copy())
+        self.transform.notify()
+
+    def remove(self) -> None:
+        """Remove this node and all below it."""
+        self.scene.remove_node(self)
+
+    @property
+    def transform_authority(self) -> Authority:
+        return AUTHORITIES[int(self.scene.graph.nodes[self.row]["authority"])]
+
+    @transform_authority.setter
+    def transform_authority(self, authority: Authority) -> None:
+        self.set_authority(authority)
+
+    def set_authority(self, authority: Authority, fade: float = 0.0) -> None:
+        """Hand the transform over. Nothing moves until the next step, from which `fade` seconds count."""
+        graph, row = self.scene.graph, self.row
+        new = AUTHORITIES.index(_check_authority(authority, "authority"))
+        old = int(graph.nodes[row]["authority"])
+        fade = check_non_negative(fade, "fade")
+        if new == old:
+            return
+        self.refuse_in_ragdoll("authority")
+        graph.nodes.edit(row)["authority"] = new
+        graph.nodes.touch()
+        if fade > 0 or graph.intent_of(row) is not None:
+            intent = graph.edit_intent(row)
+            intent["fade_from"] = intent["fade_to"] = graph.nodes[row]["local"]
+            # A body that takes over starts from the pose that is shown, so it has nothing to fade.
+            intent["fade_time"], intent["fade_duration"] = 0.0, 0.0 if new == PHYSICS else fade
+        if fade == 0 and new not in (MANUAL, KINEMATIC):  # Those two go on from the pose that is shown.
+            graph.nodes.edit(row)["jumps"] += 1
+            graph.nodes[row]["seen_version"] = -1
+        for listener in self.scene.listeners:
+            listener.authority_changed(row, old)
+
+    def teleport(self, position: Any = None, rotation: Any = None) -> None:
+        """Put the node, its target and its body at a world pose, whoever owns it. Adds no velocity."""
+        graph, row = self.scene.graph, self.row
+        self.refuse_in_ragdoll("place")
+
+        def moved(local: Array) -> Array:
+            return graph.to_local(row, changed_pose(graph.to_world(row, local), position, rotation))
+
+        graph.set_local(row, moved(graph.nodes[row]["local"]))
+        graph.mark_jump(row)
+        if graph.intent_of(row) is not None:
+            graph.edit_intent(row)["fade_duration"] = 0.0
+        if target := self.get_component(PoseTarget):
+            target._seed(moved(target._values()))
+            target.mark_dirty()
+        self.scene.announce_teleport(row, changed_pose(np.full(10, np.nan), position, rotation)[:7])
+        self.transform.notify()
+
+    def add_component(self, component: C) -> C:
+        journal = self.scene.graph.journal
+        if not isinstance(component, Component):
+            raise Invalid("invalid_value", "Give an instance of a component, such as PoseTarget().")
+        kind = _kind_of(type(component))
+        if component.host is not None:
+            raise Conflict("component_in_use", f"That component is on {component.host!r}. Make a new one.")
+        if self.get_component(kind):
+            raise Conflict("component_exists", f"{self!r} already has a {kind.__name__}. Remove that first.")
+        with journal.transaction():
+            journal.put(self._components, kind, cast(Component, component))
+            journal.assign(component, "_host", self)
+            component._attached()
+        return component
+
+    def get_component(self, kind: type[C]) -> C | None:
+        _ = self.row  # A removed node raises.
+        component = self._components.get(_kind_of(kind))
+        return component if isinstance(component, kind) else None
+
+    def remove_component(self, component: type[C] | C) -> C | None:
+        """Takes a component or its class, and gives back what was removed."""
+        found = self.get_component(component if isinstance(component, type) else type(component))
+        if found is not None:
+            found._detaching()
+            self.scene.graph.journal.pop(self._components, _kind_of(type(found)))
+            self.scene.graph.journal.assign(found, "_host", None)
+        return found
+
+    def play(self, keyframes: Keyframes | dict[str, Any] | None) -> None:
+        """Play keyframes on this node, as `animation`. None stops them."""
+        self.scene.keyframes.play(self.row, _check_keyframes(keyframes, "keyframes"))
+
+    @property
+    def motion(self) -> Motion | None:
+        """The controller that writes as `kinematic`."""
+        return self.scene.motions.table.spec_of(self.row)
+
+    @motion.setter
+    def motion(self, motion: Motion | dict[str, Any] | None) -> None:
+        self.scene.motions.set(self.row, _check_motion(motion, "motion"))
+
+    @property
+    def constraint(self) -> Constraint | None:
+        """The rule that writes as `constraint`."""
+        return self.scene.constraints.table.spec_of(self.row)
+
+    @constraint.setter
+    def constraint(self, constraint: Constraint | dict[str, Any] | None) -> None:
+        self.scene.constraints.set(self.row, _check_constraint(constraint, "constraint"))
+
+    def receive_poses(self, poses: NetworkPoses | dict[str, Any]) -> None:
+        """Take time-stamped poses, to be played back as `network`."""
+        self.scene.network.receive(self.row, _check_network_poses(poses), self.scene.time)
+
+    def refuse_in_ragdoll(self, what: str) -> None:
+        if self.scene.graph.nodes[self.row]["in_ragdoll"]:
+            raise Conflict(
+                "ragdoll_bone",
+                f"Node {quoted(self.id)} is a bone of a ragdoll, which decides its {what}. "
+                "Use the actor's own commands, or add a child node and change that.",
+            )
+
+    def _rebase(self, change: Array) -> None:
+        """Express every local pose of this node in a new parent's space."""
+        graph, row = self.scene.graph, self.row
+        graph.set_local(row, decompose(change @ matrix_of(graph.nodes[row]["local"]))[0])
+        if graph.intent_of(row) is not None:
+            intent = graph.edit_intent(row)
+            for name in ("target", "previous", "used", "glide_from", "glide_to", "fade_from", "fade_to"):
+                if intent[name].any():
+                    intent[name] = decompose(change @ matrix_of(intent[name]))[0]
+
+
+def _kind_of(kind: type[Component]) -> type[Component]:
+    """A subclass of a component takes the same slot as that component."""
+    return next((each for each in reversed(kind.__mro__) if Component in each.__bases__), kind)

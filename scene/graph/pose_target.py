@@ -1,0 +1,107 @@
+"""The pose that animation wants for a blended node."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from scene.errors import Invalid
+from scene.graph.component import Component
+from scene.graph.live import LiveQuaternion, LiveVector
+from scene.graph.posed import Posed, changed_pose
+from scene.graph.records import INTENT
+from scene.kernel import Array, Row
+from scene.maths.poses import POSITION, REST_VALUES, ROTATION, SCALE
+from scene.values import check_non_negative
+
+_POSES = ("target", "previous", "used")
+
+
+def _refuse_write(_: Any) -> None:
+    raise Invalid("read_only", "A target's history is the engine's. Use capture_previous() or copy_from().")
+
+
+class PoseTarget(Component, Posed):
+    """Local to the node's parent. After a step, `previous_*` is the target that the step before used."""
+
+    type_name = "pose-target"
+
+    def __init__(self, position: Any = None, rotation: Any = None, scale: Any = None) -> None:
+        self._loose: Row = np.zeros(1, INTENT)[0]  # Its row for as long as it has no node.
+        self._seed(changed_pose(np.array(REST_VALUES), position, rotation, scale))
+
+    @property
+    def version(self) -> int:
+        """Grows with every change to the pose. Compare versions, and never subtract them."""
+        return int(self._row()["version"])
+
+    @property
+    def previous_position(self) -> LiveVector:
+        return LiveVector(lambda: self._row()["previous"][POSITION], _refuse_write)
+
+    @property
+    def previous_rotation(self) -> LiveQuaternion:
+        return LiveQuaternion(lambda: self._row()["previous"][ROTATION], _refuse_write, _refuse_write)
+
+    @property
+    def previous_scale(self) -> LiveVector:
+        return LiveVector(lambda: self._row()["previous"][SCALE], _refuse_write)
+
+    def set(self, position: Any = None, rotation: Any = None, scale: Any = None, duration: float = 0.0) -> Self:
+        """Change several parts at once, or glide to them over `duration` seconds."""
+        row = self._row()
+        heading_for = row["glide_to"] if row["glide_duration"] > 0 and duration else row["target"]
+        goal = changed_pose(heading_for, position, rotation, scale)
+        if check_non_negative(duration, "duration") == 0:
+            self._write(goal)
+        else:
+            row = self._edit()
+            row["glide_from"], row["glide_to"] = row["target"], goal
+            row["glide_time"], row["glide_duration"] = 0.0, duration
+        return self
+
+    def capture_previous(self) -> None:
+        """Make the history equal to the pose. A world does this by itself at each step."""
+        row = self._edit()
+        row["previous"] = row["used"] = row["target"]
+
+    def copy_from(self, transform: Posed) -> Self:
+        """Start from a transform's pose. The history starts there too, so this adds no velocity."""
+        self._seed(transform._values().copy())
+        self._edit()["version"] += 3
+        return self
+
+    def mark_dirty(self) -> None:
+        self._edit()["version"] += 1
+
+    def _seed(self, values: Array) -> None:
+        row = self._edit()
+        for name in _POSES:
+            row[name] = values
+        row["seeded"], row["glide_duration"] = True, 0.0
+
+    def _row(self) -> Row:
+        return self._host.scene.graph.intent_of(self._host.row) if self._host else self._loose
+
+    def _edit(self) -> Row:
+        return self._host.scene.graph.edit_intent(self._host.row) if self._host else self._loose
+
+    def _values(self) -> Array:
+        values: Array = self._row()["target"]
+        return values
+
+    def _write(self, values: Array) -> None:
+        row = self._edit()
+        row["target"], row["glide_duration"] = values, 0.0
+        row["version"] += 1
+
+    def _attached(self) -> None:
+        row = self._edit()
+        for name in (*_POSES, "version"):
+            row[name] = self._loose[name]
+        row["used"] = row["target"]
+        row["has_target"] = row["seeded"] = True
+
+    def _detaching(self) -> None:
+        row = self._edit()
+        self._loose = row.copy()
+        row["has_target"], row["glide_duration"] = False, 0.0

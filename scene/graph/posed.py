@@ -1,0 +1,78 @@
+"""What `Transform` and `PoseTarget` share: a pose that is read and written through live vectors."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import Any
+
+from scene.graph.live import LiveQuaternion, LiveVector
+from scene.kernel import Array
+from scene.maths.poses import POSITION, ROTATION, SCALE
+from scene.values import check_rotation, check_vector
+
+
+def changed_pose(values: Array, position: Any = None, rotation: Any = None, scale: Any = None) -> Array:
+    """A copy of a pose, with the parts that are given checked and put in."""
+    values = values.copy()
+    if position is not None:
+        values[POSITION] = check_vector(position, "position")
+    if rotation is not None:
+        values[ROTATION] = check_rotation(rotation, "rotation")
+    if scale is not None:
+        values[SCALE] = check_vector(scale, "scale")
+    return values
+
+
+class Posed(ABC):
+    @abstractmethod
+    def _values(self) -> Array:
+        """The ten numbers, as a view that is good until the next edit."""
+
+    @abstractmethod
+    def _write(self, values: Array) -> None: ...
+
+    def _write_parts(self, **parts: Any) -> None:
+        self._write(changed_pose(self._values(), **parts))
+
+    def _write_raw_rotation(self, rotation: Any) -> None:
+        check_rotation(rotation, "rotation")
+        values = self._values().copy()
+        values[ROTATION] = rotation
+        self._write(values)
+
+    @cached_property
+    def _live(self) -> tuple[LiveVector, LiveQuaternion, LiveVector]:
+        return (
+            LiveVector(lambda: self._values()[POSITION], lambda value: self._write_parts(position=value)),
+            LiveQuaternion(
+                lambda: self._values()[ROTATION],
+                lambda value: self._write_parts(rotation=value),
+                self._write_raw_rotation,
+            ),
+            LiveVector(lambda: self._values()[SCALE], lambda value: self._write_parts(scale=value)),
+        )
+
+    @property
+    def position(self) -> LiveVector:
+        """Local to the parent, in metres."""
+        return self._live[0]
+
+    @position.setter
+    def position(self, value: Any) -> None:
+        self._write_parts(position=check_vector(value, "position"))
+
+    @property
+    def rotation(self) -> LiveQuaternion:
+        """Local to the parent, as `[x, y, z, w]`."""
+        return self._live[1]
+
+    @rotation.setter
+    def rotation(self, value: Any) -> None:
+        self._write_parts(rotation=check_rotation(value, "rotation"))
+
+    @property
+    def scale(self) -> LiveVector:
+        return self._live[2]
+
+    @scale.setter
+    def scale(self, value: Any) -> None:
+        self._write_parts(scale=check_vector(value, "scale"))

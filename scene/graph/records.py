@@ -1,0 +1,54 @@
+"""The rows behind nodes."""
+
+from typing import Annotated
+
+import numpy as np
+
+from scene.kernel import Array
+from scene.storage.table import record
+
+# In the order of `AUTHORITIES`.
+MANUAL, ANIMATION, KINEMATIC, PHYSICS, BLENDED, CONSTRAINT, NETWORK = range(7)
+
+NODE = record(
+    authority=np.uint8,
+    in_ragdoll=bool,  # Its ragdoll blends it, and takes its target from `local`.
+    skewed=bool,  # `world` does not say it all, and `basis` does.
+    dropped=np.uint8,  # A bit for each writer that was refused,
+    reported=np.uint8,  # and for each of those that has had its event.
+    parent=np.int32,
+    intent=np.int32,
+    depth=np.int32,
+    below=np.int32,  # Scratch: the way back down from a walk to the root.
+    jumps=np.int32,  # Counts moves that carry no velocity: teleports, loop wraps and the like.
+    world_jumps=np.int32,  # The sum of `jumps` from the root down.
+    version=int,
+    seen_version=int,
+    world_version=int,
+    seen_parent_version=int,
+    local=10,
+    world=10,
+    basis=9,
+)
+
+# What owners want of a node, as opposed to what it shows: its pose target, and a fade between owners.
+INTENT = record(
+    has_target=bool,
+    seeded=bool,  # The history was reset since the last step.
+    node=int,
+    version=int,
+    target=10,
+    previous=10,
+    used=10,  # The target as the last step used it.
+    glide_from=10,
+    glide_to=10,
+    glide_time=float,
+    glide_duration=float,
+    fade_from=10,
+    fade_to=10,  # What the new owner last wrote.
+    fade_time=float,
+    fade_duration=float,
+)
+
+Nodes = Annotated[Array, NODE]
+Intents = Annotated[Array, INTENT]

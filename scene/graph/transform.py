@@ -1,0 +1,182 @@
+"""A node's local pose, and its cached world pose."""
+
+import warnings
+import weakref
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from scene.errors import AuthorityWarning, Conflict, Invalid
+from scene.graph.hierarchy import matrix_of
+from scene.graph.posed import Posed, changed_pose
+from scene.graph.records import MANUAL
+from scene.kernel import Array
+from scene.maths.decomposition import pose_of_matrix
+from scene.maths.poses import POSITION, REST_VALUES, ROTATION, SCALE
+from scene.maths.quaternions import looking
+from scene.maths.vectors import length, sub, vec
+from scene.values import UP, check_direction, check_vector
+
+if TYPE_CHECKING:
+    from scene.graph.node import Node
+
+
+def given_pose(position: Any, rotation: Any, scale: Any, matrix: Any, base: Array | None = None) -> Array:
+    """The pose that a caller gave, either in parts over `base` or as a matrix."""
+    if matrix is None:
+        return changed_pose(np.array(REST_VALUES) if base is None else base, position, rotation, scale)
+    if not (position is None and rotation is None and scale is None):
+        raise Invalid("ambiguous_transform", "Give either a matrix, or position, rotation and scale, not both.")
+    return pose_of_matrix(matrix)
+
+
+class Subscription:
+    """Owns a callback. The calls end when this is cancelled, or when nobody holds it any more."""
+
+    def __init__(self, callback: Callable[["Transform"], object]) -> None:
+        self.callback: Callable[[Transform], object] | None = callback
+
+    def cancel(self) -> None:
+        self.callback = None
+
+
+class Transform(Posed):
+    """Made by its node. Values that are passed in are copied, and `world_*` reads are copies."""
+
+    def __init__(self, node: "Node") -> None:
+        self._node = node
+        self._graph = node.scene.graph
+        self._subscriptions: list[weakref.ref[Subscription]] = []
+        self._notified: object = None
+        self._warned = False
+        self._cache: dict[str, tuple[object, Array]] = {}
+
+    def set(self, position: Any = None, rotation: Any = None, scale: Any = None, matrix: Any = None) -> Self:
+        """Change several parts as one write."""
+        self._write(given_pose(position, rotation, scale, matrix, self._values()))
+        return self
+
+    @property
+    def version(self) -> int:
+        """Changes whenever the local pose does. Compare versions only for equality."""
+        return int(self._graph.nodes[self._node.row]["version"])
+
+    @property
+    def matrix(self) -> Array:
+        return self._cached("matrix", self.version, lambda: matrix_of(self._values()))
+
+    @matrix.setter
+    def matrix(self, value: Any) -> None:
+        self._write(pose_of_matrix(value))
+
+    @property
+    def world_matrix(self) -> Array:
+        return self._cached("world", self._world_version(), lambda: self._graph.world_matrix(self._node.row))
+
+    @property
+    def inverse_world_matrix(self) -> Array:
+        return self._cached("inverse", self._world_version(), self._invert)
+
+    @property
+    def world_position(self) -> Array:
+        return self.get_world_position()
+
+    @property
+    def world_rotation(self) -> Array:
+        """Under shear, the closest rotation."""
+        return self.get_world_rotation()
+
+    @property
+    def world_scale(self) -> Array:
+        """A mirror folds into X."""
+        return self.get_world_scale()
+
+    def get_world_position(self, out: Array | None = None) -> Array:
+        return self._read_world(POSITION, out)
+
+    def get_world_rotation(self, out: Array | None = None) -> Array:
+        return self._read_world(ROTATION, out)
+
+    def get_world_scale(self, out: Array | None = None) -> Array:
+        return self._read_world(SCALE, out)
+
+    def look_at(self, point: Any, up: Any = UP) -> Self:
+        """Turn -Z toward a point in the world. A point at the node's own place changes nothing."""
+        row, up = self._node.row, check_direction(up, "up")
+        values = self._graph.to_world(row, self._values())
+        forward = sub(check_vector(point, "point"), vec(values))
+        if length(forward) > 1e-12:
+            # Aimed in the parent's space, so that it also holds under a parent that is scaled unevenly.
+            self._graph.to_local(row, values)
+            outer = self._graph.world_matrix(self._graph.parent_of(row))[:3, :3]
+            self.rotation = looking(vec(np.linalg.solve(outer, forward)), vec(np.linalg.solve(outer, up)))
+        return self
+
+    def subscribe(self, callback: Callable[["Transform"], object]) -> Subscription:
+        """Call back at once after each write from Python, and once after a step that moved the node."""
+        subscription = Subscription(callback)
+        self._subscriptions.append(weakref.ref(subscription))
+        self._notified = self._notified or self._stamp()
+        self._node.scene.watched[self._node] = None
+        return subscription
+
+    def notify(self) -> None:
+        """Tell the subscribers, if the pose has changed since they last heard."""
+        if not self._subscriptions or self._notified == self._stamp():
+            return
+        self._notified = self._stamp()
+        held = [each for reference in self._subscriptions if (each := reference()) and each.callback]
+        self._subscriptions = [weakref.ref(each) for each in held]
+        for subscription in held:
+            if subscription.callback:  # An earlier callback may have cancelled it.
+                subscription.callback(self)
+
+    def _stamp(self) -> object:
+        return self.version, self._values().tobytes()
+
+    def _values(self) -> Array:
+        values: Array = self._graph.nodes[self._node.row]["local"]
+        return values
+
+    def _write(self, values: Array) -> None:
+        row = self._node.row
+        intent = self._graph.intent_of(row)
+        is_manual = self._graph.nodes[row]["authority"] == MANUAL
+        if not is_manual and not self._warned:
+            self._warned = True
+            warnings.warn(
+                f"Node {self._node.id!r} is owned by {self._node.transform_authority!r}, which will "
+                "overwrite this. Use teleport(), or set its authority to 'manual'.",
+                AuthorityWarning,
+                stacklevel=4,
+            )
+        if is_manual and intent is not None and intent["fade_duration"] > 0:
+            self._graph.edit_intent(row)["fade_to"] = values
+            return
+        self._graph.set_local(row, values)
+        self.notify()
+
+    def _world_version(self) -> int:
+        return int(self._graph.fresh(self._node.row)["world_version"])
+
+    def _cached(self, name: str, version: int, build: Callable[[], Array]) -> Array:
+        key = version, self._graph.rewinds
+        if name not in self._cache or self._cache[name][0] != key:
+            self._cache[name] = key, build()
+        return self._cache[name][1].copy()
+
+    def _invert(self) -> Array:
+        try:
+            return np.asarray(np.linalg.inv(self.world_matrix))
+        except np.linalg.LinAlgError:
+            raise Conflict(
+                "zero_scale", f"Node {self._node.id!r} has zero world scale, so its matrix has no inverse."
+            ) from None
+
+    def _read_world(self, part: slice, out: Array | None) -> Array:
+        values: Array = self._graph.fresh(self._node.row)["world"][part]
+        if out is None:
+            return values.copy()
+        out[:] = values
+        return out

@@ -1,0 +1,173 @@
+"""World poses, worked out on demand and only for nodes that moved."""
+
+from scene.graph.records import Nodes
+from scene.kernel import Floats, Floats2, Ints, Row, inline, kernel
+from scene.maths.matrices import Mat, apply, basis, closest_rotation, is_flat, mat, product, put_mat, scale_of, solve
+from scene.maths.poses import NO_SCALE, Frame, Pose, frame, pose, put_pose
+from scene.maths.quaternions import NO_TURN, Quat, inverse, multiply, normalized, quat_at, rotate
+from scene.maths.vectors import ZERO, Vec, add, scaled, sub, vec, vec_at
+
+
+@inline
+def world_basis(node: Row) -> Mat:
+    return mat(node.basis) if node.skewed else basis(quat_at(node.world, 3), vec_at(node.world, 7))
+
+
+@inline
+def _is_similar(node: Row) -> bool:
+    """Whether the node's world transform keeps angles and handedness."""
+    return bool(not node.skewed and node.world[7] == node.world[8] and node.world[7] == node.world[9])
+
+
+@inline
+def _compose_skewed(node: Row, outer: Mat, origin: Vec, rotation: Quat, local: Pose) -> None:
+    m = product(outer, basis(local[1], local[2]))
+    put_mat(node.basis, m)
+    rotation = multiply(rotation, local[1]) if is_flat(m) else closest_rotation(m)
+    put_pose(node.world, (add(origin, apply(outer, local[0])), rotation, scale_of(m)))
+
+
+@inline
+def refresh_one(nodes: Nodes, row: int) -> None:
+    """Bring a node's world pose up to date, given that its parent's is."""
+    node = nodes[row]
+    has_parent = node.parent >= 0
+    parent = nodes[node.parent if has_parent else row]
+    parent_version = parent.world_version if has_parent else 0
+    if node.seen_version == node.version and node.seen_parent_version == parent_version:
+        return
+    node.seen_version = node.version
+    node.seen_parent_version = parent_version
+    node.world_version += 1
+    node.world_jumps = node.jumps + (parent.world_jumps if has_parent else 0)
+    position, rotation, scale = pose(node.local)
+    rotation = normalized(rotation)
+    node.skewed = min(scale[0], scale[1], scale[2]) <= 0.0 or (has_parent and not _is_similar(parent))
+    if node.skewed:
+        outer = world_basis(parent) if has_parent else basis(NO_TURN, NO_SCALE)
+        origin, turn = frame(parent.world) if has_parent else (ZERO, NO_TURN)
+        _compose_skewed(node, outer, origin, turn, (position, rotation, scale))
+    elif has_parent:
+        origin, turn, size = pose(parent.world)
+        position = add(origin, rotate(turn, scaled(position, size[0])))
+        put_pose(node.world, (position, multiply(turn, rotation), scaled(scale, size[0])))
+    else:
+        put_pose(node.world, (position, rotation, scale))
+
+
+@inline
+def refresh(nodes: Nodes, row: int) -> None:
+    """Bring a node's world pose up to date, and those of its ancestors."""
+    top = row
+    while nodes[top].parent >= 0:
+        nodes[nodes[top].parent].below = top
+        top = nodes[top].parent
+    refresh_one(nodes, top)
+    while top != row:
+        top = nodes[top].below
+        refresh_one(nodes, top)
+
+
+@inline
+def world_frame(nodes: Nodes, row: int) -> Frame:
+    refresh(nodes, row)
+    return frame(nodes[row].world)
+
+
+@inline
+def _mirrored(q: Quat) -> Quat:
+    return q[0], -q[1], -q[2], q[3]
+
+
+@inline
+def _scale_signs(scale: Vec) -> Quat:
+    """The half turn that is left of a scale's signs, once any mirror has been folded into X."""
+    y_flips, z_flips = scale[1] < 0.0, scale[2] < 0.0
+    if y_flips and z_flips:
+        return 1.0, 0.0, 0.0, 0.0
+    if y_flips:
+        return 0.0, 0.0, 1.0, 0.0
+    return (0.0, 1.0, 0.0, 0.0) if z_flips else NO_TURN
+
+
+@inline
+def local_to_world(nodes: Nodes, row: int, local: Pose) -> Frame:
+    """Where a pose that is local to the parent of `row` lies in the world."""
+    position, rotation, scale = local
+    if nodes[row].parent >= 0:
+        refresh(nodes, nodes[row].parent)
+        parent = nodes[nodes[row].parent]
+        position = add(vec(parent.world), apply(world_basis(parent), position))
+        rotation = _mirrored(rotation) if parent.world[7] < 0.0 else rotation
+        rotation = multiply(quat_at(parent.world, 3), rotation)
+    if scale[1] < 0.0 or scale[2] < 0.0:
+        rotation = multiply(rotation, _scale_signs(scale))
+    return position, normalized(rotation)
+
+
+@inline
+def world_to_local(nodes: Nodes, row: int, world: Frame, scale: Vec) -> tuple[bool, Pose]:
+    """The inverse of `local_to_world`. Gives False under a parent of zero scale."""
+    position, rotation = world
+    if scale[1] < 0.0 or scale[2] < 0.0:
+        rotation = multiply(rotation, inverse(_scale_signs(scale)))
+    if nodes[row].parent >= 0:
+        refresh(nodes, nodes[row].parent)
+        parent = nodes[nodes[row].parent]
+        outer = world_basis(parent)
+        if is_flat(outer):
+            return False, pose(nodes[row].local)
+        position = solve(outer, sub(position, vec(parent.world)))
+        rotation = multiply(inverse(quat_at(parent.world, 3)), rotation)
+        rotation = _mirrored(rotation) if parent.world[7] < 0.0 else rotation
+    return True, (position, rotation, scale)
+
+
+@inline
+def set_local(node: Row, value: Pose) -> None:
+    if pose(node.local) != value:
+        put_pose(node.local, value)
+        node.version += 1
+
+
+@inline
+def mark_jump(node: Row) -> None:
+    """Say that this node's next move carries no velocity."""
+    node.jumps += 1
+    node.version += 1
+
+
+@kernel
+def refresh_node(nodes: Nodes, row: int) -> None:
+    refresh(nodes, row)
+
+
+@kernel
+def refresh_all(nodes: Nodes) -> None:
+    for row in range(len(nodes)):
+        if nodes[row].parent > row:
+            refresh(nodes, row)
+        elif nodes[row].alive:
+            refresh_one(nodes, row)
+
+
+@kernel
+def read_world_poses(nodes: Nodes, rows: Ints, out: Floats2) -> None:
+    """Fill `out`, of shape (rows, 10)."""
+    for i in range(len(rows)):
+        refresh(nodes, rows[i])
+        put_pose(out[i], pose(nodes[rows[i]].world))
+
+
+@kernel
+def convert_to_local(nodes: Nodes, row: int, values: Floats) -> bool:
+    """Turn the world position and rotation in the pose `values` into local ones, in place."""
+    converted, local = world_to_local(nodes, row, frame(values), vec_at(values, 7))
+    put_pose(values, local)
+    return converted
+
+
+@kernel
+def convert_to_world(nodes: Nodes, row: int, values: Floats) -> None:
+    position, rotation = local_to_world(nodes, row, pose(values))
+    put_pose(values, (position, rotation, vec_at(values, 7)))

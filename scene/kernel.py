@@ -1,0 +1,119 @@
+"""Compilation. Every Numba function in poseblend is made here, and nowhere else.
+
+A `@kernel` is called from Python with arrays. Its signature comes from its annotations, so it
+compiles exactly once. An `@inline` is a helper of kernels, and is ordinary Python when Python calls it.
+Neither may allocate arrays: that spares all reference counting, and scratch space is an argument.
+"""
+
+import functools
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, TypeAlias, TypeVar, cast, get_args, get_type_hints
+
+import numba
+import numpy as np
+from numba.extending import register_jitable
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+Array: TypeAlias = np.ndarray[Any, Any]
+Row: TypeAlias = Any  # One record of a table. Kernels read its fields as attributes.
+Floats = Annotated[Array, np.float64, 1]
+Floats2 = Annotated[Array, np.float64, 2]
+Ints = Annotated[Array, np.int64, 1]
+Ints2 = Annotated[Array, np.int64, 2]
+
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_SCALARS = {float: numba.float64, int: numba.int64, bool: numba.boolean}
+_ROOT = Path(__file__).resolve().parent.parent
+_kernels: list["_Kernel"] = []
+
+
+class _Kernel:
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+        self._compiled: Callable[..., Any] | None = None
+        _kernels.append(self)
+
+    def __call__(self, *arguments: Any) -> Any:
+        return (self._compiled or self.compile())(*arguments)
+
+    def compile(self) -> Callable[..., Any]:
+        if self._compiled is None:
+            hints = get_type_hints(self._function, include_extras=True)
+            signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
+            try:
+                self._compiled = self._build(signature, cache_folder())
+            except OSError:  # The disk filled up, or the folder went away.
+                self._compiled = self._build(signature, None)
+        return self._compiled
+
+    def _build(self, signature: tuple[Any, ...], folder: Path | None) -> Callable[..., Any]:
+        dispatcher: Any = numba.njit(**_OPTIONS)(self._function)
+        if folder is not None:
+            config: Any = numba.config
+            usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
+            try:
+                dispatcher.enable_caching()
+            finally:
+                config.CACHE_DIR = usual
+        dispatcher.compile(signature)
+        dispatcher.disable_compile()
+        return cast(Callable[..., Any], dispatcher)
+
+
+def kernel(function: F) -> F:
+    """Compile `function` at its first call, or load it from the cache."""
+    return cast(F, functools.update_wrapper(_Kernel(function), function))
+
+
+def inline(function: F) -> F:
+    """Let kernels call `function`."""
+    return cast(F, register_jitable(**_OPTIONS)(function))
+
+
+def warm_up() -> None:
+    """Compile everything now, or load it from the cache, so that no later call has to wait."""
+    compile_share(0, 1)
+
+
+def compile_share(share: int, shares: int) -> None:
+    """Several processes can each compile one share of the imported kernels into the cache."""
+    for each in _kernels[share::shares]:
+        each.compile()
+
+
+def _numba_type(hint: Any) -> Any:
+    if hint in _SCALARS:
+        return _SCALARS[hint]
+    _, dtype, *dimensions = get_args(hint)
+    element = numba.from_dtype(np.dtype(dtype))
+    return numba.types.Array(element, dimensions[0] if dimensions else 1, "C")
+
+
+@functools.cache
+def source_hash() -> str:
+    """Names the code that kernels are made from. Numba's own check misses callees in other files."""
+    digest = hashlib.sha256(f"{numba.__version__} {np.__version__}".encode())
+    for package in ("scene", "physics"):
+        for path in sorted((_ROOT / package).rglob("*.py")):
+            source = path.read_bytes()
+            if any(mark in source for mark in (b"@kernel", b"@inline", b"= record(", b"def record(")):
+                digest.update(source)
+    return digest.hexdigest()[:16]
+
+
+@functools.cache
+def cache_folder() -> Path | None:
+    """Where compiled kernels are kept, or None if that place cannot be written."""
+    usual = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")) / "poseblend"
+    folder = Path(os.environ.get("POSEBLEND_CACHE") or usual) / source_hash()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return None
+    return folder

@@ -1,0 +1,1 @@
+"""Vectors, quaternions, matrices and poses as tuples, so that kernels never allocate."""

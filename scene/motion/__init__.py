@@ -1,0 +1,1 @@
+"""Motion controllers, which write as `kinematic`."""

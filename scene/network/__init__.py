@@ -1,0 +1,1 @@
+"""Poses from another machine, which write as `network`."""

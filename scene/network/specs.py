@@ -1,0 +1,23 @@
+"""Descriptions of poses that arrive from elsewhere."""
+
+from pydantic import Field
+
+from scene.values import NonNegative, Number, Rotation, Spec, Vector
+
+MOST_POSES = 4096
+
+
+class TimedPose(Spec):
+    """Local to the node's parent. A part that is left out is that of the pose before."""
+
+    time: Number = Field(description="In the world's time.")
+    position: Vector | None = None
+    rotation: Rotation | None = None
+
+
+class NetworkPoses(Spec):
+    poses: tuple[TimedPose, ...] = Field((), max_length=MOST_POSES)
+    delay: NonNegative | None = Field(None, description="Seconds by which playback trails. 0.1 at first, then kept.")
+    extrapolation: NonNegative | None = Field(
+        None, description="The most seconds to carry on past the last pose. 0.25 at first, then kept."
+    )

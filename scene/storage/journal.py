@@ -1,0 +1,70 @@
+"""All-or-nothing edits."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+class Journal:
+    """Remembers how to undo each edit that is made inside `transaction()`."""
+
+    def __init__(self) -> None:
+        self.recording = False
+        self.edits = 0  # Only grows. What is derived from the state is stale once this has changed.
+        self.after_rollback: list[Callable[[], None]] = []
+        self._undo: list[Callable[[], object]] = []
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Undo the block's edits if it raises. Transactions nest."""
+        was_recording, mark = self.recording, len(self._undo)
+        self.recording = True
+        try:
+            yield
+        except BaseException:
+            if len(self._undo) > mark:
+                while len(self._undo) > mark:
+                    self._undo.pop()()
+                self.edits += 1
+                for callback in self.after_rollback:
+                    callback()
+            raise
+        finally:
+            self.recording = was_recording
+            if not was_recording:
+                self._undo.clear()
+
+    def on_rollback(self, undo: Callable[[], object]) -> None:
+        self.edits += 1
+        if self.recording:
+            self._undo.append(undo)
+
+    def assign(self, owner: object, name: str, value: Any) -> None:
+        before = getattr(owner, name)
+        self.on_rollback(lambda: setattr(owner, name, before))
+        setattr(owner, name, value)
+
+    def put(self, mapping: dict[K, V], key: K, value: V) -> None:
+        self._remember(mapping, key)
+        mapping[key] = value
+
+    def pop(self, mapping: dict[K, V], key: K) -> V | None:
+        """Undoing this changes the order of the keys, so results must never depend on that order."""
+        if key not in mapping:
+            return None
+        self._remember(mapping, key)
+        return mapping.pop(key)
+
+    def append(self, items: list[V], item: V) -> None:
+        self.on_rollback(items.pop)
+        items.append(item)
+
+    def _remember(self, mapping: dict[K, V], key: K) -> None:
+        if key in mapping:
+            before = mapping[key]
+            self.on_rollback(lambda: mapping.__setitem__(key, before))
+        else:
+            self.on_rollback(lambda: mapping.pop(key))
