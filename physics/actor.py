@@ -24,7 +24,7 @@ _check_hit = Checker[Hit](Hit)
 _check_ragdoll = Checker[RagdollSpec](RagdollSpec)
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)
 class Actor:
     """An asset in a world. Made by `PhysicsWorld.add_actor`. `node` places it, and its bones hang below that."""
 

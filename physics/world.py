@@ -192,7 +192,9 @@ class PhysicsWorld:
     def checksum(self) -> str:
         """Opaque. Two worlds that were given the same calls on the same build have the same one."""
         graph = self.scene.graph
-        return f"{checksum_of(graph.nodes.rows, graph.intents.rows, self.bodies.table.rows, self.ragdolls.table.rows, self.step_count):016x}"
+        tables = graph.nodes, graph.intents, self.bodies.table, self.ragdolls.table
+        nodes, intents, bodies, ragdolls = (table.rows for table in tables)
+        return f"{checksum_of(nodes, intents, bodies, ragdolls, self.step_count):016x}"
 
     def add_body(self, node: Node | str) -> RigidBody:
         """Let a node's `RigidBody` take part, starting where the node is."""

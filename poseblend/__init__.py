@@ -21,6 +21,7 @@ from scene.graph.transform import Subscription, Transform
 from scene.kernel import warm_up
 from scene.motion.specs import FollowPath, MoveTo, RotateTo, Velocity
 from scene.scene import Scene
+from service.simulation.applying import apply_commands
 
 __all__ = [
     "Actor",
@@ -68,6 +69,7 @@ __all__ = [
     "Transform",
     "TwoBoneIK",
     "Velocity",
+    "apply_commands",
     "load_asset",
     "warm_up",
 ]

@@ -1,0 +1,129 @@
+"""The application."""
+
+import asyncio
+import contextlib
+import importlib.metadata
+import logging
+from collections.abc import AsyncIterator, Callable, Coroutine
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, RedirectResponse
+from prometheus_client import CONTENT_TYPE_LATEST
+from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
+
+from scene.errors import Invalid, PoseblendError, quoted
+from scene.values import describe_faults
+from service.api import answers, assets, parts, queries, snapshots, stream, worlds
+from service.api.front import Front, problem_response
+from service.api.metrics import Metrics
+from service.commands.command import tidy_fault
+from service.logs import log
+from service.problems import MEDIA_TYPE, Refusal, internal_error
+from service.settings import Settings
+from service.workers.pool import Pool
+
+_ABOUT = """Blends animation with physics.
+Metres, kilograms, seconds and radians; +Y is up; quaternions are `[x, y, z, w]`.
+
+To try it, create the world `first` under **worlds**. The other examples build on that.
+Poses and events also come over the WebSocket `/v1/worlds/{world}/stream`."""
+
+
+def create_app(settings: Settings, when_ready: Callable[[Pool], Coroutine[Any, Any, None]]) -> FastAPI:
+    pool = Pool(settings)
+    metrics = Metrics(pool)
+
+    async def start_up() -> None:
+        while not pool.ready:
+            await asyncio.sleep(0.02)
+        await when_ready(pool)
+
+    @contextlib.asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        pool.start()
+        starting = asyncio.create_task(start_up())
+        yield
+        starting.cancel()
+        await pool.stop()
+        log("stopped")
+
+    refusal = {
+        "description": "Refused, with nothing changed.",
+        "content": {MEDIA_TYPE: {"schema": answers.Problem.model_json_schema()}},
+    }
+    app = FastAPI(
+        title="poseblend",
+        version=_version(),
+        description=_ABOUT,
+        lifespan=lifespan,
+        redoc_url=None,
+        redirect_slashes=False,
+        responses={"4XX": refusal},
+        generate_unique_id_function=lambda route: route.name,
+        exception_handlers=dict.fromkeys((PoseblendError, RequestValidationError, HTTPException, Exception), _on_error),
+    )
+    app.state.pool, app.state.settings, app.state.metrics = pool, settings, metrics
+    for module in (worlds, parts, queries, snapshots, assets, stream):
+        app.include_router(module.router)
+
+    @app.get("/healthz", summary="Whether worlds can be stepped without waiting", tags=["server"])
+    async def healthz() -> Response:
+        if not pool.ready:
+            raise Refusal("starting", "The workers are starting, which takes a minute or two the first time.", 503)
+        return JSONResponse({"status": "ok"})
+
+    @app.get("/metrics", summary="Prometheus metrics", tags=["server"], response_class=Response)
+    async def get_metrics() -> Response:
+        return Response(metrics.text(), media_type=CONTENT_TYPE_LATEST)
+
+    @app.get("/", include_in_schema=False)
+    async def home() -> Response:
+        return RedirectResponse("/docs")
+
+    app.add_middleware(Front, settings=settings, metrics=metrics)
+    if settings.allowed_origins:
+        app.add_middleware(
+            CORSMiddleware, allow_origins=settings.allowed_origins, allow_methods=["*"], allow_headers=["*"]
+        )
+    if settings.token:  # So that the page of routes offers to send it.
+        schema = app.openapi()
+        schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+        schema["security"] = [{"token": []}]
+    return app
+
+
+def _version() -> str:
+    try:
+        return importlib.metadata.version("poseblend")
+    except importlib.metadata.PackageNotFoundError:
+        return "unreleased"
+
+
+async def _on_error(request: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        return problem_response(_invalid_request(error))
+    if isinstance(error, HTTPException):
+        code, detail = {
+            404: ("route_not_found", f"There is no route {quoted(request.url.path)}. /docs lists them."),
+            405: ("method_not_allowed", f"This route does not take {request.method}. /docs lists what does."),
+        }.get(error.status_code, ("invalid_json", "The body is not JSON in UTF-8."))
+        response = problem_response(Refusal(code, detail, error.status_code))
+        response.headers.update(error.headers or {})
+        return response
+    if not isinstance(error, PoseblendError):
+        log("request_failed", logging.ERROR, error)
+    return problem_response(error if isinstance(error, PoseblendError) else internal_error())
+
+
+def _invalid_request(error: RequestValidationError) -> Invalid:
+    faults = [tidy_fault({**fault, "loc": fault["loc"][1:] or fault["loc"]}) for fault in error.errors()]
+    if faults[0]["type"] == "json_invalid":
+        return Invalid(
+            "invalid_json", f"The body is not JSON: {faults[0]['ctx']['error']}, at character {faults[0]['loc'][0]}."
+        )
+    place = faults[0]["loc"][faults[0]["loc"][0] == "commands" :]
+    index = {"index": place[0]} if place and isinstance(place[0], int) else {}
+    return Invalid("invalid_value", describe_faults(faults), **index)

@@ -1,0 +1,42 @@
+"""Routes for assets."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from scene.assets.options import AssetOptions
+from service.api.asking import FILE_BODY, Cursor, Limit, ask, named
+
+router = APIRouter(tags=["assets"], prefix="/v1/assets")
+AssetId = Annotated[str, named("mannequin")]
+
+
+@router.post("", summary="Upload a .glb, .vrm, .gltf, .bvh or .zip", status_code=201, openapi_extra=FILE_BODY)
+async def upload_asset(request: Request, options: Annotated[AssetOptions, Query()]) -> Response:
+    """The body is the file's bytes: `curl --data-binary @character.glb`. The same file gets the same id."""
+    return await ask(request, "assets.upload", "", await request.body(), options, status=201)
+
+
+@router.get("", summary="List assets")
+async def list_assets(request: Request, cursor: Cursor = 0, limit: Limit = 1000) -> Response:
+    return await ask(request, "assets.page", "", cursor, limit)
+
+
+@router.get("/{asset}", summary="Read an asset's nodes, clips and roles")
+async def get_asset(request: Request, asset: AssetId) -> Response:
+    return await ask(request, "assets.describe", "", asset)
+
+
+@router.get("/{asset}/pose", summary="Sample a clip, in the file's own units and axes")
+async def get_asset_pose(
+    request: Request,
+    asset: AssetId,
+    clip: Annotated[str | None, Query(description="A name or an index. Without it, the rest pose.")] = None,
+    time: Annotated[float, Query(allow_inf_nan=False)] = 0.0,
+) -> Response:
+    return await ask(request, "assets.pose", "", asset, clip or None, time)
+
+
+@router.delete("/{asset}", summary="Delete an asset that no world has used", status_code=204)
+async def delete_asset(request: Request, asset: Annotated[str, named("0123456789abcdef0123456789abcdef")]) -> Response:
+    return await ask(request, "assets.delete", "", asset, status=204)

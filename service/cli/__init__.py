@@ -1,0 +1,1 @@
+"""The command line. `--help` imports neither numba nor pybullet, so commands import what they need when run."""

@@ -1,0 +1,1 @@
+"""The one vocabulary in which worlds are changed. Nothing here imports numba or pybullet."""

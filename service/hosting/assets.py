@@ -1,0 +1,91 @@
+"""Stored assets, with the last few that were used kept parsed."""
+
+import functools
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from pydantic_core import to_json
+
+from scene.assets.asset import Asset
+from scene.assets.loading import load_asset
+from scene.assets.mannequin import mannequin
+from scene.assets.options import MANNEQUIN, AssetOptions
+from scene.errors import Conflict, quoted, unknown
+from scene.limits import Limits
+from service.simulation import views
+from service.store.database import Database
+
+# What was once accepted must still open after the limits are lowered.
+NO_LIMITS = Limits.model_construct(**dict.fromkeys(Limits.model_fields, 2**62))  # type: ignore[arg-type]
+
+
+class AssetShelf:
+    def __init__(self, database: Database, limits: Limits) -> None:
+        self._database, self._limits = database, limits
+        self._parse = functools.lru_cache(maxsize=16)(self._read)
+
+    def find(self, asset_id: str) -> Asset:
+        if asset_id == MANNEQUIN:
+            return mannequin()
+        self._require(asset_id)  # Another worker may have deleted it.
+        return self._parse(asset_id)
+
+    def upload(self, data: bytes, options: AssetOptions) -> dict[str, Any]:
+        asset = load_asset(data, self._limits, **dict(options))
+        self.keep(asset)
+        return views.asset(asset)
+
+    def keep(self, asset: Asset) -> None:
+        if asset.id != MANNEQUIN:
+            summary = to_json({name: value for name, value in views.asset(asset).items() if name != "nodes"})
+            self._database.write(
+                "INSERT OR IGNORE INTO assets VALUES (?, ?, ?, ?)",
+                asset.id,
+                asset.options.model_dump_json(),
+                summary,
+                asset.source,
+            )
+
+    def mark_used(self, world: str, asset_ids: Iterable[str]) -> None:
+        for asset_id in set(asset_ids) - {MANNEQUIN}:
+            self._require(asset_id)
+            self._database.write("INSERT OR IGNORE INTO asset_uses VALUES (?, ?)", world, asset_id)
+
+    def describe(self, asset_id: str) -> dict[str, Any]:
+        return views.asset(self.find(asset_id))
+
+    def pose(self, asset_id: str, clip: str | None, time: float) -> dict[str, Any]:
+        return views.asset_pose(self.find(asset_id), clip, time)
+
+    def page(self, cursor: int, limit: int) -> dict[str, Any]:
+        def summary(asset_id: str) -> dict[str, Any]:
+            if asset_id == MANNEQUIN:
+                return {name: value for name, value in self.describe(asset_id).items() if name != "nodes"}
+            return dict(
+                json.loads(self._database.value("SELECT description FROM assets WHERE id = ?", asset_id) or "{}")
+            )
+
+        return views.page(self._ids(), summary, cursor, limit)
+
+    def delete(self, asset_id: str) -> None:
+        if asset_id == MANNEQUIN:
+            raise Conflict("asset_in_use", "The mannequin is built in, and cannot be deleted.")
+        with self._database.transaction():
+            self._require(asset_id)
+            if world := self._database.value("SELECT world FROM asset_uses WHERE asset = ?", asset_id):
+                raise Conflict(
+                    "asset_in_use", f"The history of world {quoted(world)} needs this asset. Delete that world first."
+                )
+            self._database.write("DELETE FROM assets WHERE id = ?", asset_id)
+
+    def _ids(self) -> list[str]:
+        return [MANNEQUIN, *(row[0] for row in self._database.rows("SELECT id FROM assets ORDER BY rowid"))]
+
+    def _require(self, asset_id: str) -> None:
+        if not self._database.value("SELECT 1 FROM assets WHERE id = ?", asset_id):
+            raise unknown("asset", asset_id, self._ids())
+
+    def _read(self, asset_id: str) -> Asset:
+        options, source = self._database.rows("SELECT options, source FROM assets WHERE id = ?", asset_id)[0]
+        return load_asset(source, NO_LIMITS, **json.loads(options))

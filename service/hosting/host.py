@@ -1,0 +1,275 @@
+"""What a worker can be asked. Each public method answers one kind of request."""
+
+import secrets
+import time
+from collections.abc import Callable
+from typing import Any
+
+from pydantic_core import to_json
+
+from physics.queries.specs import Overlap, Ray, SphereCast
+from physics.snapshots.file import Snapshot
+from physics.snapshots.state import capture
+from physics.specs import WorldSpec
+from physics.world import PhysicsWorld
+from scene.errors import Invalid
+from scene.scene import Scene
+from service.commands.command import Command
+from service.commands.requests import Step, Subscription
+from service.hosting.assets import NO_LIMITS, AssetShelf
+from service.hosting.engine import engine_fingerprint
+from service.hosting.open_worlds import OpenWorlds
+from service.hosting.stored_world import Services, StoredWorld
+from service.logs import log
+from service.settings import Settings
+from service.simulation import views
+from service.store.database import Database
+from service.store.worlds import WorldStore, describe_world
+from service.workers.messages import Frame, Request, StreamCursor
+from service.workers.status import Status
+
+
+class Host:
+    def __init__(self, settings: Settings, status: Status) -> None:
+        self._settings, self._database = settings, Database(settings)
+        self._database.cap_size()
+        self._store, self.assets = WorldStore(self._database), AssetShelf(self._database, settings)
+        self.open = OpenWorlds(Services(settings, self._store, self.assets, status.still_working), status.working_on)
+        self._request = Request("")
+
+    def answer(self, request: Request) -> Any:
+        """Gives JSON or a file as bytes, or a stream's frame."""
+        self._request = request
+        if request.key and (kept := self._store.answer(request.world, request.key, request.digest)) is not None:
+            return kept
+        owner, _, name = request.method.rpartition(".")
+        try:
+            answer = getattr(getattr(self, owner) if owner else self, name)(*request.arguments)
+        except BaseException:
+            stored = self.open.worlds.get(request.world)
+            if stored and stored.unsound:
+                self.open.drop(stored.id)
+                if stored.time_scale is not None:
+                    self.open.get(stored.id)
+            raise
+        if stored := self.open.worlds.get(request.world):
+            stored.unsound = False
+        return answer if isinstance(answer, bytes | Frame) else _encode(answer)
+
+    @property
+    def stored(self) -> StoredWorld:
+        """The world that the request is for."""
+        return self.open.get(self._request.world)
+
+    def create_world(self, spec: WorldSpec) -> bytes:
+        with PhysicsWorld(Scene(), **dict(spec)) as world:
+            return self._create(spec, 0, world.checksum(), None)
+
+    def get_world(self) -> dict[str, Any]:
+        return self.stored.describe()
+
+    def list_worlds(self, after: str, limit: int) -> dict[str, Any]:
+        return self._store.page(after, limit)
+
+    def delete_world(self) -> None:
+        self._store.delete(self._request.world)
+        self.open.drop(self._request.world)
+        log("world_deleted", world=self._request.world)
+
+    def step(self, request: Step) -> bytes:
+        self._settings.check("max_steps", request.steps)
+        stored = self.stored
+        if isinstance(request.poses, list) and not request.commands:
+            views.rows_of(stored.world, request.poses)  # Refuses an unknown node before anything moves.
+        _, events, seconds = stored.change(request.commands, request.steps, False)
+        rows = (
+            views.rows_of(stored.world, None if request.poses is True else request.poses)
+            if request.poses is not False
+            else None
+        )
+        answer: dict[str, Any] = views.summary(stored.world) | {
+            "events": events,
+            "poses": None if rows is None else views.poses(stored.world, rows),
+        }
+        encoded = self._commit(
+            answer, lambda: stored.store(request.commands, request.steps, answer["checksum"], seconds, self._number())
+        )
+        stored.feed.publish(events)
+        return encoded
+
+    def apply(self, commands: list[Command], as_batch: bool) -> bytes:
+        stored = self.stored
+        try:
+            results, _, seconds = stored.change(commands, 0, True)
+        except Exception as error:
+            if not as_batch:
+                getattr(error, "details", {}).pop("index", None)
+            raise
+        answer = {"results": results} if as_batch else results[0]
+        return self._commit(answer, lambda: stored.store(commands, 0, stored.world.checksum(), seconds, self._number()))
+
+    def run(self, time_scale: float | None) -> bytes:
+        """None pauses it."""
+        stored = self.stored
+        stored.flush()
+        if time_scale is not None:
+            stored.world.check()
+        stored.unsound, stored.time_scale = True, time_scale
+        stored.due = time.monotonic() + stored.world.dt / (time_scale or 1.0)
+        return self._commit(stored.describe(), lambda: self._store.set_time_scale(stored.id, time_scale))
+
+    def recover(self, failed_request: int | None, pause: bool) -> None:
+        """After a crash: take back the request that failed, and let a running world run on."""
+        world = self._request.world
+        if failed_request is not None:
+            self._store.discard(world, failed_request)
+        if pause:
+            self._store.set_time_scale(world, None)
+        if world in self._store.running():
+            self.open.get(world)
+
+    def view(self, kind: str, name: str) -> Any:
+        return getattr(views, kind)(self.stored.world, name)
+
+    def page(self, kind: str, cursor: int, limit: int) -> dict[str, Any]:
+        world = self.stored.world
+        if kind == "joint":
+            ids = sorted(world.joints.rows, key=world.joints.rows.__getitem__)
+        else:
+            graph = world.scene.graph
+            ids = list(
+                map(
+                    graph.id_of,
+                    graph.nodes.live().tolist() if kind == "node" else sorted(world.scene.actors.table.by_node),
+                )
+            )
+        view = views.actor_summary if kind == "actor" else getattr(views, kind)
+        return views.page(ids, lambda name: view(world, name), cursor, limit)
+
+    def poses(self) -> dict[str, Any]:
+        world = self.stored.world
+        return views.summary(world) | {"poses": views.poses(world, views.rows_of(world, None))}
+
+    def query(self, query: Ray | Overlap | list[Ray]) -> dict[str, Any]:
+        world = self.stored.world
+        if isinstance(query, list):
+            return {"hits": world.raycast_many(query)}
+        if isinstance(query, Overlap):
+            return {"hits": world.overlap(**dict(query))}
+        return {"hit": (world.sphere_cast if isinstance(query, SphereCast) else world.raycast)(**dict(query))}
+
+    def frame(self, subscription: Subscription, cursor: StreamCursor) -> Frame:
+        stored = self.stored
+        status = {
+            "id": stored.id,
+            "dt": stored.world.dt,
+            "running": stored.time_scale is not None,
+            "time_scale": stored.time_scale,
+        }
+        return stored.feed.read(subscription, cursor, dict(status))
+
+    def take_snapshot(self, name: str | None) -> bytes:
+        stored = self.stored
+        snapshot = capture(stored.world)
+        data, answer = snapshot.to_bytes(with_assets=False), _describe_snapshot(name, snapshot)
+
+        def write() -> None:
+            self._store.add_snapshot(stored.id, answer["id"], snapshot.step, snapshot.checksum, data)
+            stored.start_over(snapshot, data)
+
+        return self._commit(answer, write, several=True)
+
+    def restore(self, name: str) -> bytes:
+        stored = self.stored
+        data = self._store.snapshot(stored.id, name)["data"]
+        snapshot = stored.read_snapshot(data)
+        with self._database.transaction():
+            stored.start_over(snapshot, data)
+            if stored.time_scale is not None:
+                stored.world.check()
+            return self._commit(stored.describe(), lambda: None)
+
+    def list_snapshots(self, cursor: int, limit: int) -> dict[str, Any]:
+        return views.page(self._store.snapshots(self._request.world), dict, cursor, limit)
+
+    def get_snapshot(self, name: str) -> dict[str, Any]:
+        row = self._store.snapshot(self._request.world, name)
+        return {key: row[key] for key in ("id", "step", "checksum")}
+
+    def delete_snapshot(self, name: str) -> None:
+        self._store.delete_snapshot(self._request.world, name)
+
+    def export_snapshot(self, name: str) -> bytes:
+        return self._stored_snapshot(self._request.world, name).to_bytes()
+
+    def fork(self, source: str, name: str) -> bytes:
+        snapshot = self._stored_snapshot(source, name)
+        return self._create(snapshot.world, snapshot.step, snapshot.checksum, snapshot)
+
+    def import_world(self, data: bytes) -> bytes:
+        snapshot = self._tried(data)
+        return self._create(snapshot.world, snapshot.step, snapshot.checksum, snapshot)
+
+    def import_snapshot(self, data: bytes, name: str | None) -> bytes:
+        snapshot, world = self._tried(data), self._request.world
+        if snapshot.world != WorldSpec.model_validate_json(self._store.find(world)["spec"]):
+            raise Invalid("wrong_world", "The snapshot is of a world with other settings. Import it as a new world.")
+        answer = _describe_snapshot(name, snapshot)
+
+        def write() -> None:
+            self._keep_assets(world, snapshot)
+            self._store.add_snapshot(
+                world, answer["id"], snapshot.step, snapshot.checksum, snapshot.to_bytes(with_assets=False)
+            )
+
+        return self._commit(answer, write, several=True)
+
+    def _tried(self, data: bytes) -> Snapshot:
+        """A user's file, once it has been restored, so that nothing is stored that cannot be opened."""
+        snapshot = Snapshot.from_bytes(data, self._settings)
+        with PhysicsWorld.from_snapshot(snapshot, Scene(self._settings)) as world:
+            return capture(world)
+
+    def _stored_snapshot(self, world: str, name: str) -> Snapshot:
+        return Snapshot.from_bytes(self._store.snapshot(world, name)["data"], NO_LIMITS, self.assets.find)
+
+    def _create(self, spec: WorldSpec, step: int, checksum: str, snapshot: Snapshot | None) -> bytes:
+        world = self._request.world
+        with self._database.transaction():
+            self._store.create(world, spec, engine_fingerprint(), step, checksum)
+            self._settings.check("max_worlds", self._store.count())
+            if snapshot is not None:
+                self._keep_assets(world, snapshot)
+                self._store.save_state(world, "checkpoint", 0, snapshot.to_bytes(with_assets=False))
+            answer = self._commit(describe_world(world, dict(spec), step, checksum, None), lambda: None)
+        log("world_created", world=world)
+        return answer
+
+    def _keep_assets(self, world: str, snapshot: Snapshot) -> None:
+        for asset in snapshot.assets.values():
+            self.assets.keep(asset)
+        self.assets.mark_used(world, snapshot.assets)
+
+    def _commit(self, answer: Any, write: Callable[[], None], several: bool = False) -> bytes:
+        """Store a change, together with its answer if the client may ask again. One write needs no transaction."""
+        request, encoded = self._request, _encode(answer)
+        if not (request.key or several):
+            write()
+            return encoded
+        with self._database.transaction():
+            write()
+            if request.key:
+                self._store.keep_answer(request.world, request.key, request.digest, encoded)
+        return encoded
+
+    def _number(self) -> int | None:
+        """What a log entry is taken back by. One with a key stays, since a retry finds its answer."""
+        return None if self._request.key else self._request.number
+
+
+def _encode(answer: Any) -> bytes:
+    return to_json(answer, inf_nan_mode="null")
+
+
+def _describe_snapshot(name: str | None, snapshot: Snapshot) -> dict[str, Any]:
+    return {"id": name or f"snapshot-{secrets.token_hex(4)}", "step": snapshot.step, "checksum": snapshot.checksum}

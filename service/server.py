@@ -1,0 +1,55 @@
+"""Running the server."""
+
+import socket
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+import uvicorn
+
+from scene.errors import Conflict
+from service import logs
+from service.api.app import create_app
+from service.settings import Settings
+from service.store.database import claim_folder
+from service.workers.pool import Pool
+
+
+def serve(settings: Settings, when_ready: Callable[[Pool, str], Coroutine[Any, Any, None]] | None = None) -> None:
+    """Returns once it has been told to stop. `when_ready` gets the pool and the server's address."""
+    logs.configure(settings.log_level)
+    with claim_folder(settings), _listen(settings) as listener:
+        host = f"[{settings.host}]" if ":" in settings.host else settings.host
+        address = f"http://{host}:{listener.getsockname()[1]}"
+
+        async def ready(pool: Pool) -> None:
+            logs.log("ready", address=address, workers=settings.workers, data=settings.data)
+            if when_ready:
+                await when_ready(pool, address)
+
+        logs.log("starting", address=address, note="The first start compiles, which takes a minute or two.")
+        config = uvicorn.Config(
+            create_app(settings, ready),
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            proxy_headers=False,
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=5,
+            ws_max_size=settings.max_request_bytes,
+            ws_per_message_deflate=False,
+        )
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(settings: Settings) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            (settings.host, settings.port), family=socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+        )
+    except OSError as error:
+        raise Conflict(
+            "cannot_listen",
+            f"Cannot listen on {settings.host}:{settings.port} ({error.strerror}). Give another --port.",
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,37 @@
+"""The store's format. To change it, append a migration; one that was released is never edited."""
+
+MIGRATIONS = (
+    """
+    CREATE TABLE assets (
+        id TEXT PRIMARY KEY, options TEXT NOT NULL, description BLOB NOT NULL, source BLOB NOT NULL
+    );
+    -- step and checksum are those of the checkpoint. engine is what made the checkpoint and the log.
+    CREATE TABLE worlds (
+        id TEXT PRIMARY KEY, spec TEXT NOT NULL, engine TEXT NOT NULL, step INTEGER NOT NULL,
+        checksum TEXT NOT NULL, time_scale REAL
+    );
+    -- kind is 'checkpoint', which the log starts from, or 'saved', which is the state after entry number.
+    CREATE TABLE states (
+        world TEXT NOT NULL REFERENCES worlds ON DELETE CASCADE, kind TEXT NOT NULL, number INTEGER NOT NULL,
+        data BLOB NOT NULL, PRIMARY KEY (world, kind)
+    );
+    CREATE TABLE log (
+        world TEXT NOT NULL REFERENCES worlds ON DELETE CASCADE, number INTEGER NOT NULL, steps INTEGER NOT NULL,
+        commands BLOB, step INTEGER NOT NULL, checksum TEXT NOT NULL, seconds REAL NOT NULL, request INTEGER,
+        PRIMARY KEY (world, number)
+    ) WITHOUT ROWID;
+    CREATE TABLE snapshots (
+        world TEXT NOT NULL REFERENCES worlds ON DELETE CASCADE, id TEXT NOT NULL, step INTEGER NOT NULL,
+        checksum TEXT NOT NULL, data BLOB NOT NULL, PRIMARY KEY (world, id)
+    );
+    CREATE TABLE asset_uses (
+        world TEXT NOT NULL REFERENCES worlds ON DELETE CASCADE, asset TEXT NOT NULL REFERENCES assets,
+        PRIMARY KEY (world, asset)
+    );
+    CREATE TABLE answers (
+        world TEXT NOT NULL REFERENCES worlds ON DELETE CASCADE, key TEXT NOT NULL, digest TEXT NOT NULL,
+        time REAL NOT NULL, answer BLOB NOT NULL, PRIMARY KEY (world, key)
+    );
+    CREATE INDEX answers_by_age ON answers (time);
+    """,
+)

@@ -1,0 +1,163 @@
+"""Worlds, their logs, their snapshots, and the answers that are kept for retries."""
+
+import json
+import sqlite3
+import time
+from typing import Any
+
+from physics.specs import WorldSpec
+from scene.errors import Conflict, Invalid, quoted, unknown
+from service.store.database import Database
+
+_ANSWER_SECONDS = 24 * 3600
+_LISTING = """
+    SELECT worlds.*, coalesce(log.step, worlds.step) AS last_step, coalesce(log.checksum, worlds.checksum) AS
+    last_checksum FROM worlds LEFT JOIN log ON log.world = worlds.id AND log.number = (SELECT max(number) FROM log WHERE
+    world = worlds.id) WHERE worlds.id > ? ORDER BY worlds.id LIMIT ?
+"""
+
+
+class WorldStore:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def find(self, world: str) -> sqlite3.Row:
+        row = self.database.row("SELECT * FROM worlds WHERE id = ?", world)
+        if row is None:
+            raise unknown("world", world, (each[0] for each in self.database.rows("SELECT id FROM worlds LIMIT 500")))
+        return row
+
+    def count(self) -> int:
+        return int(self.database.value("SELECT count(*) FROM worlds"))
+
+    def running(self) -> list[str]:
+        return [row[0] for row in self.database.rows("SELECT id FROM worlds WHERE time_scale IS NOT NULL")]
+
+    def page(self, after: str, limit: int) -> dict[str, Any]:
+        rows = self.database.rows(_LISTING, after, limit + 1)
+        items = [
+            describe_world(
+                row["id"], json.loads(row["spec"]), row["last_step"], row["last_checksum"], row["time_scale"]
+            )
+            for row in rows[:limit]
+        ]
+        return {"items": items, "next": items[-1]["id"] if len(rows) > limit else None}
+
+    def create(self, world: str, spec: WorldSpec, engine: str, step: int, checksum: str) -> None:
+        if not self.database.write(
+            "INSERT OR IGNORE INTO worlds VALUES (?, ?, ?, ?, ?, NULL)",
+            world,
+            spec.model_dump_json(),
+            engine,
+            step,
+            checksum,
+        ):
+            raise Conflict(
+                "world_exists", f"There is already a world {quoted(world)}. Delete it, or choose another id."
+            )
+
+    def delete(self, world: str) -> None:
+        self.find(world)
+        self.database.write("DELETE FROM worlds WHERE id = ?", world)
+
+    def set_time_scale(self, world: str, time_scale: float | None) -> None:
+        """None is paused."""
+        self.database.write("UPDATE worlds SET time_scale = ? WHERE id = ?", time_scale, world)
+
+    def append(
+        self,
+        world: str,
+        number: int,
+        steps: int,
+        commands: bytes | None,
+        step: int,
+        checksum: str,
+        seconds: float,
+        request: int | None,
+    ) -> None:
+        self.database.write(
+            "INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            world,
+            number,
+            steps,
+            commands,
+            step,
+            checksum,
+            seconds,
+            request,
+        )
+
+    def log(self, world: str) -> list[sqlite3.Row]:
+        return self.database.rows("SELECT * FROM log WHERE world = ? ORDER BY number", world)
+
+    def discard(self, world: str, request: int) -> None:
+        """Take back what a request logged before its worker died, since the client was told that it failed."""
+        self.database.write("DELETE FROM log WHERE world = ? AND request = ?", world, request)
+
+    def state(self, world: str, kind: str) -> sqlite3.Row | None:
+        return self.database.row("SELECT number, data FROM states WHERE world = ? AND kind = ?", world, kind)
+
+    def save_state(self, world: str, kind: str, number: int, data: bytes) -> None:
+        self.database.write("INSERT OR REPLACE INTO states VALUES (?, ?, ?, ?)", world, kind, number, data)
+
+    def start_over(self, world: str, checkpoint: bytes, engine: str, step: int, checksum: str) -> None:
+        with self.database.transaction():
+            self.database.write("DELETE FROM log WHERE world = ?", world)
+            self.database.write("DELETE FROM states WHERE world = ?", world)
+            self.save_state(world, "checkpoint", 0, checkpoint)
+            self.database.write(
+                "UPDATE worlds SET engine = ?, step = ?, checksum = ? WHERE id = ?", engine, step, checksum, world
+            )
+
+    def snapshots(self, world: str) -> list[dict[str, Any]]:
+        self.find(world)
+        return [
+            dict(row)
+            for row in self.database.rows(
+                "SELECT id, step, checksum FROM snapshots WHERE world = ? ORDER BY rowid", world
+            )
+        ]
+
+    def snapshot(self, world: str, snapshot: str) -> sqlite3.Row:
+        row = self.database.row("SELECT * FROM snapshots WHERE world = ? AND id = ?", world, snapshot)
+        if row is None:
+            raise unknown("snapshot", snapshot, [each["id"] for each in self.snapshots(world)])
+        return row
+
+    def add_snapshot(self, world: str, snapshot: str, step: int, checksum: str, data: bytes) -> None:
+        if not self.database.write(
+            "INSERT OR IGNORE INTO snapshots VALUES (?, ?, ?, ?, ?)", world, snapshot, step, checksum, data
+        ):
+            raise Conflict(
+                "snapshot_exists", f"There is already a snapshot {quoted(snapshot)}. Delete it, or choose another id."
+            )
+
+    def delete_snapshot(self, world: str, snapshot: str) -> None:
+        self.snapshot(world, snapshot)
+        self.database.write("DELETE FROM snapshots WHERE world = ? AND id = ?", world, snapshot)
+
+    def answer(self, world: str, key: str, digest: str) -> bytes | None:
+        row = self.database.row("SELECT digest, answer FROM answers WHERE world = ? AND key = ?", world, key)
+        if row is not None and row["digest"] != digest:
+            raise Invalid(
+                "idempotency_key_reused", "That Idempotency-Key was used for another request. Use a new key for each."
+            )
+        return None if row is None else bytes(row["answer"])
+
+    def keep_answer(self, world: str, key: str, digest: str, answer: bytes) -> None:
+        self.database.write("DELETE FROM answers WHERE time < ?", time.time() - _ANSWER_SECONDS)
+        self.database.write("INSERT INTO answers VALUES (?, ?, ?, ?, ?)", world, key, digest, time.time(), answer)
+
+
+def describe_world(
+    world: str, spec: dict[str, Any], step: int, checksum: str, time_scale: float | None
+) -> dict[str, Any]:
+    return {
+        "id": world,
+        "step": step,
+        "time": step * spec["dt"],
+        "checksum": checksum,
+        **spec,
+        "running": time_scale is not None,
+        "time_scale": time_scale,
+    }

@@ -1,0 +1,1 @@
+"""The API process's side of the workers. Nothing here imports numba or pybullet."""

@@ -1,0 +1,59 @@
+"""What passes between the API process and its own workers: pickles, each after its length."""
+
+import pickle
+import socket
+import struct
+from typing import Any, NamedTuple
+
+LENGTH = struct.Struct("<Q")
+
+
+class Request(NamedTuple):
+    method: str  # Of `Host`.
+    world: str = ""
+    arguments: tuple[Any, ...] = ()
+    key: str | None = None  # The Idempotency-Key,
+    digest: str = ""  # and what it was sent with.
+    number: int = 0
+
+
+class StreamCursor(NamedTuple):
+    """What a stream has been sent so far."""
+
+    opening: int | None = None
+    events: int = 0
+    status: object = None
+    layout: object = None
+    state: object = None
+
+
+class Frame(NamedTuple):
+    texts: list[str]
+    packed: bytes | None
+    has_poses: bool
+    cursor: StreamCursor
+
+
+def pack(message: object) -> bytes:
+    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    return LENGTH.pack(len(data)) + data
+
+
+def receive(connection: socket.socket) -> Any:
+    """Gives None once the other end has closed."""
+    header = _read(connection, LENGTH.size)
+    data = header and _read(connection, LENGTH.unpack(header)[0])
+    return pickle.loads(data) if data else None
+
+
+def _read(connection: socket.socket, size: int) -> bytes:
+    parts = []
+    while size:
+        try:
+            parts.append(connection.recv(size, socket.MSG_WAITALL))
+        except ConnectionError:
+            return b""
+        if not parts[-1]:
+            return b""
+        size -= len(parts[-1])
+    return b"".join(parts)
