@@ -1,0 +1,29 @@
+ARG BASE=python:3.11-slim-bookworm
+
+# hadolint ignore=DL3006
+FROM ${BASE} AS build
+WORKDIR /source
+COPY . .
+RUN python3 -m venv /opt/poseblend \
+    && /opt/poseblend/bin/pip install --no-cache-dir -c constraints.txt .
+
+# hadolint ignore=DL3006
+FROM ${BASE}
+COPY --from=build /opt/poseblend /opt/poseblend
+# Compiled kernels are keyed by the processor, so these are built for any.
+ENV PATH=/opt/poseblend/bin:$PATH \
+    NUMBA_CPU_NAME=generic \
+    POSEBLEND_CACHE=/var/cache/poseblend \
+    POSEBLEND_DATA=/data \
+    POSEBLEND_HOST=0.0.0.0
+RUN useradd --uid 10001 --no-create-home poseblend \
+    && install -d -o poseblend /data /var/cache/poseblend
+USER 10001
+WORKDIR /data
+RUN python -m physics.warming
+VOLUME /data
+EXPOSE 8000
+HEALTHCHECK --interval=15s --timeout=5s --start-period=30s \
+    CMD ["python", "-c", "import http.client, os; c = http.client.HTTPConnection('127.0.0.1', int(os.environ.get('POSEBLEND_PORT', 8000))); c.request('GET', '/healthz'); raise SystemExit(c.getresponse().status != 200)"]
+ENTRYPOINT ["poseblend"]
+CMD ["serve"]

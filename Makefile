@@ -1,0 +1,38 @@
+# pybullet has wheels only up to Python 3.11. On a later one it compiles, which takes a while.
+PYTHON ?= $(shell python3.11 -c '' 2>/dev/null && echo python3.11 || echo python3)
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: install demo test lint bench clean
+
+install: .venv/.installed
+
+.venv/.installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(PIP) -e .
+	touch $@
+
+.venv/.with-%: .venv/.installed
+	$(PIP) -e '.[$*]'
+	touch $@
+
+demo: install
+	$(BIN)/poseblend serve --demo
+
+# Compiling first keeps the test processes from each doing it.
+test: .venv/.with-test
+	$(BIN)/python -m physics.warming
+	$(BIN)/python -m pytest -q -n 2 --dist loadfile
+
+lint: .venv/.with-test .venv/.with-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/hadolint Dockerfile
+
+bench: install
+	for name in blended_spheres stored_step; do $(BIN)/python -m benchmarks.$$name || exit 1; done
+
+clean:
+	rm -rf .venv build dist *.egg-info
