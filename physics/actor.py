@@ -1,6 +1,7 @@
 """The handle on one actor."""
 
 from dataclasses import dataclass
+from types import EllipsisType
 from typing import TYPE_CHECKING, Any
 
 from physics.ragdolls.building.completion import warnings_about
@@ -8,7 +9,7 @@ from physics.ragdolls.records import CONTROLS
 from physics.ragdolls.specs import BoneBlend, Hit, RagdollSpec
 from scene.anatomy.figure import figure_of
 from scene.animation.actors import find_bone
-from scene.animation.specs import Play
+from scene.animation.specs import check_play
 from scene.assets.asset import Asset
 from scene.errors import NotFound
 from scene.graph.node import Node
@@ -18,7 +19,6 @@ from scene.values import Checker
 if TYPE_CHECKING:
     from physics.world import PhysicsWorld
 
-_check_play = Checker[Play](Play)
 _check_blend = Checker[BoneBlend](BoneBlend)
 _check_hit = Checker[Hit](Hit)
 _check_ragdoll = Checker[RagdollSpec](RagdollSpec)
@@ -104,9 +104,15 @@ class Actor:
         )
         return {bone: dict(zip(CONTROLS, values, strict=True)) for bone, values in pairs}
 
-    def play(self, clip: str | int | None, **options: Any) -> None:
-        """The options are `loop`, `speed`, `fade`, `root_motion`, `start` and `end`. None is the rest pose."""
-        self.world.ragdolls.play(self.node.row, _check_play({"clip": clip, **options}))
+    def play(self, clip: str | int | EllipsisType | None = ..., **options: Any) -> None:
+        """The options are `loop`, `speed`, `fade`, `root_motion`, `start` and `end`. None is the rest pose.
+
+        With no clip given, the one that is playing goes on with these options changed.
+        """
+        if clip is ...:
+            self.world.ragdolls.adjust_playback(self.node.row, options)
+        else:
+            self.world.ragdolls.play(self.node.row, check_play({"clip": clip, **options}))
 
     def blend(self, bone: int | str | None = None, **controls: Any) -> None:
         """Set `physics_weight`, `strength` or `pin`, over `fade` seconds, for a bone and all below it."""

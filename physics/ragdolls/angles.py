@@ -4,7 +4,7 @@ from scene.kernel import Row, inline
 from scene.maths.quaternions import Quat, about_y, from_turn, inverse, multiply, normalized, quat, to_turn, yaw_of
 from scene.maths.vectors import Vec, clamp
 
-_MOST_OVERSHOOT = 0.25
+_MOST_OVERSHOOT = 0.2
 
 
 @inline

@@ -255,7 +255,7 @@ def _integrate(ragdoll: Row, links: Links, values: Floats, dt: float) -> None:
         if index:
             turn = unrotate(quat_at(ragdoll.limbs[links[ragdoll.links + index].parent].frame, 3), turn)
         relative = turned(quat(limb.relative), turn)
-        if index and ragdoll.state == FALLEN and dot(turn, turn) > 0.01:
+        if index and ragdoll.state == FALLEN and dot(turn, turn) > 0.002:
             relative = without_overshoot(links[ragdoll.links + index], quat(limb.relative), relative)
         put_quat(limb.relative, relative)
     put(root.frame, add_scaled(vec(root.frame), vec(values), dt))

@@ -154,7 +154,8 @@ def _add_springs(ragdoll: Row, links: Links, matrix: Floats, dt: float, start: f
     """Put the joints' springs into the mass matrix, and the momenta to solve for into `scratch`."""
     origin, values, limp = vec(ragdoll.limbs[0].frame), ragdoll.scratch, ragdoll.state == FALLEN
     support = 0.0 if limp else ragdoll.limbs[0].controls[PIN] ** 2
-    passive = _LOOSE_DAMPING + (_LYING_DAMPING * smoothstep(ragdoll.grounded_time - 0.7) if limp else 0.0)
+    lain = smoothstep(ragdoll.grounded_time - 0.7) + 3.0 * smoothstep(ragdoll.grounded_time - 2.0) if limp else 0.0
+    passive = _LOOSE_DAMPING + _LYING_DAMPING * lain
     put(values, add_scaled(vec(ragdoll.limbs[0].subtree[1]), vec_at(ragdoll.limbs[0].subtree[1], 6), support))
     for index in range(ragdoll.count):
         link, limb = links[ragdoll.links + index], ragdoll.limbs[index]

@@ -1,6 +1,7 @@
 """A world's ragdolls, by the row of their actor's node."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -16,12 +17,14 @@ from physics.ragdolls.specs import BoneBlend, Hit, RagdollSpec
 from physics.ragdolls.watching import assign_slots, watch_ragdolls
 from physics.specs import WorldSpec
 from scene.anatomy.figure import figure_of
-from scene.animation.actors import find_bone
-from scene.animation.specs import Play
+from scene.animation.actors import find_bone, playable
+from scene.animation.animator import span_of
+from scene.animation.specs import Play, check_play
 from scene.errors import Conflict, Invalid, quoted
 from scene.events import Event
 from scene.graph.records import ANIMATION, BLENDED
 from scene.kernel import Array, Row
+from scene.maths.poses import frame
 from scene.scene import Scene
 from scene.storage.pool import Pool
 from scene.storage.table import Attachments
@@ -182,6 +185,16 @@ class RagdollSystem:
             self.getting_up.resume_with(actor, spec)
         else:
             self.scene.actors.play(actor, spec)
+
+    def adjust_playback(self, actor: int, changes: dict[str, Any]) -> None:
+        actors, built = self.scene.actors, self.table.spec_of(actor)
+        spec = check_play({**dict((built and built.resume) or actors.playing(actor)), "fade": 0.0, **changes})
+        if self.state_of(actor) in (STATES[FALLEN], STATES[GETTING_UP]):
+            self.getting_up.resume_with(actor, spec)
+        else:
+            layer = actors.animator.current(actor)[1]
+            start, end = span_of(spec, playable(actors.asset_of(actor), spec.clip).clip)
+            actors.play(actor, spec, frame(layer["travel"].tolist()), min(max(float(layer["time"]), start), end))
 
     def watch(self) -> None:
         """Before animation: bring in those that are disturbed, and let the others go."""

@@ -91,6 +91,7 @@ class Animator(Generic[P]):
         layer = self.layers.add(
             spec,
             data=self._clips.place(playable.clip.packed),
+            arc=bool(old) and not self.layers[old[-1]]["arc"],
             loop=spec.loop,
             speed=spec.speed,
             time=time,

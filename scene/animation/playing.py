@@ -10,8 +10,8 @@ from scene.graph.ownership import intended, submit
 from scene.graph.records import ANIMATION, Intents, Nodes
 from scene.graph.world import mark_jump, set_local
 from scene.kernel import Array, Floats, Floats2, Ints, Row, inline, kernel
-from scene.maths.poses import NO_FRAME, Frame, chain, frame, mix, pose, put_frame, put_pose, undone
-from scene.maths.quaternions import normalized
+from scene.maths.poses import NO_FRAME, Frame, Pose, chain, frame, mix, pose, put_frame, put_pose, undone
+from scene.maths.quaternions import from_turn, inverse, multiply, normalized, put_quat
 from scene.maths.vectors import clamp, progress, scaled, smoothstep
 from scene.storage.table import record
 
@@ -32,6 +32,8 @@ PLAYER = record(
 LAYER = record(
     loop=bool,
     ended=bool,
+    begun=bool,  # Its fade has been shown,
+    arc=bool,  # and keeps to this one of each node's `arcs`.
     newer=int,
     data=int,
     time=float,
@@ -104,6 +106,22 @@ def _first_heard(player: Row, layers: Layers) -> int:
 
 
 @inline
+def _crossfade(node: Row, layer: Row, old: Pose, new: Pose, share: float) -> Pose:
+    """It sets out on the shortest arc and keeps to that side, or a bone would snap round as the gap passed 180°."""
+    arc = node.arcs[1 if layer.arc else 0]
+    x, y, z, w = multiply(inverse(old[1]), new[1])
+    agreement = x * arc[0] + y * arc[1] + z * arc[2] + w * arc[3] if layer.begun else w
+    if agreement < 0.0:
+        x, y, z, w = -x, -y, -z, -w
+    put_quat(arc, (x, y, z, w))
+    position, rotation, scale = mix(old, new, share)
+    if w < 0.0:
+        sine = math.sqrt(x * x + y * y + z * z)
+        rotation = multiply(old[1], from_turn(scaled((x, y, z), 2.0 * share * math.atan2(sine, w) / max(sine, 1e-9))))
+    return position, rotation, scale
+
+
+@inline
 def _write(
     nodes: Nodes,
     intents: Intents,
@@ -122,7 +140,9 @@ def _write(
         _sample_layer(player, layer, data, bindings, spare)
         share = smoothstep(progress(layer.fade_time, layer.fade_duration))
         for index in range(player.size):
-            put_pose(poses[index], mix(pose(poses[index]), pose(spare[index]), share))
+            if (row := bindings[player.bindings + index] >> 1) >= 0:
+                put_pose(poses[index], _crossfade(nodes[row], layer, pose(poses[index]), pose(spare[index]), share))
+        layer.begun = True
         newer = layer.newer
 
     for index in range(player.size):

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from scene.values import Flag, Index, Name, NonNegative, Number, Rotation, Spec, Vector
+from scene.values import Checker, Flag, Index, Name, NonNegative, Number, Rotation, Spec, Vector
 
 ClipName = Annotated[Index | Name, Field(description="A clip's name or index.", union_mode="left_to_right")]
 RootMotion = Literal["none", "translation", "full"]
@@ -27,6 +27,9 @@ class Playback(Spec):
 
 class Play(Playback):
     clip: ClipName | None = Field(None, description="Null is the rest pose.")
+
+
+check_play = Checker[Play](Play)
 
 
 class Key(Spec):

@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from physics.bodies.specs import BodySpec, BodyType
 from physics.ragdolls.specs import ActorSpec
+from scene.animation.specs import Play
 from scene.authority import Authority
 from scene.values import ORIGIN, Flag, Id, Name, NonNegative, Number, Rotation, Share, Spec, Vector
 
@@ -107,6 +108,10 @@ class JointPatch(Patch):
     stiffness: Number | None = None
     damping: Number | None = None
     rest_length: Number | None = None
+
+
+class PlayClip(Play):
+    """With `clip` left out, the one that is playing goes on with the options that are given changed."""
 
 
 class NewActor(ActorSpec):

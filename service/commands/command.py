@@ -19,9 +19,14 @@ class Command:
     kind: Target | None = None
     target: str = ""
 
+    @property
+    def is_patch(self) -> bool:
+        """Whether what it leaves out stays as it is, instead of taking a default."""
+        return isinstance(self.body, Patch) or (self.op == "play" and "clip" not in self.body.model_fields_set)
+
     def to_json(self) -> dict[str, Any]:
         """With every default filled in, so that a later release reads it as this one does."""
-        fields = self.body.model_dump(mode="json", exclude_unset=isinstance(self.body, Patch))
+        fields = self.body.model_dump(mode="json", exclude_unset=self.is_patch)
         return {"op": self.op, **({self.kind: self.target} if self.kind else {}), **fields}
 
 

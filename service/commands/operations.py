@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from physics.joints.specs import Joint
 from physics.ragdolls.specs import BoneBlend, Hit, RagdollSpec
-from scene.animation.specs import Keyframes, Play
+from scene.animation.specs import Keyframes
 from scene.constraints.specs import Constraint
 from scene.motion.specs import Motion
 from scene.network.specs import NetworkPoses
@@ -110,7 +110,7 @@ OPERATIONS = (
     Operation("delete_joint", "DELETE joints/{joint}", Nothing, "Delete a joint"),
     Operation("delete_node", "DELETE nodes/{node}", Nothing, "Delete a node and all below it"),
     Operation("create_actor", "POST actors", bodies.NewActor, "Place an asset", _HERO),
-    Operation("play", "POST actors/{actor}/play", Play, "Play a clip", {"clip": "run", "fade": 0.3}),
+    Operation("play", "POST actors/{actor}/play", bodies.PlayClip, "Play a clip", {"clip": "run", "fade": 0.3}),
     Operation("set_ragdoll", "PUT actors/{actor}/ragdoll", RagdollSpec, "Build an actor's ragdoll anew", {"mass": 80}),
     Operation(
         "blend",

@@ -89,7 +89,7 @@ def _on_node(context: Context, op: str, node: Node, body: Any) -> None:
 def _on_actor(op: str, actor: Actor, body: Any) -> None:
     match op:
         case "play":
-            actor.play(**dict(body))
+            actor.play(**body.model_dump(exclude_unset=True))
         case "blend":
             actor.blend(**dict(body))
         case "hit":

@@ -143,6 +143,27 @@ def test_nothing_pops(name):
     assert np.delete(pops, [67, 68, 69, *range(163, 300)]).max() < 0.02, "apart from the impulse, and the floor's"
 
 
+@pytest.mark.parametrize("name", ["mannequin", "knight", "library", "robot", "rokoko"])
+@pytest.mark.parametrize("seed", [1, 5])
+def test_getting_up_from_any_heap_is_smooth(name, seed):
+    world, actor = character(name)
+    world.step(10 + 7 * seed)
+    direction = np.random.default_rng(seed).normal(size=3) * (1, 0.3, 1)
+    actor.hit("chest", 400 * direction / np.linalg.norm(direction))
+    step_until(world, "settled", 5)
+    lying = positions(actor)
+    actor.get_up()
+    assert worst_pop(np.array([lying, lying, *trace(world, 80, lambda: positions(actor))])).max() < 0.02
+
+
+def test_playback_changes_without_starting_over():
+    world, actor = character()
+    world.step(30)
+    actor.play(speed=0.5)
+    world.step(6)
+    assert (actor.clip, actor.time) == ("walk", pytest.approx(0.55))
+
+
 def test_a_limp_arm_hangs_while_the_rest_walks_on():
     (world, actor), (other, twin) = character(clip="run"), character(clip="run")
     actor.blend("left_upper_arm", physics_weight=1, strength=0)
