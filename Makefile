@@ -16,11 +16,15 @@ install: .venv/.installed
 	$(PIP) -e '.[$*]'
 	touch $@
 
+# Without Node the viewer takes three.js from a CDN, and the tests that need it are skipped.
+node_modules/.installed: package.json package-lock.json
+	if command -v npm >/dev/null; then npm ci --silent && touch $@; fi
+
 demo: install
 	$(BIN)/poseblend serve --demo
 
 # Compiling first keeps the test processes from each doing it.
-test: .venv/.with-test
+test: .venv/.with-test node_modules/.installed
 	$(BIN)/python -m physics.warming
 	$(BIN)/python -m pytest -q -n 2 --dist loadfile
 
@@ -35,4 +39,4 @@ bench: install
 	for name in blended_spheres stored_step; do $(BIN)/python -m benchmarks.$$name || exit 1; done
 
 clean:
-	rm -rf .venv build dist *.egg-info
+	rm -rf .venv node_modules build dist *.egg-info
