@@ -139,9 +139,10 @@ def _write(
         layer = layers[newer]
         _sample_layer(player, layer, data, bindings, spare)
         share = smoothstep(progress(layer.fade_time, layer.fade_duration))
-        for index in range(player.size):
-            if (row := bindings[player.bindings + index] >> 1) >= 0:
-                put_pose(poses[index], _crossfade(nodes[row], layer, pose(poses[index]), pose(spare[index]), share))
+        for bone in range(player.size):
+            bound = bindings[player.bindings + bone] >> 1
+            if bound >= 0:
+                put_pose(poses[bone], _crossfade(nodes[bound], layer, pose(poses[bone]), pose(spare[bone]), share))
         layer.begun = True
         newer = layer.newer
 
