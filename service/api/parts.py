@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Request, Response
 
 from physics.ragdolls.specs import RagdollSpec
+from scene.values import Checker
 from service.api import answers
 from service.api.asking import RETRIABLE, WORLD, Cursor, Limit, WorldId, ask, example, named
 from service.commands.command import Command
@@ -31,7 +32,8 @@ def _add_command(operation: Operation) -> None:
     kind = next((each for each in _EXAMPLES if path.startswith(each)), None)
 
     async def endpoint(request: Request, world: str, body: Any = None, **target: str) -> Response:
-        command = Command(operation.op, operation.body() if body is None else body, operation.target, *target.values())
+        body = Checker[Any](operation.body)({}) if body is None else body
+        command = Command(operation.op, body, operation.target, *target.values())
         return await ask(request, "apply", world, [command], False, status=status)
 
     fields = getattr(operation.body, "model_fields", None)  # A choice of several bodies has none.

@@ -160,7 +160,8 @@ def test_no_collider_of_a_large_compound_is_dropped():
 
 
 @pytest.mark.parametrize(
-    ("first", "second"), itertools.permutations(["static", "dynamic", "kinematic-position", "kinematic-velocity"], 2)
+    ("first", "second"),
+    list(itertools.permutations(["static", "dynamic", "kinematic-position", "kinematic-velocity"], 2)),
 )
 def test_every_type_becomes_every_other(first, second):
     world = PhysicsWorld()
