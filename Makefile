@@ -35,8 +35,8 @@ lint: .venv/.with-test .venv/.with-lint
 	$(BIN)/lint-imports
 	$(BIN)/hadolint Dockerfile
 
-bench: install
-	for name in blended_spheres stored_step; do $(BIN)/python -m benchmarks.$$name || exit 1; done
+bench: .venv/.with-bench node_modules/.installed
+	$(BIN)/python -m benchmarks
 
 clean:
 	rm -rf .venv node_modules build dist *.egg-info

@@ -1,27 +1,40 @@
 """What the benchmarks share."""
 
-import statistics
 import time
 from collections.abc import Callable
 
+import numpy as np
 
-def medians(contenders: dict[str, Callable[[], object]], rounds: int, calls: int) -> dict[str, float]:
-    """Seconds per call. They take turns, so that a busy moment falls on all alike."""
-    samples: dict[str, list[float]] = {name: [] for name in contenders}
+Work = Callable[[], object]
+
+
+def samples(contenders: dict[str, Work], rounds: int, calls: int) -> dict[str, list[float]]:
+    """Seconds for each call. The contenders take turns, so that a busy moment falls on all alike."""
+    found: dict[str, list[float]] = {name: [] for name in contenders}
+    for work in contenders.values():
+        work()  # The first call loads kernels and builds solvers.
     for _ in range(rounds):
         for name, work in contenders.items():
             for _ in range(calls):
                 started = time.perf_counter()
                 work()
-                samples[name].append(time.perf_counter() - started)
-    return {name: statistics.median(values) for name, values in samples.items()}
+                found[name].append(time.perf_counter() - started)
+    return found
 
 
-def report(title: str, seconds: dict[str, float], most: float) -> None:
-    """The first is poseblend, and the second what it is measured against."""
-    ours, theirs = list(seconds.values())[:2]
-    times = ", ".join(f"{name} {value * 1e3:.3f} ms" for name, value in seconds.items())
-    print(
-        f"{title}: {times}. Ratio {ours / theirs:.2f}, "
-        f"which {'is within' if ours <= most * theirs else 'MISSES'} {most}."
-    )
+def medians(contenders: dict[str, Work], rounds: int, calls: int) -> dict[str, float]:
+    return {name: float(np.median(values)) for name, values in samples(contenders, rounds, calls).items()}
+
+
+def report(title: str, seconds: dict[str, float], notes: dict[str, str] | None = None) -> None:
+    """The first contender is poseblend, and each of the others is compared with it."""
+    print(title)
+    ours = next(iter(seconds.values()))
+    for place, (name, value) in enumerate(seconds.items()):
+        faster = f"poseblend is {value / ours:.2f} times as fast"
+        ratio = "" if not place else faster if ours < value else f"poseblend costs {ours / value:.2f} times as much"
+        print(f"  {name:32}{value * 1e3:10.3f} ms   {(notes or {}).get(name, ''):28}{ratio}".rstrip(), flush=True)
+
+
+def missing(peer: str, remedy: str) -> None:
+    print(f"  ({peer} is left out: {remedy})")

@@ -1,0 +1,16 @@
+"""Run the benchmarks, each in a process of its own."""
+
+import argparse
+import subprocess
+import sys
+
+NAMES = ("simulated", "undisturbed", "crowd", "blended_spheres", "stored_step", "streaming", "growth", "starting")
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument("names", nargs="*", metavar="NAME", help=f"by default all: {', '.join(NAMES)}")
+parser.add_argument("--scale", type=float, default=1.0, help="multiplies the size of the work")
+arguments = parser.parse_args()
+for name in arguments.names or NAMES:
+    if name not in NAMES:
+        parser.error(f"there is no benchmark {name!r}; choose from {', '.join(NAMES)}")
+    subprocess.run([sys.executable, "-c", f"from benchmarks.{name} import main; main({arguments.scale})"], check=True)

@@ -1,0 +1,48 @@
+"""Undisturbed characters of 55 nodes, clip and world poses, beside three.js."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from benchmarks.peers.walk import grid
+from benchmarks.timing import medians, missing, report
+from poseblend import PhysicsWorld, load_asset
+
+ROOT = Path(__file__).resolve().parents[1]
+RIG = Path(os.environ.get("POSEBLEND_RIGS", ROOT.parent / "shared/rigs")) / "AnimationLibrary_Godot_Standard.gltf"
+CLIP = "Walk_Loop"
+
+
+def characters(count: int) -> PhysicsWorld:
+    """Each has a ragdoll, and is at another point of its clip."""
+    world, asset = PhysicsWorld(ground=True), load_asset(RIG)
+    for index, place in enumerate(grid(count)):
+        world.add_actor(asset, clip=CLIP, position=place, ragdoll={})
+        if index % max(count // 60, 1) == 0:
+            world.step()
+    return world
+
+
+def main(scale: float) -> None:
+    if not (RIG.exists() and shutil.which("node") and (ROOT / "node_modules/three").exists()):
+        return missing("three.js", f"it needs Node, `npm ci`, and {RIG.name} in the folder POSEBLEND_RIGS")
+    count = round(1000 * scale)
+    command = [
+        "node",
+        "--max-old-space-size=8192",
+        str(ROOT / "benchmarks/peers/in_three.js"),
+        str(RIG),
+        CLIP,
+        str(count),
+    ]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as three:
+        world = characters(count)
+
+        def theirs() -> None:
+            assert three.stdin and three.stdout
+            three.stdin.write(b"\n")
+            assert three.stdout.readline(), "three.js has stopped"
+
+        contenders = {"poseblend": lambda: (world.step(), world.scene.world_poses()), "three.js": theirs}
+        report(f"{count:,} undisturbed characters of 55 nodes", medians(contenders, 10, 10))
