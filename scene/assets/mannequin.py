@@ -17,8 +17,11 @@ from scene.assets.options import MANNEQUIN, STANDARD_HEIGHT
 from scene.assets.tree import Tree
 from scene.kernel import Array
 from scene.maths.poses import POSITION, REST_VALUES
+from scene.maths.quaternions import NO_TURN, about_y, inverse, multiply, slerp, yaw_of
+from scene.maths.vectors import smoothstep
 
 _URDF_UNIT = 0.25  # The URDF is four times the size of its clips.
+_CLOSING_SECONDS = 0.3
 _SIDE = {
     "hip": "upper_leg",
     "knee": "lower_leg",
@@ -108,4 +111,23 @@ def _read_clip(path: Path, kinds: list[str], rest: Array, scale: float) -> Clip:
             rotations = np.column_stack([_facing_z(values[:, 1:]), values[:, 0]])
             rotations /= np.linalg.norm(rotations, axis=1, keepdims=True)
             tracks.append(Track(node, ROTATION_PATH, LINEAR, times, rotations))
+    if content["Loop"] == "wrap":
+        for track in tracks:
+            _close_loop(track, keeps_turn=track.node == 0 and "walk" in path.stem)
     return Clip(path.stem.removeprefix("humanoid3d_"), float(times[-1]), tuple(tracks), rest)
+
+
+def _close_loop(track: Track, keeps_turn: bool) -> None:
+    """The captures end up to 20 cm from their first pose, so ease into that.
+
+    Travel stays as it is, and so does the walk's turn of 7°, by which `full` root motion walks it in circles.
+    """
+    first, last = track.values[0].tolist(), track.values[-1].tolist()
+    shares = [smoothstep(1 - (track.times[-1] - time) / _CLOSING_SECONDS) for time in track.times.tolist()]
+    if track.path == TRANSLATION_PATH:
+        track.values[:, 1] += np.multiply(shares, first[1] - last[1])
+        return
+    heading = about_y(yaw_of(multiply(last, inverse(first)))) if keeps_turn else NO_TURN
+    gap = multiply(multiply(heading, first), inverse(last))
+    for key in np.flatnonzero(shares):
+        track.values[key] = multiply(slerp(NO_TURN, gap, shares[key]), track.values[key].tolist())

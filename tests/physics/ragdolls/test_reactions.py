@@ -271,3 +271,19 @@ def test_bad_requests_say_what_would_work():
     with pytest.raises(Invalid, match="no skeleton"):
         world.add_actor(rig("BoxAnimated.glb"), ragdoll={})
     assert len(world.actors) == 2
+
+
+@pytest.mark.parametrize("clip", ["walk", "run", "dance_a", "dance_b"])
+def test_the_mannequins_loops_have_no_seam(clip):
+    world, actor = character(clip=clip, root_motion="full", speed=0.25)
+    assert worst_pop(trace(world, 700, lambda: positions(actor))).max() < 0.005
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("name", ["fox", "robot"])
+def test_a_body_whose_limbs_tangle_still_comes_to_rest_on_the_floor(name, seed):
+    world, actor = character(name)
+    world.step(95 + 8 * seed)
+    actor.hit("hips", 5.7 * actor.ragdoll.mass * np.array([np.cos(seed * np.pi / 4), 0, np.sin(seed * np.pi / 4)]))
+    step_until(world, "settled", 5)
+    assert lowest(actor) > -0.03
