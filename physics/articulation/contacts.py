@@ -89,6 +89,8 @@ def add_contact(
     fixed = _along(system, bodies, ragdolls, links, factors, touch, equation, normal)
     equation.low = -max(gap, 0.0) / dt - fixed  # It may close the gap, and no more.
     equation.push_low = min(-0.6 * (gap + _SKIN) / dt, touch.recovery) if gap < -_SKIN else -max(gap, 0.0) / dt
+    if touch.ragdoll >= 0 and touch.ragdoll == touch.other_ragdoll:  # Tangled limbs must not lever a joint apart.
+        equation.most_push = 3.0 * touch.recovery / equation.weight
     if touch.friction > 0.0:
         # With one direction along the slide, two bounds make a fair cone.
         tangent = unit(rejected(vec(touch.velocity), normal), perpendicular(normal))

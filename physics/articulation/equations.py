@@ -28,6 +28,7 @@ EQUATION = record(
     impulse=float,
     push_low=float,
     push_high=float,
+    most_push=float,
     push=float,
 )
 ENTRY = np.dtype([("index", np.int64), ("value", np.float64)], align=True)
@@ -66,7 +67,7 @@ def begin(system: System) -> Row:
     equation.start = equation.end = system.tally.entries
     equation.is_support, equation.normal = False, -1
     equation.low = equation.push_low = -math.inf
-    equation.high = equation.push_high = equation.most = math.inf
+    equation.high = equation.push_high = equation.most = equation.most_push = math.inf
     equation.softness = equation.impulse = equation.push = 0.0
     return equation
 
@@ -139,9 +140,8 @@ def _relax_pushes(system: System, first: int) -> float:
             speed = 0.0
             for at in range(equation.start, equation.end):
                 speed += system.entries[at].value * system.unknowns[system.entries[at].index].push
-            change = (
-                _needed(equation.push, speed, equation.push_low, equation.push_high, equation.weight) - equation.push
-            )
+            needed = _needed(equation.push, speed, equation.push_low, equation.push_high, equation.weight)
+            change = min(needed, equation.most_push) - equation.push
             if change != 0.0:
                 equation.push += change
                 for at in range(equation.start, equation.end):

@@ -144,9 +144,12 @@ def _lie(ragdoll: Row, dt: float) -> None:
     for index in range(ragdoll.count):
         limb = ragdoll.limbs[index]
         own = length(sub(vec(limb.linear), vec(ragdoll.floor_velocity))) / ragdoll.height
-        speed, grounded = max(speed, own + 0.02 * length(vec(limb.angular))), grounded or limb.grounded
+        own = (own + 0.02 * length(vec(limb.angular))) * (
+            1.0 - smoothstep(ragdoll.grounded_time - 2.7) if index else 1.0
+        )
+        speed, grounded = max(speed, own), grounded or limb.grounded
     ragdoll.grounded_time = ragdoll.grounded_time + dt if grounded else max(ragdoll.grounded_time - 2.0 * dt, 0.0)
-    # The longer it has lain, the less is asked, so that a rocking hand cannot keep it awake.
+    # The longer it has lain, the less is asked, and in the end only of the hips: a rocking hand cannot keep it awake.
     patience = 1.0 + 5.0 * smoothstep(0.5 * (ragdoll.grounded_time - 1.5))
     ragdoll.still_time = ragdoll.still_time + dt if grounded and speed < _STILL_SPEED * patience else 0.0
     if ragdoll.still_time > _STILL_SECONDS:
