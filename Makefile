@@ -5,11 +5,17 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c const
 
 .PHONY: install demo test lint bench clean
 
-install: .venv/.installed
+install: .venv/.compiled
 
 .venv/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(PIP) -e .
+	touch $@
+
+# Compiling ahead keeps the first run quick, and test processes from each doing it.
+.venv/.compiled: .venv/.installed $(shell find scene physics -name '*.py')
+	@echo "Compiling the kernels, which takes about a minute the first time."
+	$(BIN)/python -m physics.warming
 	touch $@
 
 .venv/.with-%: .venv/.installed
@@ -23,9 +29,7 @@ node_modules/.installed: package.json package-lock.json
 demo: install
 	$(BIN)/poseblend serve --demo
 
-# Compiling first keeps the test processes from each doing it.
-test: .venv/.with-test node_modules/.installed
-	$(BIN)/python -m physics.warming
+test: install .venv/.with-test node_modules/.installed
 	$(BIN)/python -m pytest -q -n 2 --dist loadfile
 
 lint: .venv/.with-test .venv/.with-lint
@@ -35,7 +39,7 @@ lint: .venv/.with-test .venv/.with-lint
 	$(BIN)/lint-imports
 	$(BIN)/hadolint Dockerfile
 
-bench: .venv/.with-bench node_modules/.installed
+bench: install .venv/.with-bench node_modules/.installed
 	$(BIN)/python -m benchmarks
 
 clean:

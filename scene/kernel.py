@@ -8,8 +8,10 @@ Neither may allocate arrays: that spares all reference counting, and scratch spa
 import functools
 import hashlib
 import os
+import sys
 import tempfile
 from collections.abc import Callable
+from multiprocessing import parent_process
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias, TypeVar, cast, get_args, get_type_hints
 
@@ -45,6 +47,7 @@ class _Kernel:
         if self._compiled is None:
             hints = get_type_hints(self._function, include_extras=True)
             signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
+            _explain_wait()
             try:
                 self._compiled = self._build(signature, cache_folder())
             except OSError:  # The disk filled up, or the folder went away.
@@ -84,6 +87,15 @@ def compile_share(share: int, shares: int) -> None:
     """Several processes can each compile one share of the imported kernels into the cache."""
     for each in _kernels[share::shares]:
         each.compile()
+
+
+@functools.cache
+def _explain_wait() -> None:
+    """To a person at a terminal, a first step that takes a minute would look like a hang."""
+    folder = cache_folder()
+    if sys.stderr and sys.stderr.isatty() and not (folder and any(folder.iterdir())) and not parent_process():
+        remedy = "once" if folder else "at every start, until POSEBLEND_CACHE names a folder that it can write"
+        print(f"poseblend compiles its kernels {remedy}. That takes about a minute.", file=sys.stderr)
 
 
 def _numba_type(hint: Any) -> Any:
