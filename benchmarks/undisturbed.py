@@ -1,5 +1,6 @@
 """Undisturbed characters of 55 nodes, clip and world poses, beside three.js."""
 
+import functools
 import os
 import shutil
 import subprocess
@@ -14,9 +15,12 @@ RIG = Path(os.environ.get("POSEBLEND_RIGS", ROOT.parent / "shared/rigs")) / "Ani
 CLIP = "Walk_Loop"
 
 
+_load = functools.cache(load_asset)
+
+
 def characters(count: int) -> PhysicsWorld:
     """Each has a ragdoll, and is at another point of its clip."""
-    world, asset = PhysicsWorld(ground=True), load_asset(RIG)
+    world, asset = PhysicsWorld(ground=True), _load(RIG)
     for index, place in enumerate(grid(count)):
         world.add_actor(asset, clip=CLIP, position=place, ragdoll={})
         if index % max(count // 60, 1) == 0:

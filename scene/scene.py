@@ -11,7 +11,7 @@ from scene.authority import AUTHORITIES
 from scene.constraints.system import Constraints
 from scene.errors import Invalid, quoted
 from scene.events import Event
-from scene.graph import ownership, world
+from scene.graph import ownership
 from scene.graph.hierarchy import Hierarchy
 from scene.graph.node import Node
 from scene.graph.pose_target import PoseTarget
@@ -103,11 +103,10 @@ class Scene:
                 journal.pop(self.watched, handle)
             self.graph.remove(row)
 
-    def world_poses(self) -> tuple[list[str], Array]:
+    def world_poses(self) -> tuple[tuple[str, ...], Array]:
         """The ids of all nodes, and their world position, rotation and scale as a (nodes, 10) array."""
-        rows = self.graph.nodes.live()
-        world.refresh_all(self.graph.nodes.rows)
-        return [self.graph.id_of(row) for row in rows.tolist()], self.graph.nodes.rows["world"][rows]
+        rows, ids = self.graph.everything.get()
+        return ids, self.graph.world_poses(rows)
 
     def handle(self, row: int) -> Node:
         if row not in self._handles:

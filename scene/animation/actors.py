@@ -153,10 +153,8 @@ class Actors:
             return found
         return Playable(Clip(None, 0.0, (), np.reshape(spec.pose, found.clip.rest.shape)), found.root)
 
-    def _bindings(self, actor: int) -> Array:
-        bindings = 2 * self.bone_rows(actor)
-        bindings[_carriers(self.asset_of(actor))] += 1
-        return bindings
+    def _bindings(self, actor: int) -> tuple[Array, list[int]]:
+        return self.bone_rows(actor), _carriers(self.asset_of(actor))
 
 
 def scale_for(asset: Asset, height: float | None) -> float:

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from scene.animation.playing import LAYER, PLAYER, advance_players
+from scene.animation.playing import BINDING, LAYER, PLAYER, advance_players
 from scene.animation.root_motion import RootPath
 from scene.animation.specs import Playback
 from scene.assets.clip import Clip
@@ -31,10 +31,17 @@ class Playable:
 
 
 class Animator(Generic[P]):
-    """A player belongs to a node. `resolve` gives the clip for a node's spec, and `bind` its bindings."""
+    """A player belongs to a node. `resolve` gives the clip for a node's spec.
+
+    `bind` gives the row of each node of those clips, or -1, and the indices of the ones that root motion carries.
+    """
 
     def __init__(
-        self, graph: Hierarchy, spec_type: type[P], resolve: Callable[[int, P], Playable], bind: Callable[[int], Array]
+        self,
+        graph: Hierarchy,
+        spec_type: type[P],
+        resolve: Callable[[int, P], Playable],
+        bind: Callable[[int], tuple[Array, list[int]]],
     ) -> None:
         self._graph, self._resolve, self._bind = graph, resolve, bind
         still = flat(NO_FRAME)
@@ -43,7 +50,7 @@ class Animator(Generic[P]):
         )
         self.layers: Table[P] = Table(graph.journal, LAYER, spec_type, newer=-1, travel=still, lap=still)
         self._clips = Pool(np.float64, self._link_clips)
-        self._bindings = Pool(np.int64, self._link_bindings)
+        self._bindings = Pool(BINDING, self._link_bindings)
         self._poses = np.empty((2, 1, 10))
 
     def add(self, node: int, **values: Any) -> None:
@@ -68,10 +75,13 @@ class Animator(Generic[P]):
         return self.layers.specs[newest], self.layers[newest]
 
     def rebind(self, node: int) -> None:
-        bindings, player = self._bind(node), self.edit_player(node)
+        (rows, carried), player = self._bind(node), self.edit_player(node)
+        bindings = np.zeros(len(rows), BINDING)
+        bindings["row"], bindings["index"], bindings["carried"][carried] = rows, np.arange(len(rows)), True
+        bindings = bindings[np.argsort(rows)][(rows < 0).sum() :]
         player["bindings"], player["size"] = self._bindings.place(bindings), len(bindings)
-        if len(bindings) > self._poses.shape[1]:
-            self._poses = np.empty((2, len(bindings), 10))
+        if len(rows) > self._poses.shape[1]:
+            self._poses = np.empty((2, len(rows), 10))
 
     def root_now(self, node: int) -> Frame:
         """Where the root of the clip that is playing has got to, in the player's space."""

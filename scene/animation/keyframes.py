@@ -25,7 +25,7 @@ class _Held(Keyframes):
 class KeyframePlayers:
     def __init__(self, graph: Hierarchy) -> None:
         self._graph = graph
-        self.animator = Animator(graph, _Held, _compile, lambda node: np.array([2 * node + 1]))
+        self.animator = Animator(graph, _Held, _compile, lambda node: (np.array([node]), [0]))
 
     def play(self, node: int, keyframes: Keyframes | None) -> None:
         if keyframes is None:

@@ -11,7 +11,7 @@ from scene.graph.records import ANIMATION, Intents, Nodes
 from scene.graph.world import mark_jump, set_local
 from scene.kernel import Array, Floats, Floats2, Ints, Row, inline, kernel
 from scene.maths.poses import NO_FRAME, Frame, Pose, chain, frame, mix, pose, put_frame, put_pose, undone
-from scene.maths.quaternions import from_turn, inverse, multiply, normalized, put_quat
+from scene.maths.quaternions import from_turn, inverse, multiply, normalized
 from scene.maths.vectors import clamp, progress, scaled, smoothstep
 from scene.storage.table import record
 
@@ -22,8 +22,8 @@ PLAYER = record(
     node=int,
     oldest=int,
     newest=int,
-    bindings=int,  # Where its nodes start in the pool. Each is twice a row, plus 1 if root motion carries it.
-    size=int,
+    bindings=int,  # Where its bindings start in the pool,
+    size=int,  # and how many they are.
     space=7,  # The frame, in the actor's space, that the carried nodes are local to,
     space_scale=float,  # and its scale.
 )
@@ -46,6 +46,10 @@ LAYER = record(
     lap=7,  # What each loop adds to that.
 )
 
+# Ties a node of a clip to a row. A player's bindings go by row, since memory is fastest when read in order.
+BINDING = np.dtype([("row", np.int32), ("index", np.int32), ("carried", np.bool_)], align=True)
+
+Bindings = Annotated[Array, BINDING]
 Players = Annotated[Array, PLAYER]
 Layers = Annotated[Array, LAYER]
 
@@ -82,16 +86,16 @@ def _advance(layer: Row, dt: float) -> tuple[bool, bool]:
 
 
 @inline
-def _sample_layer(player: Row, layer: Row, data: Floats, bindings: Ints, out: Floats2) -> None:
+def _sample_layer(player: Row, layer: Row, data: Floats, bindings: Bindings, out: Floats2) -> None:
     sample(data, layer.data, layer.time, out)
     if frame(layer.travel) == NO_FRAME:
         return
     space = frame(player.space)
     position, rotation = chain(undone(space), chain(frame(layer.travel), space))
     travel = scaled(position, 1.0 / player.space_scale), rotation
-    for index in range(player.size):
-        if bindings[player.bindings + index] & 1:
-            put_frame(out[index], chain(travel, frame(out[index])))
+    for at in range(len(bindings)):
+        if bindings[at].carried:
+            put_frame(out[bindings[at].index], chain(travel, frame(out[bindings[at].index])))
 
 
 @inline
@@ -113,7 +117,7 @@ def _crossfade(node: Row, layer: Row, old: Pose, new: Pose, share: float) -> Pos
     agreement = x * arc[0] + y * arc[1] + z * arc[2] + w * arc[3] if layer.begun else w
     if agreement < 0.0:
         x, y, z, w = -x, -y, -z, -w
-    put_quat(arc, (x, y, z, w))
+    arc[0], arc[1], arc[2], arc[3] = int(127.0 * x), int(127.0 * y), int(127.0 * z), int(127.0 * w)
     position, rotation, scale = mix(old, new, share)
     if w < 0.0:
         sine = math.sqrt(x * x + y * y + z * z)
@@ -128,7 +132,7 @@ def _write(
     player: Row,
     layers: Layers,
     data: Floats,
-    bindings: Ints,
+    bindings: Bindings,
     poses: Floats2,
     spare: Floats2,
 ) -> None:
@@ -139,17 +143,14 @@ def _write(
         layer = layers[newer]
         _sample_layer(player, layer, data, bindings, spare)
         share = smoothstep(progress(layer.fade_time, layer.fade_duration))
-        for bone in range(player.size):
-            bound = bindings[player.bindings + bone] >> 1
-            if bound >= 0:
-                put_pose(poses[bone], _crossfade(nodes[bound], layer, pose(poses[bone]), pose(spare[bone]), share))
+        for faded in range(len(bindings)):
+            old, new = poses[bindings[faded].index], spare[bindings[faded].index]
+            put_pose(old, _crossfade(nodes[bindings[faded].row], layer, pose(old), pose(new), share))
         layer.begun = True
         newer = layer.newer
 
-    for index in range(player.size):
-        row = bindings[player.bindings + index] >> 1
-        if row < 0:
-            continue
+    for at in range(len(bindings)):
+        row, index = int(bindings[at].row), int(bindings[at].index)
         node, value = nodes[row], pose(poses[index])
         if node.in_ragdoll or (node.authority == ANIMATION and node.intent < 0 and not player.keeps_unkeyed):
             set_local(node, value)
@@ -160,11 +161,11 @@ def _write(
             if keyed == 0 and node.authority != ANIMATION:
                 continue
             if player.keeps_unkeyed:
-                old = intended(nodes, intents, row)
+                kept = intended(nodes, intents, row)
                 value = (
-                    value[0] if keyed & 1 else old[0],
-                    value[1] if keyed & 2 else old[1],
-                    value[2] if keyed & 4 else old[2],
+                    value[0] if keyed & 1 else kept[0],
+                    value[1] if keyed & 2 else kept[1],
+                    value[2] if keyed & 4 else kept[2],
                 )
             submit(nodes, intents, row, ANIMATION, value)
         if player.jumped:
@@ -179,7 +180,7 @@ def advance_players(
     players: Players,
     layers: Layers,
     data: Floats,
-    bindings: Ints,
+    bindings: Bindings,
     dt: float,
     poses: Floats2,
     spare: Floats2,
@@ -199,5 +200,5 @@ def advance_players(
                 ended[count] = row
                 count += 1
             index = layers[index].newer
-        _write(nodes, intents, player, layers, data, bindings, poses, spare)
+        _write(nodes, intents, player, layers, data, bindings[player.bindings :][: player.size], poses, spare)
     return count

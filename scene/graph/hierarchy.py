@@ -12,7 +12,7 @@ from scene.limits import Limits
 from scene.maths.matrices import basis
 from scene.maths.poses import POSITION, REST_VALUES, ROTATION, SCALE
 from scene.storage.journal import Journal
-from scene.storage.table import Attachments, Table
+from scene.storage.table import Attachments, Derived, Table
 
 
 def matrix_of(values: Array) -> Array:
@@ -34,6 +34,7 @@ class Hierarchy:
         self.intents: Attachments[None] = Attachments(self.journal, INTENT)
         self.rows: dict[str, int] = {}
         self.rewinds = 0  # Versions can repeat after a rollback or a restore, and this tells them apart.
+        self.everything = Derived(lambda: self.nodes.revision, self._list_nodes)
         self._children: dict[int, dict[int, None]] = {}
         self.journal.after_rollback.append(self._forget_world_poses)
 
@@ -169,6 +170,10 @@ class Hierarchy:
         for row in self.nodes.specs:
             self._link(parents[row], row)
         self._forget_world_poses()
+
+    def _list_nodes(self) -> tuple[Array, tuple[str, ...]]:
+        rows = self.nodes.live()
+        return rows, tuple(map(self.nodes.specs.__getitem__, rows.tolist()))
 
     def _link(self, parent: int, row: int) -> None:
         if parent >= 0:

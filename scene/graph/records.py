@@ -29,7 +29,7 @@ NODE = record(
     local=10,
     world=10,
     basis=9,
-    arcs=(2, 4),  # The turn that each of its last two crossfades was last bridging.
+    arcs=(np.int8, (2, 4)),  # Roughly, the turn that each of its last two crossfades was last bridging.
 )
 
 # What owners want of a node, as opposed to what it shows: its pose target, and a fade between owners.

@@ -143,20 +143,17 @@ def refresh_node(nodes: Nodes, row: int) -> None:
 
 
 @kernel
-def refresh_all(nodes: Nodes) -> None:
-    for row in range(len(nodes)):
-        if nodes[row].parent > row:
-            refresh(nodes, row)
-        elif nodes[row].alive:
-            refresh_one(nodes, row)
-
-
-@kernel
 def read_world_poses(nodes: Nodes, rows: Ints, out: Floats2) -> None:
     """Fill `out`, of shape (rows, 10)."""
-    for i in range(len(rows)):
-        refresh(nodes, rows[i])
-        put_pose(out[i], pose(nodes[rows[i]].world))
+    for index in range(len(rows)):
+        row = rows[index]
+        parent = nodes[row].parent
+        # Rows mostly come in runs, so a parent that was just read is found without a walk to the root.
+        if parent < 0 or (0 < row - parent <= index and rows[index - (row - parent)] == parent):
+            refresh_one(nodes, row)
+        else:
+            refresh(nodes, row)
+        put_pose(out[index], pose(nodes[row].world))
 
 
 @kernel

@@ -1,6 +1,8 @@
 """Growable arrays of records."""
 
+import contextlib
 import heapq
+import mmap
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
@@ -22,6 +24,17 @@ def record(**fields: Any) -> np.dtype[Any]:
         return kinds.get(kind, kind)
 
     return np.dtype([(name, layout(kind)) for name, kind in {"alive": bool, **fields}.items()], align=True)
+
+
+def _zeros(count: int, dtype: np.dtype[Any]) -> Array:
+    """A large array gets pages of its own. The heap would keep every array that a table has outgrown."""
+    if count * dtype.itemsize < 1 << 20:
+        return np.zeros(count, dtype)
+    pages = mmap.mmap(-1, count * dtype.itemsize, access=mmap.ACCESS_COPY)
+    if len(pages) > 1 << 23:
+        with contextlib.suppress(AttributeError, OSError):  # Only Linux has them, and not always.
+            pages.madvise(mmap.MADV_HUGEPAGE)
+    return np.frombuffer(pages, dtype)
 
 
 class Table(Generic[S]):
@@ -115,7 +128,7 @@ class Table(Generic[S]):
                 return row
         row = len(self.rows)
         if row == len(self._store):
-            self._store = np.zeros(max(4, 2 * row), self._store.dtype)
+            self._store = _zeros(max(4, 2 * row), self._store.dtype)
             self._store[:row] = self.rows
         self.rows = self._store[: row + 1]
         return row
