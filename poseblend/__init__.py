@@ -22,6 +22,8 @@ from scene.kernel import warm_up
 from scene.motion.specs import FollowPath, MoveTo, RotateTo, Velocity
 from scene.scene import Scene
 from service.simulation.applying import apply_commands
+from service.takes.recorder import Recorder
+from service.takes.take import Take
 
 __all__ = [
     "Actor",
@@ -57,6 +59,7 @@ __all__ = [
     "PoseTarget",
     "PoseblendError",
     "RagdollSpec",
+    "Recorder",
     "RigidBody",
     "RotateTo",
     "Scene",
@@ -66,6 +69,7 @@ __all__ = [
     "SpringJoint",
     "StepResult",
     "Subscription",
+    "Take",
     "Transform",
     "TwoBoneIK",
     "Velocity",

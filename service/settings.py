@@ -46,6 +46,8 @@ class Settings(BaseSettings, Limits):
     max_worlds: int = Field(10_000, gt=0, description="stored worlds")
     max_open_worlds: int = Field(32, gt=0, description="worlds in memory in one worker, running ones apart")
     max_disk_bytes: int = Field(20_480 * MEGABYTE, gt=0, description="bytes in the store")
+    max_recording_bytes: int = Field(128 * MEGABYTE, gt=0, description="bytes of poses in one recording or take")
+    max_recordings: int = Field(16, gt=0, description="recordings in one worker's memory")
     max_buffered_events: int = Field(10_000, gt=0, description="events that a world keeps for slow streams")
 
     @field_validator("allowed_origins", mode="before")

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Request, Response
 
 from scene.assets.options import AssetOptions
 from service.api.asking import FILE_BODY, Cursor, Limit, ask, named
+from service.api.recordings import GLB
 
 router = APIRouter(tags=["assets"], prefix="/v1/assets")
 AssetId = Annotated[str, named("mannequin")]
@@ -35,6 +36,12 @@ async def get_asset_pose(
     time: Annotated[float, Query(allow_inf_nan=False)] = 0.0,
 ) -> Response:
     return await ask(request, "assets.pose", "", asset, clip or None, time)
+
+
+@router.get("/{asset}/model", summary="Download it as one .glb that any viewer can show", response_class=Response)
+async def get_asset_model(request: Request, asset: AssetId) -> Response:
+    """Its first nodes are the asset's, by the same indices. A BVH file or the mannequin gets a mesh of capsules."""
+    return await ask(request, "assets.model", "", asset, media_type=GLB)
 
 
 @router.delete("/{asset}", summary="Delete an asset that no world has used", status_code=204)

@@ -6,8 +6,9 @@ from pydantic import Field, Strict
 
 from physics.queries.specs import Ray
 from physics.specs import WorldSpec
-from scene.values import Flag, Id, Index, Name, Spec
+from scene.values import Flag, Id, Index, Name, Positive, Spec
 from service.commands.command import AnyCommand
+from service.takes.options import TakeOptions
 
 
 class NewWorld(WorldSpec):
@@ -34,6 +35,14 @@ class Restore(Spec):
 
 class Fork(Spec):
     id: Id | None = Field(None, description="Of the new world.")
+
+
+class NewRecording(Spec):
+    seconds: Positive | None = Field(None, description="Stop by itself after this much of the world's time.")
+
+
+class Download(TakeOptions):
+    format: Literal["glb", "bvh", "npz"] = "glb"
 
 
 class Rays(Spec):

@@ -13,11 +13,10 @@ from scene.assets.mannequin import mannequin
 from scene.assets.options import MANNEQUIN, AssetOptions
 from scene.errors import Conflict, quoted, unknown
 from scene.limits import Limits
+from service.limits import NO_LIMITS
 from service.simulation import views
 from service.store.database import Database
-
-# What was once accepted must still open after the limits are lowered.
-NO_LIMITS = Limits.model_construct(**dict.fromkeys(Limits.model_fields, 2**62))  # type: ignore[arg-type]
+from service.takes.gltf.models import model_of
 
 
 class AssetShelf:
@@ -57,6 +56,9 @@ class AssetShelf:
 
     def pose(self, asset_id: str, clip: str | None, time: float) -> dict[str, Any]:
         return views.asset_pose(self.find(asset_id), clip, time)
+
+    def model(self, asset_id: str) -> bytes:
+        return model_of(self.find(asset_id)).to_glb()
 
     def page(self, cursor: int, limit: int) -> dict[str, Any]:
         def summary(asset_id: str) -> dict[str, Any]:

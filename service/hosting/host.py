@@ -15,11 +15,12 @@ from physics.world import PhysicsWorld
 from scene.errors import Invalid
 from scene.scene import Scene
 from service.commands.command import Command
-from service.commands.requests import Step, Subscription
-from service.hosting.assets import NO_LIMITS, AssetShelf
+from service.commands.requests import Download, Step, Subscription
+from service.hosting.assets import AssetShelf
 from service.hosting.engine import engine_fingerprint
 from service.hosting.open_worlds import OpenWorlds
 from service.hosting.stored_world import Services, StoredWorld
+from service.limits import NO_LIMITS
 from service.logs import log
 from service.settings import Settings
 from service.simulation import views
@@ -43,12 +44,14 @@ class Host:
         if request.key and (kept := self._store.answer(request.world, request.key, request.digest)) is not None:
             return kept
         owner, _, name = request.method.rpartition(".")
+        recorded = self.open.recordings.mark(request.world)
         try:
             answer = getattr(getattr(self, owner) if owner else self, name)(*request.arguments)
         except BaseException:
             stored = self.open.worlds.get(request.world)
             if stored and stored.unsound:
                 self.open.drop(stored.id)
+                self.open.recordings.take_back(stored.id, recorded)
                 if stored.time_scale is not None:
                     self.open.get(stored.id)
             raise
@@ -74,6 +77,7 @@ class Host:
     def delete_world(self) -> None:
         self._store.delete(self._request.world)
         self.open.drop(self._request.world)
+        self.open.recordings.delete(self._request.world, None)
         log("world_deleted", world=self._request.world)
 
     def step(self, request: Step) -> bytes:
@@ -168,6 +172,23 @@ class Host:
         }
         return stored.feed.read(subscription, cursor, dict(status))
 
+    def start_recording(self, seconds: float | None) -> bytes:
+        self.open.recordings.start(self.stored, seconds)
+        return self._commit(self.get_recording(), lambda: None)
+
+    def get_recording(self) -> dict[str, Any]:
+        return self.open.recordings.describe(self._known_world())
+
+    def stop_recording(self) -> dict[str, Any]:
+        self.open.recordings.stop(self._known_world())
+        return self.get_recording()
+
+    def download_take(self, wanted: Download) -> bytes:
+        return self.open.recordings.download(self._known_world(), wanted)
+
+    def delete_recording(self) -> None:
+        self.open.recordings.delete(self._known_world(), self.open.worlds.get(self._request.world))
+
     def take_snapshot(self, name: str | None) -> bytes:
         stored = self.stored
         snapshot = capture(stored.world)
@@ -223,6 +244,11 @@ class Host:
             )
 
         return self._commit(answer, write, several=True)
+
+    def _known_world(self) -> str:
+        """The id of the world that the request is for, which need not be opened."""
+        self._store.find(self._request.world)
+        return self._request.world
 
     def _tried(self, data: bytes) -> Snapshot:
         """A user's file, once it has been restored, so that nothing is stored that cannot be opened."""

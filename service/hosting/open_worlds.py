@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 from scene.errors import PoseblendError
 from scene.events import Event
+from service.hosting.recordings import Recordings
 from service.hosting.stored_world import Services, StoredWorld
 from service.logs import log
 
@@ -21,6 +22,7 @@ class OpenWorlds:
     def __init__(self, services: Services, working_on: Callable[[str], None]) -> None:
         self._services, self._settings, self._working_on = services, services.settings, working_on
         self.worlds: dict[str, StoredWorld] = {}
+        self.recordings = Recordings(services.settings)
         self._next_chores = 0.0
         self._closed_some = False
 
@@ -32,6 +34,7 @@ class OpenWorlds:
             for stored in paused[: max(len(paused) + 1 - self._settings.max_open_worlds, 0)]:
                 self.put_away(stored)
             self.worlds[world_id] = StoredWorld(world_id, self._services)
+            self.recordings.opened(self.worlds[world_id])
             self._services.still_working()
         stored = self.worlds[world_id]
         stored.last_used = time.monotonic()
@@ -40,6 +43,7 @@ class OpenWorlds:
     def drop(self, world_id: str) -> None:
         if stored := self.worlds.pop(world_id, None):
             stored.world.close()
+            self.recordings.closed(world_id)
             self._closed_some = True
 
     def put_away(self, stored: StoredWorld) -> None:
@@ -87,7 +91,7 @@ class OpenWorlds:
             _return_memory()
 
     def _may_leave(self, stored: StoredWorld) -> bool:
-        return stored.time_scale is None and not stored.after_step
+        return stored.time_scale is None
 
     def _attempt(self, stored: StoredWorld, work: Callable[[], None]) -> None:
         """Work that nobody waits for. If it fails, the world goes back to what the store has when next asked for."""

@@ -16,9 +16,10 @@ from scene.errors import PoseblendError
 from scene.events import Event
 from scene.scene import Scene
 from service.commands.command import Command, parse_commands
-from service.hosting.assets import NO_LIMITS, AssetShelf
+from service.hosting.assets import AssetShelf
 from service.hosting.engine import engine_fingerprint
 from service.hosting.feed import Feed
+from service.limits import NO_LIMITS
 from service.logs import log
 from service.settings import Settings
 from service.simulation.applying import apply

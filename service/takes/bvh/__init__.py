@@ -1,0 +1,1 @@
+"""Writing Biovision Hierarchy files."""

@@ -1,0 +1,1 @@
+"""Writing glTF 2.0."""

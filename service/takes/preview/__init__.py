@@ -1,0 +1,1 @@
+"""Pictures of a take, drawn without a graphics card."""
