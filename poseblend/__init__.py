@@ -21,6 +21,7 @@ from scene.graph.transform import Subscription, Transform
 from scene.kernel import warm_up
 from scene.motion.specs import FollowPath, MoveTo, RotateTo, Velocity
 from scene.scene import Scene
+from service.baking.production import bake
 from service.simulation.applying import apply_commands
 from service.takes.recorder import Recorder
 from service.takes.take import Take
@@ -74,6 +75,7 @@ __all__ = [
     "TwoBoneIK",
     "Velocity",
     "apply_commands",
+    "bake",
     "load_asset",
     "warm_up",
 ]

@@ -2,6 +2,8 @@
 
 import typer
 
+from service.cli.baking import bake, schema
+from service.cli.batches import batch
 from service.cli.inspection import inspect
 from service.cli.serving import serve
 
@@ -10,3 +12,6 @@ app = typer.Typer(
 )
 app.command()(serve)
 app.command()(inspect)
+app.command()(bake)
+app.command()(batch)
+app.command()(schema)

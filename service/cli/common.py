@@ -14,5 +14,11 @@ def reporting_errors() -> Iterator[None]:
     try:
         yield
     except PoseblendError as error:
-        typer.echo(f"poseblend: {error}", err=True)
+        for line in str(error).split("\n"):
+            say(f"poseblend: {line}", err=True)
         raise typer.Exit(2) from None
+
+
+def say(line: str, err: bool = False) -> None:
+    """Users' text in it is never a code for the terminal."""
+    typer.echo("".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in line), err=err)

@@ -10,7 +10,7 @@ from scene.files import write_whole
 from scene.kernel import Array
 from scene.values import Checker
 from service.takes.arrays import arrays_of, write_npz
-from service.takes.bvh.writer import write_bvh
+from service.takes.bvh.writer import frame_time_of, write_bvh
 from service.takes.footage import Footage
 from service.takes.gltf.writer import actor_file, scene_file
 from service.takes.options import Format, TakeOptions, format_of
@@ -50,6 +50,8 @@ class Take:
                 return write_npz(footage, timeline)
             case "bvh":
                 check_bvh([actor.id for actor in footage.actors])
+                if not checked.fps and (seconds := frame_time_of(footage.actors[0].asset)):
+                    timeline = self._cut(options | {"fps": 1 / seconds})[1]
                 return write_bvh(footage.actors[0], timeline)
             case "glb" | "gltf":
                 file = (actor_file if checked.actor else scene_file)(footage, timeline, checked)

@@ -23,9 +23,10 @@ def frame_count(seconds: float, dt: float, options: TakeOptions) -> int:
 class Timeline:
     """A frame that falls on a step is that step exactly. One between two is interpolated."""
 
-    def __init__(self, seconds: float, dt: float, options: TakeOptions) -> None:
+    def __init__(self, seconds: float, dt: float, options: TakeOptions, times: Array | None = None) -> None:
+        """`times`, counted from the start, stand in for evenly spaced ones."""
         self.fps, self.start = options.fps or round(1 / dt, 9), options.start
-        self.times: Array = np.arange(frame_count(seconds, dt, options)) / self.fps
+        self.times: Array = np.arange(frame_count(seconds, dt, options)) / self.fps if times is None else times
         last = round(seconds / dt)
         steps = np.minimum(((self.start + self.times) / dt).round(5), last)
         self._before = steps.astype(int)

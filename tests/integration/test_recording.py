@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from poseblend import PhysicsWorld, Recorder, apply_commands, load_asset
+from poseblend import PhysicsWorld, Recorder, apply_commands, bake, load_asset
 from tests.support.files import BVH, slider
 from tests.support.judges import Glb, judge
 from tests.support.server import SPHERE, Server, busy_scene, problem, wait_for
@@ -49,6 +49,16 @@ def test_a_download_is_the_take_that_python_records(server):
     assert "lasts 0.5 s" in problem(world.attempt("GET", "/recording/take?start=2"), 422)["detail"]
     world("DELETE", "/recording")
     assert world("GET", "/recording")["frames"] == 0
+
+
+def test_a_bake_has_the_checksum_of_the_same_commands_over_http(server):
+    world, fall = server.world(ground=True), {"op": "fall", "actor": "hero"}
+    world.apply(*busy_scene())
+    world.step(30)
+    world.apply(fall)
+    assert (
+        world.step(30)["checksum"] == bake({"seconds": 1, "commands": [*busy_scene(), {"time": 0.5, **fall}]}).checksum
+    )
 
 
 def test_a_recording_runs_on_through_edits_restores_and_failed_requests(server):

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from scene.anatomy.figure import figure_of
+from scene.assets.asset import Asset
 from scene.assets.bvh.parser import Joint
 from scene.kernel import Array
 from scene.maths.poses import POSITION, ROTATION, SCALE
@@ -16,6 +17,14 @@ from service.takes.footage import Performance
 from service.takes.timeline import Timeline
 
 _LEAST_MOVE, _LEAST_TURN = 1e-5, 1e-3  # In heights and in degrees: less than this needs no channel.
+
+
+def frame_time_of(asset: Asset) -> float | None:
+    """That of a BVH input, if it has a plausible one."""
+    if asset.format != "bvh" or not asset.clips or not asset.clips[0].tracks:
+        return None
+    times = asset.clips[0].tracks[0].times
+    return float(times[1]) if len(times) > 1 and 1e-3 <= times[1] <= 1 else None
 
 
 def write_bvh(actor: Performance, timeline: Timeline) -> bytes:

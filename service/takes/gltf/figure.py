@@ -70,6 +70,7 @@ def _shells(asset: Asset) -> Iterator[tuple[int, Shell]]:
     """In the rest pose, each with the bone that it follows."""
     figure, rest = figure_of(asset.upright), world_poses(asset.tree, asset.rest[None])[0]
     height, hips = figure.height or 1.0, figure.roles.get("hips")
+    fleshed = set()
     if hips is not None and figure.height:
         unit = height / STANDARD_HEIGHT
         for body in completed(asset.upright, RagdollSpec(), 1 / unit).bodies or ():
@@ -77,12 +78,13 @@ def _shells(asset: Asset) -> Iterator[tuple[int, Shell]]:
                 capsule(np.array(body.start) * unit, np.array(body.end) * unit, body.radius * unit),
                 int(body.bone),
             )
+            fleshed.add(bone)
             yield bone, shell.placed(rest[bone, POSITION], tuple(rest[bone, ROTATION]))
     above = set(asset.tree.lineage(-1 if hips is None else hips)) - {hips}
     bones = figure.skeleton.bones
     for bone in sorted(bones - above):
         ends: list[Array] = [rest[child, POSITION] for child in asset.tree.children[bone] if child in bones]
-        if bone in asset.tips:
+        if bone in asset.tips and bone not in fleshed:
             ends.append(rest[bone, POSITION] + asset.tips[bone])
         for end in ends or [rest[bone, POSITION]]:
             radius = np.clip(0.25 * math.dist(rest[bone, POSITION], end), 0.004 * height, 0.016 * height)

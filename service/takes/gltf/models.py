@@ -1,6 +1,6 @@
 """An asset as one self-contained glTF file, whose first nodes are the asset's own."""
 
-import copy
+import json
 
 import numpy as np
 
@@ -37,7 +37,7 @@ def _packed(asset: Asset) -> GltfFile:
     """The user's file, with its buffers joined and the images that were beside it taken in."""
     if GltfFile not in asset.derived:
         document = document_of(asset)
-        file = asset.derived[GltfFile] = GltfFile(copy.deepcopy(document.raw))
+        file = asset.derived[GltfFile] = GltfFile(json.loads(json.dumps(document.raw)))  # Faster than deepcopy.
         _join_buffers(document, file)
         for image in file.raw.get("images", ()):
             uri = image.get("uri")

@@ -16,14 +16,13 @@ _STEADY_SECONDS = 0.25
 
 
 class Camera:
-    def __init__(self, focus: Array, fps: float, size: tuple[int, int], has_ground: bool) -> None:
+    def __init__(self, focus: Array, times: Array, size: tuple[int, int], has_ground: bool) -> None:
         """`focus` is (frames, points, 3): what must stay in view."""
         self._size, self._has_ground = np.array(size), has_ground
         self._axes = _facing(focus.mean(axis=1))
         seen = focus @ self._axes[:2].T
         low, high = seen.min(axis=1), seen.max(axis=1)
-        gaps = np.subtract.outer(np.arange(len(focus)), np.arange(len(focus))) / fps
-        weights = np.exp(-0.5 * (gaps / _STEADY_SECONDS) ** 2)
+        weights = np.exp(-0.5 * (np.subtract.outer(times, times) / _STEADY_SECONDS) ** 2)
         self._centres = weights @ (low + high) / 2 / weights.sum(axis=1, keepdims=True)
         whole = high.max(axis=0) - low.min(axis=0)
         for axis in np.flatnonzero(whole / size < 1.25 * ((high - low) / size).max()):  # It need not move that way.
@@ -52,8 +51,11 @@ class Camera:
             squares, floor_depths = self._floor(frame, width, height)
             above = corners[corners[..., 1].max(axis=1) > 1e-3]
             cast = above - np.maximum(above[..., 1:2], 0) * _TO_SUN
-            shaded = nearest_triangles(self.project(cast, frame, _FINENESS), width, height)[0] >= 0
-            shown = np.where(depths < floor_depths + 1e-4, shown, backdrop + squares + 2 * shaded)
+            shaded = nearest_triangles(self.project(cast, frame), *self._size.tolist())[0] >= 0
+            shaded = shaded.repeat(_FINENESS, axis=0).repeat(_FINENESS, axis=1)
+            shown = np.where(
+                depths < floor_depths + 1e-4, shown, np.int32(backdrop) + (squares + 2 * shaded.view(np.uint8))
+            )
         palette = np.vstack([lit, _FLOOR, _FLOOR * _SHADOW, _SKY]).astype(np.uint8)
         return Image.fromarray(palette.take(shown, axis=0)).reduce(_FINENESS)
 
@@ -66,9 +68,15 @@ class Camera:
         depth = -down * self._axes[1, 1] / self._axes[2, 1]
         rows = np.outer(down, self._axes[1]) + np.outer(depth, self._axes[2])
         x, z = (
-            np.floor((rows[:, [axis]] + across * self._axes[0, axis]) / self._square).astype(int) for axis in (0, 2)
+            np.add.outer(
+                *(
+                    (part / (2 * self._square) % 1).astype("f4")
+                    for part in (rows[:, axis], across * self._axes[0, axis])
+                )
+            )
+            for axis in (0, 2)
         )
-        return (x + z) & 1, depth[:, None]
+        return ((2 * x).astype(np.uint8) + (2 * z).astype(np.uint8)) & 1, depth[:, None]
 
 
 def _facing(path: Array) -> Array:

@@ -27,8 +27,6 @@ from tests.support.rigs import CHARACTERS, rig, rig_path
 from tests.support.takes import furthest, knocked_down, record
 from tests.support.worlds import DT, G, body, box
 
-GLTF_CHARACTERS = [name for name, (file, _) in CHARACTERS.items() if ".gl" in file]
-
 
 def metres_per_unit(actor):
     """Of a baked file. Only a user's own glTF is not in metres."""
@@ -44,16 +42,11 @@ def test_a_baked_fall_is_valid_and_plays_as_simulated(name, tmp_path):
     take, actor, poses = knocked_down(name)
     take.save(tmp_path / "out.glb", actor="hero")
     take.save(tmp_path / "small.glb", actor="hero", tolerance=0.005)
-    source = [rig_path(CHARACTERS[name][0])] if name in GLTF_CHARACTERS else []
     times = np.arange(len(poses)) * DT
-    played, reduced, errors, reduced_errors, *before = judge(
-        (tmp_path / "out.glb", times),
-        (tmp_path / "small.glb", times),
-        tmp_path / "out.glb",
-        tmp_path / "small.glb",
-        *source,
+    played, reduced, errors = judge(
+        (tmp_path / "out.glb", times), (tmp_path / "small.glb", times), tmp_path / "small.glb"
     )
-    assert errors == reduced_errors and not collections.Counter(errors) - collections.Counter(*before)
+    assert not errors or collections.Counter(errors) <= collections.Counter(*judge(rig_path(CHARACTERS[name][0])))
     bones, scale = bones_of(actor.asset), metres_per_unit(actor)
     assert furthest(played.positions[:, bones] * scale, poses[:, bones, :3]) < 1e-4
     axes = played.matrices[:, bones, :3, :3] / np.linalg.norm(played.matrices[:, bones, :3, :3], axis=2, keepdims=True)

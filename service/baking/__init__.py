@@ -1,0 +1,1 @@
+"""Scenarios, and running them without a server: once, or as a batch."""

@@ -1,0 +1,47 @@
+"""What long commands show while they work. It goes to standard error."""
+
+import contextlib
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+_SECONDS_BETWEEN_LINES = 10
+
+
+@contextlib.contextmanager
+def progress_bar(unit: str) -> Iterator[Callable[[int, int], None]]:
+    """Gives a function to tell how many are done, and of how many. A log gets a line now and then instead."""
+    console, last_line = Console(stderr=True), time.monotonic()
+    columns = BarColumn(), MofNCompleteColumn(), TextColumn(unit), TimeRemainingColumn()
+    bar = Progress(*columns, console=console, transient=True, refresh_per_second=4)
+    task = bar.add_task(unit, total=None)
+
+    def show(done: int, total: int) -> None:
+        nonlocal last_line
+        bar.update(task, completed=done, total=total)
+        if not console.is_terminal and time.monotonic() > last_line + _SECONDS_BETWEEN_LINES:
+            last_line = time.monotonic()
+            console.print(f"{done}/{total} {unit}")
+
+    with bar if console.is_terminal else contextlib.nullcontext():
+        yield show
+
+
+def compile_if_first_run() -> None:
+    """On all cores, and with a word of why it takes so long."""
+    from scene.kernel import cache_folder
+
+    folder, console = cache_folder(), Console(stderr=True)
+    if folder is None:
+        console.print("Compiling. Set POSEBLEND_CACHE to a folder that can be written, and it happens only once.")
+    elif not any(folder.rglob("*.nbi")):
+        console.print("Compiling, which takes a minute or so and happens only once.")
+        with console.status("") if console.is_terminal else contextlib.nullcontext():
+            # If this fails, each kernel is compiled when it is first called.
+            command = [sys.executable, "-m", "physics.warming"]
+            subprocess.run(command, cwd=Path(__file__).resolve().parents[2], capture_output=True, check=False)
