@@ -1,78 +1,93 @@
-"""The kernel that evaluates constraints. Running it twice gives what running it once does."""
+"""The kernel that evaluates constraints. Running it twice gives what running it once does.
+
+Aiming and reaching are solved in the parent's space, so they also hold under a mirrored or unevenly scaled one.
+"""
+
+import math
 
 from scene.constraints.reaching import reach_with_chain, reach_with_two_bones
 from scene.constraints.records import FOLLOW, LOOK_AT, TWO_BONE, ConstraintRows
 from scene.graph.ownership import intended, is_heard, submit
 from scene.graph.records import CONSTRAINT, Intents, Nodes
-from scene.graph.world import local_to_world, mark_jump, refresh, world_frame, world_to_local
+from scene.graph.world import mark_jump, refresh, world_basis, world_frame, world_to_local
 from scene.kernel import Floats2, Ints, Row, inline, kernel
+from scene.maths.matrices import Mat, is_flat, solve
 from scene.maths.poses import NO_SCALE, chain, frame, put_frame
-from scene.maths.quaternions import inverse, looking, multiply, normalized, quat, quat_at
-from scene.maths.vectors import Vec, add, length, sub, times, vec, vec_at
+from scene.maths.quaternions import Quat, inverse, looking, multiply, normalized, quat, quat_at
+from scene.maths.vectors import X_AXIS, Y_AXIS, Z_AXIS, ZERO, Vec, add, length, sub, times, vec
 
 
 @inline
-def _place(nodes: Nodes, source: int, point: Vec) -> Vec:
-    return world_frame(nodes, source)[0] if source >= 0 else point
+def _parent_space(nodes: Nodes, row: int) -> tuple[Vec, Mat]:
+    parent = nodes[row].parent
+    if parent < 0:
+        return ZERO, (X_AXIS, Y_AXIS, Z_AXIS)
+    refresh(nodes, parent)
+    return vec(nodes[parent].world), world_basis(nodes[parent])
 
 
 @inline
-def _pose_one_node(nodes: Nodes, intents: Intents, constraint: Row) -> None:
-    row = constraint.node
+def _place(nodes: Nodes, source: int, point: Vec, space: tuple[Vec, Mat]) -> Vec:
+    return solve(space[1], sub(world_frame(nodes, source)[0] if source >= 0 else point, space[0]))
+
+
+@inline
+def _reflected(q: Quat, scale: Vec) -> Quat:
+    """A rotation as it appears through the mirrors of a scale."""
+    x, y, z = math.copysign(1.0, scale[0]), math.copysign(1.0, scale[1]), math.copysign(1.0, scale[2])
+    return y * z * q[0], x * z * q[1], x * y * q[2], q[3]
+
+
+@inline
+def _follow(nodes: Nodes, intents: Intents, constraint: Row) -> None:
+    row, source = constraint.node, world_frame(nodes, constraint.source)
     local = intended(nodes, intents, row)
-    position, rotation = local_to_world(nodes, row, local)
-    if constraint.kind == LOOK_AT:
-        forward = sub(_place(nodes, constraint.source, vec(constraint.point)), position)
-        if length(forward) > 1e-9:
-            rotation = multiply(looking(forward, vec(constraint.up)), quat(constraint.turn))
-    elif constraint.rotate:
-        position, rotation = chain(
-            world_frame(nodes, constraint.source), (vec(constraint.point), quat(constraint.turn))
-        )
+    if constraint.rotate:
+        goal = chain(source, (vec(constraint.point), quat(constraint.turn)))
     else:
-        position = add(world_frame(nodes, constraint.source)[0], vec(constraint.point))
-    converted, moved = world_to_local(nodes, row, (position, rotation), local[2])
+        goal = add(source[0], vec(constraint.point)), source[1]
+    converted, moved = world_to_local(nodes, row, goal, local[2])
     if converted:
-        moves = constraint.kind == FOLLOW
-        turns = constraint.rotate or not moves
-        submit(
-            nodes,
-            intents,
-            row,
-            CONSTRAINT,
-            (moved[0] if moves else local[0], moved[1] if turns else local[1], local[2]),
-        )
+        submit(nodes, intents, row, CONSTRAINT, (moved[0], moved[1] if constraint.rotate else local[1], local[2]))
 
 
 @inline
-def _pose_chain(nodes: Nodes, intents: Intents, constraint: Row, frames: Floats2, points: Floats2) -> None:
-    count, root = constraint.count, constraint.chain[0]
-    local = intended(nodes, intents, root)
-    put_frame(frames[0], local_to_world(nodes, root, local))
-    scale = NO_SCALE
-    if nodes[root].parent >= 0:
-        refresh(nodes, nodes[root].parent)
-        scale = vec_at(nodes[nodes[root].parent].world, 7)
-    for index in range(1, count):
-        scale = times(scale, local[2])
+def _look(nodes: Nodes, intents: Intents, constraint: Row, space: tuple[Vec, Mat]) -> None:
+    position, _, scale = intended(nodes, intents, constraint.node)
+    way = sub(_place(nodes, constraint.source, vec(constraint.point), space), position)
+    if length(way) > 1e-9:
+        own = looking(times(vec(constraint.forward), scale), times(Y_AXIS, scale))
+        rotation = multiply(looking(way, solve(space[1], vec(constraint.up))), inverse(own))
+        submit(nodes, intents, constraint.node, CONSTRAINT, (position, rotation, scale))
+
+
+@inline
+def _reach(
+    nodes: Nodes, intents: Intents, constraint: Row, space: tuple[Vec, Mat], frames: Floats2, points: Floats2
+) -> None:
+    count, scale = constraint.count, NO_SCALE
+    for index in range(count):
         local = intended(nodes, intents, constraint.chain[index])
-        put_frame(frames[index], chain(frame(frames[index - 1]), (times(local[0], scale), local[1])))
+        own = times(local[0], scale), _reflected(normalized(local[1]), scale)
+        put_frame(frames[index], chain(frame(frames[index - 1]), own) if index else own)
+        scale = times(scale, local[2])
 
-    goal = _place(nodes, constraint.source, vec(constraint.point))
+    goal = _place(nodes, constraint.source, vec(constraint.point), space)
     if constraint.kind == TWO_BONE:
-        reach_with_two_bones(constraint, frames, goal, _place(nodes, constraint.pole_source, vec(constraint.pole)))
+        pole = _place(nodes, constraint.pole_source, vec(constraint.pole), space)
+        reach_with_two_bones(constraint, frames, goal, pole)
     else:
-        reach_with_chain(count, frames, points, goal)
+        reach_with_chain(constraint, frames, points, goal)
 
+    scale = NO_SCALE
     for index in range(count - 1):
+        row = constraint.chain[index]
+        local, rotation = intended(nodes, intents, row), quat_at(frames[index], 3)
         if constraint.kind != TWO_BONE or index == 0 or index == constraint.middle:
-            row = constraint.chain[index]
-            local = intended(nodes, intents, row)
-            if index == 0:
-                rotation = world_to_local(nodes, row, frame(frames[0]), local[2])[1][1]
-            else:
-                rotation = multiply(inverse(quat_at(frames[index - 1], 3)), quat_at(frames[index], 3))
+            if index:
+                rotation = _reflected(multiply(inverse(quat_at(frames[index - 1], 3)), rotation), scale)
             submit(nodes, intents, row, CONSTRAINT, (local[0], normalized(rotation), local[2]))
+        scale = times(scale, local[2])
 
 
 @kernel
@@ -81,10 +96,16 @@ def evaluate_constraints(
 ) -> None:
     for index in order:
         constraint = constraints[index]
-        if constraint.count > 1:
-            _pose_chain(nodes, intents, constraint, frames, points)
-        elif is_heard(nodes, constraint.node, CONSTRAINT):
-            _pose_one_node(nodes, intents, constraint)
-        if not constraint.started:
-            constraint.started = True
+        space = _parent_space(nodes, constraint.chain[0])
+        if is_flat(space[1]) or (constraint.count == 1 and not is_heard(nodes, constraint.node, CONSTRAINT)):
+            continue
+        if constraint.kind == FOLLOW:
+            _follow(nodes, intents, constraint)
+        elif constraint.kind == LOOK_AT:
+            _look(nodes, intents, constraint, space)
+        else:
+            _reach(nodes, intents, constraint, space, frames, points)
+        source_jumps = nodes[constraint.source].world_jumps if constraint.source >= 0 else 0
+        if not constraint.started or source_jumps != constraint.seen_jumps:
+            constraint.started, constraint.seen_jumps = True, source_jumps
             mark_jump(nodes[constraint.chain[0]])

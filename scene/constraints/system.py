@@ -12,9 +12,8 @@ from scene.constraints.specs import ChainIK, Constraint, Follow, LookAt, TwoBone
 from scene.errors import Invalid, quoted
 from scene.graph.hierarchy import Hierarchy
 from scene.kernel import Array
-from scene.maths.quaternions import inverse, looking
 from scene.storage.table import Attachments, Derived
-from scene.values import ORIGIN, UP
+from scene.values import ORIGIN
 
 
 class Constraints:
@@ -31,7 +30,8 @@ class Constraints:
             self.table.detach(node)
             return
         with self._graph.journal.transaction():
-            row = self.table.attach(node, spec, **self._fields(node, spec))
+            fields = self._fields(node, spec)
+            row = self.table.attach(node, spec, **fields, **self._carried_over(node, fields))
             # Only a constraint whose inputs are themselves constrained can close a cycle.
             chains = self.table.rows["chain"][self.table.rows["alive"]]
             if np.isin([above for each in self.inputs(row) for above in self._graph.lineage(each)], chains).any():
@@ -82,6 +82,15 @@ class Constraints:
                 self.table[row][name] = value
         self._order.get()
 
+    def _carried_over(self, node: int, fields: dict[str, Any]) -> dict[str, Any]:
+        """A constraint that only has its numbers changed goes on: its limb keeps its bend, and its body its speed."""
+        if node not in self.table.by_node:
+            return {}
+        old = self.table[self.table.by_node[node]]
+        if not all(np.array_equal(old[name], fields[name]) for name in ("kind", "source", "chain")):
+            return {}
+        return {name: old[name].copy() for name in ("bend", "started", "seen_jumps")}
+
     def _name(self, node: int) -> str:
         return quoted(self._graph.id_of(node))
 
@@ -95,7 +104,7 @@ class Constraints:
                 "kind": LOOK_AT,
                 "point": spec.point or ORIGIN,
                 "up": spec.up,
-                "turn": inverse(looking(spec.forward, UP)),
+                "forward": spec.forward,
             }
         elif isinstance(spec, ChainIK):
             limb = self._joints_above(node, spec.length)

@@ -7,6 +7,9 @@ import numpy as np
 
 from scene.kernel import Array
 
+Reader = Callable[[], Array]
+Writer = Callable[[Any], None]
+
 
 def _component(index: int) -> Any:
     return property(lambda self: self[index], lambda self, value: self.__setitem__(index, value))
@@ -15,11 +18,12 @@ def _component(index: int) -> Any:
 class LiveVector(Sequence[float]):
     """A position or a scale. `numpy.asarray` and `copy` give copies."""
 
-    __slots__ = ("_read", "_write")
+    __slots__ = ("_base", "_read", "_write")
     __hash__ = None  # type: ignore[assignment]
 
-    def __init__(self, read: Callable[[], Array], write: Callable[[Any], None]) -> None:
-        self._read, self._write = read, write
+    def __init__(self, read: Reader, write: Writer, base: Reader | None = None) -> None:
+        """`base` gives the components that a partial write keeps, where they are not those that are read."""
+        self._read, self._write, self._base = read, write, base or read
 
     x: float = _component(0)
     y: float = _component(1)
@@ -50,7 +54,7 @@ class LiveVector(Sequence[float]):
         return self.tolist()[index]
 
     def __setitem__(self, index: int | slice, value: Any) -> None:
-        values = self.tolist()
+        values = self._base().tolist()
         values[index] = value
         self._write(values)
 
@@ -71,6 +75,18 @@ class LiveVector(Sequence[float]):
     def __mul__(self, other: Any) -> Array:
         return np.asarray(self._read() * other)
 
+    def __rsub__(self, other: Any) -> Array:
+        return np.asarray(other - self._read())
+
+    def __truediv__(self, other: Any) -> Array:
+        return np.asarray(self._read() / other)
+
+    def __matmul__(self, other: Any) -> Any:
+        return self._read() @ other
+
+    def __neg__(self) -> Array:
+        return -self._read()
+
     __radd__ = __add__
     __rmul__ = __mul__
 
@@ -83,15 +99,13 @@ class LiveQuaternion(LiveVector):
 
     __slots__ = ("_write_raw",)
 
-    def __init__(
-        self, read: Callable[[], Array], write: Callable[[Any], None], write_raw: Callable[[Any], None]
-    ) -> None:
-        super().__init__(read, write)
+    def __init__(self, read: Reader, write: Writer, write_raw: Writer, base: Reader | None = None) -> None:
+        super().__init__(read, write, base)
         self._write_raw = write_raw
 
     w: float = _component(3)
 
     def __setitem__(self, index: int | slice, value: Any) -> None:
-        values = self.tolist()
+        values = self._base().tolist()
         values[index] = value
         self._write_raw(values)

@@ -164,10 +164,11 @@ class Node:
     def remove_component(self, component: type[C] | C) -> C | None:
         """Takes a component or its class, and gives back what was removed."""
         found = self.get_component(component if isinstance(component, type) else type(component))
-        if found is not None:
-            found._detaching()
-            self.scene.graph.journal.pop(self._components, _kind_of(type(found)))
-            self.scene.graph.journal.assign(found, "_host", None)
+        if found is None or not (isinstance(component, type) or component is found):
+            return None
+        found._detaching()
+        self.scene.graph.journal.pop(self._components, _kind_of(type(found)))
+        self.scene.graph.journal.assign(found, "_host", None)
         return found
 
     def play(self, keyframes: Keyframes | dict[str, Any] | None) -> None:
@@ -192,9 +193,12 @@ class Node:
     def constraint(self, constraint: Constraint | dict[str, Any] | None) -> None:
         self.scene.constraints.set(self.row, _check_constraint(constraint, "constraint"))
 
-    def receive_poses(self, poses: NetworkPoses | dict[str, Any]) -> None:
-        """Take time-stamped poses, to be played back as `network`."""
-        self.scene.network.receive(self.row, _check_network_poses(poses), self.scene.time)
+    def receive_poses(self, poses: NetworkPoses | dict[str, Any] | None) -> None:
+        """Take time-stamped poses, to be played back as `network`. None drops those that are buffered."""
+        if poses is None:
+            self.scene.network.forget(self.row)
+        else:
+            self.scene.network.receive(self.row, _check_network_poses(poses), self.scene.time)
 
     def refuse_in_ragdoll(self, what: str) -> None:
         if self.scene.graph.nodes[self.row]["in_ragdoll"]:

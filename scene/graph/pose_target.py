@@ -48,10 +48,10 @@ class PoseTarget(Component, Posed):
 
     def set(self, position: Any = None, rotation: Any = None, scale: Any = None, duration: float = 0.0) -> Self:
         """Change several parts at once, or glide to them over `duration` seconds."""
-        row = self._row()
+        row, duration = self._row(), check_non_negative(duration, "duration")
         heading_for = row["glide_to"] if row["glide_duration"] > 0 and duration else row["target"]
         goal = changed_pose(heading_for, position, rotation, scale)
-        if check_non_negative(duration, "duration") == 0:
+        if duration == 0:
             self._write(goal)
         else:
             row = self._edit()
@@ -66,6 +66,8 @@ class PoseTarget(Component, Posed):
 
     def copy_from(self, transform: Posed) -> Self:
         """Start from a transform's pose. The history starts there too, so this adds no velocity."""
+        if not isinstance(transform, Posed):
+            raise Invalid("invalid_value", "Give a transform to copy from, such as node.transform.")
         self._seed(transform._values().copy())
         self._edit()["version"] += 3
         return self

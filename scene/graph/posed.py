@@ -30,25 +30,32 @@ class Posed(ABC):
     @abstractmethod
     def _write(self, values: Array) -> None: ...
 
+    def _base(self) -> Array:
+        """The pose whose other parts a write keeps."""
+        return self._values()
+
     def _write_parts(self, **parts: Any) -> None:
-        self._write(changed_pose(self._values(), **parts))
+        self._write(changed_pose(self._base(), **parts))
 
     def _write_raw_rotation(self, rotation: Any) -> None:
         check_rotation(rotation, "rotation")
-        values = self._values().copy()
+        values = self._base().copy()
         values[ROTATION] = rotation
         self._write(values)
 
     @cached_property
     def _live(self) -> tuple[LiveVector, LiveQuaternion, LiveVector]:
+        def access(name: str, part: slice) -> dict[str, Any]:
+            return {
+                "read": lambda: self._values()[part],
+                "write": lambda value: setattr(self, name, value),
+                "base": lambda: self._base()[part],
+            }
+
         return (
-            LiveVector(lambda: self._values()[POSITION], lambda value: self._write_parts(position=value)),
-            LiveQuaternion(
-                lambda: self._values()[ROTATION],
-                lambda value: self._write_parts(rotation=value),
-                self._write_raw_rotation,
-            ),
-            LiveVector(lambda: self._values()[SCALE], lambda value: self._write_parts(scale=value)),
+            LiveVector(**access("position", POSITION)),
+            LiveQuaternion(**access("rotation", ROTATION), write_raw=self._write_raw_rotation),
+            LiveVector(**access("scale", SCALE)),
         )
 
     @property

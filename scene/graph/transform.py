@@ -1,5 +1,6 @@
 """A node's local pose, and its cached world pose."""
 
+import inspect
 import warnings
 import weakref
 from collections.abc import Callable
@@ -11,7 +12,7 @@ from scene.errors import AuthorityWarning, Conflict, Invalid
 from scene.graph.hierarchy import matrix_of
 from scene.graph.posed import Posed, changed_pose
 from scene.graph.records import MANUAL
-from scene.kernel import Array
+from scene.kernel import Array, Row
 from scene.maths.decomposition import pose_of_matrix
 from scene.maths.poses import POSITION, REST_VALUES, ROTATION, SCALE
 from scene.maths.quaternions import looking
@@ -29,6 +30,14 @@ def given_pose(position: Any, rotation: Any, scale: Any, matrix: Any, base: Arra
     if not (position is None and rotation is None and scale is None):
         raise Invalid("ambiguous_transform", "Give either a matrix, or position, rotation and scale, not both.")
     return pose_of_matrix(matrix)
+
+
+def _level_of_caller() -> int:
+    """The `stacklevel` of the first frame outside this package, since a write has many ways in."""
+    frame, level = inspect.currentframe(), 0
+    while frame and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    return level
 
 
 class Subscription:
@@ -54,7 +63,7 @@ class Transform(Posed):
 
     def set(self, position: Any = None, rotation: Any = None, scale: Any = None, matrix: Any = None) -> Self:
         """Change several parts as one write."""
-        self._write(given_pose(position, rotation, scale, matrix, self._values()))
+        self._write(given_pose(position, rotation, scale, matrix, self._base()))
         return self
 
     @property
@@ -110,14 +119,20 @@ class Transform(Posed):
             # Aimed in the parent's space, so that it also holds under a parent that is scaled unevenly.
             self._graph.to_local(row, values)
             outer = self._graph.world_matrix(self._graph.parent_of(row))[:3, :3]
-            self.rotation = looking(vec(np.linalg.solve(outer, forward)), vec(np.linalg.solve(outer, up)))
+            _, y_sign, z_sign = np.copysign(1.0, values[SCALE])
+            self.rotation = looking(
+                vec(np.linalg.solve(outer, forward) * z_sign), vec(np.linalg.solve(outer, up) * y_sign)
+            )
         return self
 
     def subscribe(self, callback: Callable[["Transform"], object]) -> Subscription:
         """Call back at once after each write from Python, and once after a step that moved the node."""
+        if not callable(callback):
+            raise Invalid("invalid_value", "callback: must be a function that takes the transform.")
+        if not self._listening():
+            self._notified = self._stamp()
         subscription = Subscription(callback)
         self._subscriptions.append(weakref.ref(subscription))
-        self._notified = self._notified or self._stamp()
         self._node.scene.watched[self._node] = None
         return subscription
 
@@ -126,11 +141,17 @@ class Transform(Posed):
         if not self._subscriptions or self._notified == self._stamp():
             return
         self._notified = self._stamp()
-        held = [each for reference in self._subscriptions if (each := reference()) and each.callback]
-        self._subscriptions = [weakref.ref(each) for each in held]
-        for subscription in held:
+        for subscription in self._listening():
             if subscription.callback:  # An earlier callback may have cancelled it.
                 subscription.callback(self)
+
+    def _listening(self) -> list[Subscription]:
+        """The subscriptions that still stand. The others are forgotten."""
+        held = [each for reference in self._subscriptions if (each := reference()) and each.callback]
+        self._subscriptions = [weakref.ref(each) for each in held]
+        if not held:
+            self._node.scene.watched.pop(self._node, None)
+        return held
 
     def _stamp(self) -> object:
         return self.version, self._values().tobytes()
@@ -139,19 +160,28 @@ class Transform(Posed):
         values: Array = self._graph.nodes[self._node.row]["local"]
         return values
 
-    def _write(self, values: Array) -> None:
+    def _fade_to_manual(self) -> Row | None:
+        """While a node fades over to the application, writes set where the fade is heading."""
         row = self._node.row
         intent = self._graph.intent_of(row)
-        is_manual = self._graph.nodes[row]["authority"] == MANUAL
-        if not is_manual and not self._warned:
+        fading = intent is not None and intent["fade_duration"] > 0
+        return intent if fading and self._graph.nodes[row]["authority"] == MANUAL else None
+
+    def _base(self) -> Array:
+        intent = self._fade_to_manual()
+        return self._values() if intent is None else np.asarray(intent["fade_to"])
+
+    def _write(self, values: Array) -> None:
+        row = self._node.row
+        if self._graph.nodes[row]["authority"] != MANUAL and not self._warned:
             self._warned = True
             warnings.warn(
                 f"Node {self._node.id!r} is owned by {self._node.transform_authority!r}, which will "
                 "overwrite this. Use teleport(), or set its authority to 'manual'.",
                 AuthorityWarning,
-                stacklevel=4,
+                stacklevel=_level_of_caller(),
             )
-        if is_manual and intent is not None and intent["fade_duration"] > 0:
+        if self._fade_to_manual() is not None:
             self._graph.edit_intent(row)["fade_to"] = values
             return
         self._graph.set_local(row, values)
@@ -178,5 +208,7 @@ class Transform(Posed):
         values: Array = self._graph.fresh(self._node.row)["world"][part]
         if out is None:
             return values.copy()
+        if isinstance(out, np.ndarray) and (out.shape != values.shape or out.dtype.kind != "f"):
+            raise Invalid("invalid_value", f"out: must be an array of {len(values)} floats.")
         out[:] = values
         return out

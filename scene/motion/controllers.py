@@ -118,15 +118,21 @@ def advance_motions(
         if not resumed and nodes[row].authority == KINEMATIC:  # Undoes a write by the application.
             local = pose(motion.last)
         now = local_to_world(nodes, row, local)
+        last = pose(motion.last)
+        displaced = (motion.moves and local[0] != last[0]) or (motion.turns and local[1] != last[1])
+        if motion.kind == EASED and resumed and displaced and not motion.ended:  # The rest of the way, from here.
+            motion.time, motion.duration = 0.0, motion.duration - motion.time
         if motion.time == 0.0:
             put_frame(motion.start, now)
+        snaps = motion.kind == EASED and progress(motion.time, motion.duration) == 1.0
         motion.time += dt
         if motion.kind == VELOCITY:
             goal = _coast(motion, now, dt)
         else:
             goal = _ease(motion, now) if motion.kind == EASED else _follow_path(motion, paths, now)
-            starts_here = motion.kind == EASED and motion.time == dt and motion.duration > 0.0
-            if resumed and not starts_here and distance(goal[0], now[0]) > 1.01 * motion.speed * dt:
+            if motion.kind == PATH:
+                snaps = motion.turns or distance(goal[0], now[0]) > 1.01 * motion.speed * dt
+            if resumed and snaps:
                 mark_jump(nodes[row])
             if not (motion.ended or motion.loop) and progress(motion.time, motion.duration) == 1.0:
                 motion.ended = True
