@@ -1,7 +1,10 @@
 """From a file or its bytes to an asset. The format is told from the content, never from the name."""
 
+import gc
 import hashlib
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,7 +18,7 @@ from scene.assets.gltf.reader import read_gltf
 from scene.assets.mannequin import mannequin
 from scene.assets.options import MANNEQUIN, AssetOptions
 from scene.assets.packages import ZIP_MAGIC, SideFiles, decode_text, no_side_files, open_archive, with_side_files
-from scene.errors import Invalid
+from scene.errors import Invalid, quoted
 from scene.files import read_file
 from scene.limits import DEFAULT_LIMITS, Limits
 from scene.values import Checker
@@ -31,10 +34,11 @@ def load_asset(source: str | os.PathLike[str] | bytes, limits: Limits = DEFAULT_
     checked = _check_options(options)
     if source == MANNEQUIN:
         return mannequin()
-    data = source if isinstance(source, bytes) else _read_file(Path(source), limits)
-    limits.check("max_upload_bytes", len(data))
-    with np.errstate(all="ignore"):  # Numbers that overflow are refused by name further on.
-        content = open_source(data, limits)
+    if not isinstance(source, str | os.PathLike | bytes | bytearray | memoryview):
+        raise Invalid("invalid_value", f"Give an asset as a path, as bytes or as 'mannequin' (got {quoted(source)}).")
+    # Numbers that overflow are refused by name further on.
+    with np.errstate(all="ignore"), _without_collection():
+        data, content = _opened(source, limits)
         asset = read_bvh(content, checked, limits) if isinstance(content, str) else read_gltf(content, checked, limits)
     limits.check("max_depth", len(asset.tree.levels) + 1)
     digest = hashlib.sha256(data)
@@ -67,8 +71,26 @@ def _guess_at(data: bytes) -> str:
     return "The file is neither glTF nor BVH."
 
 
-def _read_file(path: Path, limits: Limits) -> bytes:
-    """The file's bytes. One that has side files is packed with them, so that an asset is always whole."""
-    data = read_file(path, limits)
-    content = None if data.startswith(ZIP_MAGIC) else open_source(data, limits)
-    return with_side_files(path, data, content.side_file_uris(), limits) if isinstance(content, Document) else data
+def _opened(source: Any, limits: Limits) -> tuple[bytes, Document | str]:
+    """The bytes and their content. A file that has side files is packed with them, so that an asset is whole."""
+    is_path = isinstance(source, str | os.PathLike)
+    data = read_file(source, limits) if is_path else bytes(source)
+    limits.check("max_upload_bytes", len(data))
+    content = open_source(data, limits)
+    if is_path and isinstance(content, Document) and not data.startswith(ZIP_MAGIC):
+        data = with_side_files(Path(source), data, content.side_file_uris(), limits)
+        if data.startswith(ZIP_MAGIC):
+            content.side_files = open_archive(data, limits)[1]
+    return data, content
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Reading makes many objects and no cycles, and searching them for cycles would take half of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

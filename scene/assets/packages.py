@@ -92,7 +92,7 @@ def with_side_files(path: Path, data: bytes, uris: Iterable[str], limits: Limits
     for uri in uris:
         name = safe_path(uri)
         try:
-            side = (folder / name).resolve()
+            side = _find_loosely(folder, name).resolve()
             if not side.is_relative_to(folder):
                 raise _outside(uri)
             if side.is_file():
@@ -107,6 +107,13 @@ def with_side_files(path: Path, data: bytes, uris: Iterable[str], limits: Limits
         for name, content in {**found, "model.gltf": data}.items():
             archive.writestr(zipfile.ZipInfo(name), content)  # A bare ZipInfo has a fixed date.
     return packed.getvalue()
+
+
+def _find_loosely(folder: Path, name: str) -> Path:
+    for part in name.split("/"):
+        alike = folder.iterdir() if folder.is_dir() and not (folder / part).exists() else ()
+        folder = min((each for each in alike if _loose(each.name) == _loose(part)), default=folder / part)
+    return folder
 
 
 def _loose(name: str) -> str:

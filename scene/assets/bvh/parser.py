@@ -15,6 +15,7 @@ _CHANNELS = {axis + kind for axis in "xyz" for kind in ("position", "rotation", 
 _MOTION = re.compile(r"(?:^|(?<=[\s}]))MOTION\s+Frames\s*:?\s*(\S+)\s+Frame\s*Time\s*:?\s*(\S+)", re.IGNORECASE)
 _TOKEN = re.compile(r"[{}]|[^\s{}]+")
 _LINE_END = re.compile(r"\r\r\n|\r\n|\r")
+_COMMENT = re.compile(r"^[ \t]*(?:#|//).*", re.MULTILINE)
 
 
 @dataclass
@@ -35,7 +36,7 @@ class Bvh:
 
 
 def parse_bvh(text: str, limits: Limits) -> Bvh:
-    text = _LINE_END.sub("\n", text).rstrip("\0\x1a \n\t")
+    text = _COMMENT.sub("", _LINE_END.sub("\n", text)).rstrip("\0\x1a \n\t")
     motion = _MOTION.search(text)
     hierarchy = _Hierarchy(text[: motion.start()] if motion else text, limits)
     joints = hierarchy.read()
@@ -48,6 +49,8 @@ def parse_bvh(text: str, limits: Limits) -> Bvh:
     if frame_time < 1e-6 and count > 1:
         raise _fault(line, f"'Frame Time:' must be above 0, not {quoted(motion[2])}")
     limits.check("max_asset_keys", count * len(joints))
+    if count > 1 and not hierarchy.columns:
+        raise _fault(line - 1, f"it says 'Frames: {motion[1]}' and has no channels")
     return Bvh(joints, frame_time, _read_frames(text[motion.end() :], line, int(count), hierarchy.columns))
 
 
@@ -92,10 +95,7 @@ class _Hierarchy:
         self._joints: list[Joint] = []
         self._line = 1
         self._tokens = (
-            (number, token)
-            for number, line in enumerate(text.split("\n"), 1)
-            if not line.lstrip().startswith(("#", "//"))
-            for token in _TOKEN.findall(line)
+            (number, token) for number, line in enumerate(text.split("\n"), 1) for token in _TOKEN.findall(line)
         )
 
     def read(self) -> list[Joint]:

@@ -6,6 +6,9 @@ from typing import Any, get_args
 import numpy as np
 
 from scene.anatomy.figure import figure_of
+from scene.anatomy.humanoid import unit
+from scene.anatomy.limbs import find_pairs
+from scene.anatomy.skeleton import Skeleton
 from scene.animation.sampling import LINEAR, ROTATION_PATH, SCALE_PATH, TRANSLATION_PATH
 from scene.assets.asset import Asset, axis_vector
 from scene.assets.bvh.parser import Bvh, Joint, parse_bvh
@@ -110,7 +113,7 @@ def _up_axis(asset: Asset) -> UpAxis:
     """The axis that the figure mostly stands along, and along which it keeps to a floor at zero."""
     figure = figure_of(asset)
     if figure.humanoid is None or not figure.height:
-        return "y"
+        return _side_that_bears_it(figure.skeleton)
     skeleton, axes = figure.skeleton, get_args(UpAxis)
 
     def score(axis: UpAxis) -> float:
@@ -124,6 +127,16 @@ def _up_axis(asset: Asset) -> UpAxis:
 
     best: UpAxis = max(axes, key=score)
     return best
+
+
+def _side_that_bears_it(skeleton: Skeleton) -> UpAxis:
+    """An animal has the ends of its limbs in one plane, under the joints that they hang from. Else it is Y."""
+    ends = [chain[-1] for pair in find_pairs(skeleton) for chain in pair.chains]
+    forks = [pair.parent for pair in find_pairs(skeleton) for _ in pair.chains]
+    ways = unit(skeleton.frames[:, forks] - skeleton.frames[:, ends]).reshape(-1, 3)
+    scores = {axis: (ways @ axis_vector(axis)).sum() / max(len(ways), 1) for axis in get_args(UpAxis)}
+    best: UpAxis = max(scores, key=lambda axis: scores[axis])
+    return best if len(set(ends)) >= 4 and scores[best] > 0.6 else "y"
 
 
 def _likely_unit(height: float) -> Unit | None:

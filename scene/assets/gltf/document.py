@@ -25,6 +25,7 @@ MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 DRACO = "KHR_draco_mesh_compression"
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT2": 4, "MAT3": 9, "MAT4": 16}
 COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
+_MOST_ZEROS = 65_536  # An accessor with no buffer view is all zeros, which must not let a tiny file take much memory.
 
 
 class Compressed(Invalid):
@@ -44,7 +45,8 @@ def item(items: Sequence[T], index: int, kind: str) -> T:
 class Document:
     def __init__(self, raw: dict[str, Any], binary: bytes | None, side_files: SideFiles, limits: Limits) -> None:
         self.raw = raw
-        self._binary, self._side_files, self._limits = binary, side_files, limits
+        self.side_files = side_files
+        self._binary, self._limits = binary, limits
         self._resources: dict[str, bytes | None] = {}
         self._arrays: dict[int, Array] = {}
         self._unpacked = 0
@@ -97,7 +99,7 @@ class Document:
     def resource(self, uri: str) -> bytes | None:
         """The bytes behind a URI, or None for a side file that is missing."""
         if uri not in self._resources:
-            self._resources[uri] = _decode_data_uri(uri) if uri.startswith("data:") else self._side_files(uri)
+            self._resources[uri] = _decode_data_uri(uri) if uri.startswith("data:") else self.side_files(uri)
             self.spend(len(self._resources[uri] or b""))
         return self._resources[uri]
 
@@ -125,11 +127,16 @@ class Document:
             raise malformed(f"accessor {index} is {accessor.type} where {kind} is needed")
         if index not in self._arrays:
             self.spend(accessor.count * WIDTHS[kind] * 8)
+            if accessor.buffer_view is None and accessor.count > _MOST_ZEROS + self._stored_bytes():
+                raise malformed(f"accessor {index} claims {accessor.count:,} values, and has no data for them")
             values = self._decode(accessor)
-            if not (np.abs(values) <= LARGEST).all():
+            if not np.abs(values).max(initial=0.0) <= LARGEST:
                 raise malformed(f"accessor {index} holds numbers that are not finite, or are absurdly large")
             self._arrays[index] = values
         return self._arrays[index]
+
+    def _stored_bytes(self) -> int:
+        return len(self._binary or b"") + sum(len(data or b"") for data in self._resources.values())
 
     def _decode(self, accessor: schema.Accessor) -> Array:
         dtype, width = np.dtype(COMPONENTS[accessor.component_type]), WIDTHS[accessor.type]
@@ -152,8 +159,8 @@ class Document:
     def _view(self, index: int, offset: int, dtype: np.dtype[Any], count: int, width: int) -> Array:
         view = item(self.gltf.buffer_views, index, "buffer view")
         # A compressed view may point at a plain copy of its data.
-        fallback = item(self.gltf.buffers, view.buffer, "buffer")
-        if (name := view.extension(*MESHOPT)) and not fallback.uri:
+        has_copy = item(self.gltf.buffers, view.buffer, "buffer").uri or (view.buffer == 0 and self._binary)
+        if not has_copy and (name := view.extension(*MESHOPT)):
             raise Compressed(
                 "unsupported_extension",
                 f"Data that poseblend must read is compressed with {name}. Export the animation and the skins "

@@ -8,7 +8,7 @@ from scene.animation.sampling import CUBIC, LINEAR, ROTATION_PATH, SCALE_PATH, S
 from scene.assets.asset import Asset
 from scene.assets.clip import Clip, Track
 from scene.assets.gltf import schema
-from scene.assets.gltf.document import Document, item, malformed
+from scene.assets.gltf.document import MESHOPT, Document, item, malformed
 from scene.assets.gltf.flesh import read_flesh
 from scene.assets.options import AssetOptions
 from scene.assets.tree import Tree
@@ -30,7 +30,7 @@ def read_gltf(document: Document, options: AssetOptions, limits: Limits) -> Asse
         raise Invalid("invalid_asset", "The glTF file has no nodes. Export it with its scene.")
     missing = [uri for uri in document.side_file_uris() if document.resource(uri) is None]
     for index, buffer in enumerate(gltf.buffers):
-        if buffer.uri or index == 0:
+        if (buffer.uri or index == 0) and not buffer.extension(*MESHOPT):
             document.buffer(index)
     for joint in (joint for skin in gltf.skins for joint in skin.joints):
         item(gltf.nodes, joint, "node")
@@ -76,14 +76,16 @@ def _rest_pose(node: schema.Node, index: int) -> Array:
 
 
 def _unit_rotations(rotations: Array, where: str) -> Array:
-    lengths = np.linalg.norm(rotations, axis=1, keepdims=True)
-    if (lengths < 1e-9).any():
+    lengths = np.sqrt((rotations * rotations).sum(axis=1, keepdims=True))
+    if lengths.min() < 1e-9:
         raise malformed(f"{where} has a zero quaternion, which is not a rotation")
     return np.asarray(rotations / lengths)
 
 
 def _even_scales(scales: Array) -> Array:
     """Exporters write 1 as 0.9999999 on one axis. Left so, that would count as shear further down."""
+    if np.abs(scales - 1.0).max() < 1e-6:  # Most scale keys, and files have thousands.
+        return np.ones_like(scales)
     means = scales.mean(axis=1, keepdims=True)
     even = np.where(np.ptp(scales, axis=1, keepdims=True) < 4e-6 * np.abs(means), means, scales)
     return np.where(np.abs(even - 1.0) < 1e-6, 1.0, even)
@@ -95,20 +97,27 @@ def _key_count(gltf: schema.Gltf, animation: schema.Animation) -> int:
 
 
 def _read_clip(document: Document, animation: schema.Animation, rest: Array) -> Clip:
-    tracks, duration = {}, 0.0
+    tracks, where = {}, f"clip {quoted(animation.name)}"
+    inputs = sorted({animation.samplers[channel.sampler].input for channel in animation.channels})
+    timelines = {index: _read_times(document, index, where) for index in inputs}
+    duration = max([0.0, *(float(times[-1]) for times in timelines.values())])
     for channel in animation.channels:
         sampler, target = animation.samplers[channel.sampler], channel.target
-        times = document.array(sampler.input, "SCALAR")[:, 0]
-        if len(times) == 0 or (times[1:] < times[:-1]).any():
-            raise malformed(f"clip {quoted(animation.name)} has a channel with no keys, or with times out of order")
-        duration = max(duration, float(times[-1]))
+        times = timelines[sampler.input]
         if target.node is not None and target.path in PATHS:
             item(document.gltf.nodes, target.node, "node")
             path = PATHS.index(target.path)
-            values = _read_keys(document, sampler, path, len(times), f"clip {quoted(animation.name)}")
+            values = _read_keys(document, sampler, path, len(times), where)
             tracks[target.node, path] = Track(target.node, path, _INTERPOLATIONS[sampler.interpolation], times, values)
     name = animation.name and animation.name.encode(errors="replace").decode()
     return Clip(name or None, duration, tuple(tracks.values()), rest)
+
+
+def _read_times(document: Document, accessor: int, where: str) -> Array:
+    times = document.array(accessor, "SCALAR")[:, 0]
+    if len(times) == 0 or (times[1:] < times[:-1]).any():
+        raise malformed(f"{where} has a channel with no keys, or with times out of order")
+    return times
 
 
 def _read_keys(document: Document, sampler: schema.Sampler, path: int, count: int, where: str) -> Array:
