@@ -7,6 +7,7 @@ import numpy as np
 from scene.anatomy.humanoid import Humanoid, find_humanoid
 from scene.anatomy.limbs import find_pairs
 from scene.anatomy.skeleton import Skeleton
+from scene.anatomy.strays import joined_to_spine
 from scene.assets.asset import Asset, axis_vector
 from scene.assets.options import METRES_IN, STANDARD_HEIGHT
 
@@ -38,8 +39,13 @@ def natural_scale(asset: Asset) -> float:
 
 def _recognise(asset: Asset) -> tuple[Skeleton, Humanoid | None]:
     at_rest = Skeleton(asset)
-    humanoid = find_humanoid(at_rest)
-    if humanoid and humanoid.straightness(at_rest.rest[None])[0] > 0.7:
+    humanoid = _upright_humanoid(at_rest)
+    is_whole = humanoid is not None and {"chest", "head"} <= humanoid.roles.keys()
+    if (asset.flesh or not is_whole) and not asset.named_roles and (tree := joined_to_spine(at_rest)):
+        joined = Skeleton(asset, tree=tree)
+        if (whole := _upright_humanoid(joined)) and {"chest", "head"} <= whole.roles.keys():
+            return joined, whole
+    if humanoid:
         return at_rest, humanoid
     posed = Skeleton(asset, posed=True)
     humanoid = find_humanoid(posed)
@@ -49,18 +55,40 @@ def _recognise(asset: Asset) -> tuple[Skeleton, Humanoid | None]:
     return at_rest, None
 
 
+def _upright_humanoid(skeleton: Skeleton) -> Humanoid | None:
+    """One that stands or sits in its rest pose. Only glTF says which way is up."""
+    humanoid, asset = find_humanoid(skeleton), skeleton.asset
+    if humanoid is None or humanoid.straightness(skeleton.rest[None])[0] > 0.7:
+        return humanoid
+    return humanoid if asset.format == "gltf" and humanoid.sits(skeleton.rest, axis_vector(asset.up_axis)) else None
+
+
 def _hips(skeleton: Skeleton) -> int:
-    """The first joint that has flesh or that branches, on the way down the biggest skeleton."""
+    """The first joint that is part of the body, on the way down the biggest skeleton."""
     joints = skeleton.bones & skeleton.asset.joints or skeleton.asset.joints
     tops = [joint for joint in sorted(joints) if skeleton.tree.parents[joint] not in joints]
     top = max(tops, key=lambda joint: len(skeleton.tree.subtree(joint)))
     if top not in skeleton.bones:
         return top
+    if len(skeleton.flesh) < 4:
+        return _below_placeholders(skeleton, top)
     limbed = {pair.parent for pair in find_pairs(skeleton)}
     for bone in skeleton.chain(top):
         if bone in skeleton.flesh or bone in limbed or len(skeleton.children[bone]) > 1:
             return bone
     return top
+
+
+def _below_placeholders(skeleton: Skeleton, bone: int) -> int:
+    """With no mesh to tell, a root is known by standing at the origin, far from the bone that carries the rest."""
+    bones = skeleton.below(bone)
+    usual = np.median([skeleton.gap(each, int(skeleton.tree.parents[each])) for each in bones[1:]] or [0.0])
+    while bone not in skeleton.flesh and skeleton.children[bone] and np.linalg.norm(skeleton.rest[bone]) < 0.1 * usual:
+        child = max(skeleton.children[bone], key=lambda each: len(skeleton.below(each)))
+        if len(skeleton.below(child)) < 0.6 * len(bones) or 0.1 * usual < skeleton.gap(bone, child) < 1.8 * usual:
+            break
+        bone = child
+    return bone
 
 
 def _height(skeleton: Skeleton, humanoid: Humanoid | None) -> float:

@@ -3,6 +3,7 @@
 import itertools
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,17 +11,18 @@ import numpy as np
 from scene.anatomy.skeleton import Skeleton
 
 _NOT_A_LIMB = re.compile(r"hair|skirt|wing|cape|cloth|tail|pole|ctrl|control|(?<![a-z])ik|ik(?![a-z])")
-_LONGEST_CHAIN = 14
+_LONGEST_CHAIN, _FURTHEST = 14, 40  # Bones from the trunk: to the wrist or ankle at most, and to the end of a limb.
+_MOST_SIBLINGS = _MOST_PAIRS = 24
 
 
 @dataclass(frozen=True)
 class Pair:
-    """Two sibling chains of about the same length."""
+    """Two sibling chains whose bones have about the same lengths. The first ends in a last bone."""
 
     parent: int
-    chains: tuple[list[int], list[int]]
+    chains: tuple[tuple[int, ...], tuple[int, ...]]
     reach: float
-    trust: float  # 1, or less if the names speak against a limb.
+    doubt: float  # 0, or more if the sides differ or the names speak against a limb.
 
     @property
     def roots(self) -> tuple[int, int]:
@@ -34,51 +36,88 @@ class Limb:
     end: int | None
 
 
+@dataclass(frozen=True)
+class Limbs:
+    """A pair, read as arms or as legs."""
+
+    pair: Pair
+    sides: tuple[Limb, Limb]
+    span: float  # From the shoulder to the wrist, or from the hip to the ankle.
+    cost: float  # How unlike a human's they are.
+
+
 def find_pairs(skeleton: Skeleton) -> list[Pair]:
-    """The longest few pairs."""
-    pairs = []
-    for parent, children in sorted(skeleton.children.items()):
-        long_enough = [child for child in children if child in skeleton.heir and skeleton.reach[child] > 0]
-        for first, second in itertools.combinations(sorted(long_enough, key=lambda c: -skeleton.reach[c])[:8], 2):
-            reaches = skeleton.reach[first], skeleton.reach[second]
-            mismatch = (
-                1
-                - min(reaches) / max(reaches)
-                + abs(skeleton.gap(parent, first) - skeleton.gap(parent, second)) / max(reaches)
-            )
-            sizes = len(skeleton.below(first)), len(skeleton.below(second))
-            if mismatch < 0.2:
-                names = " ".join(skeleton.asset.names[root] or "" for root in (first, second)).lower()
-                trust = (
-                    (0.7 if _NOT_A_LIMB.search(names) else 1.0) * (1 - 2 * mismatch) * (min(sizes) / max(sizes)) ** 0.25
-                )
-                chains = skeleton.chain(min(first, second)), skeleton.chain(max(first, second))
-                pairs.append(Pair(parent, chains, min(reaches), trust))
-    return sorted(pairs, key=lambda pair: -pair.reach * pair.trust)[:12]
+    """The longest few pairs. Each chain is only paired with the sibling that is most like it."""
+    pairs: set[Pair] = set()
+    branches = {
+        parent: _longest(skeleton, [child for child in children if child in skeleton.heir], _MOST_SIBLINGS)
+        for parent, children in skeleton.children.items()
+    }
+    forks = [(skeleton.reach[chains[1]], parent, chains) for parent, chains in branches.items() if len(chains) > 1]
+    for _, parent, chains in sorted(forks)[-_MOST_PAIRS:]:
+        alike = [pair for roots in itertools.combinations(chains, 2) if (pair := _paired(skeleton, parent, *roots))]
+        for root in chains:
+            partners = sorted((pair for pair in alike if root in pair.roots), key=lambda pair: pair.doubt)
+            pairs.update(partners[:1])
+    return sorted(pairs, key=lambda pair: (-pair.reach, pair.roots))[:_MOST_PAIRS]
 
 
-def split_limbs(skeleton: Skeleton, pair: Pair, is_arm: bool) -> tuple[Limb, Limb] | None:
-    """Choose the shoulder, elbow and wrist (or hip, knee and ankle) of both chains."""
-    count = min(_LONGEST_CHAIN, *map(len, pair.chains))
-    best: tuple[float, tuple[int, ...]] | None = None
-    ruler = _Ruler(skeleton, pair, count)
-    for choice in itertools.combinations(range(count + 1), 3):
-        cost = ruler.cost(choice, is_arm)
-        if cost < (best[0] if best else math.inf):
-            best = cost, choice
-    if best is None:
+def _longest(skeleton: Skeleton, bones: list[int], count: int) -> list[int]:
+    return sorted(bones, key=lambda bone: -skeleton.reach[bone])[:count]
+
+
+def _paired(skeleton: Skeleton, parent: int, first: int, second: int) -> Pair | None:
+    """Both sides are followed down together, so that a sword in one hand does not lead that side astray."""
+    gap, reach = skeleton.gap, skeleton.reach
+
+    def shared_way(children: Iterable[int]) -> float:
+        steps = [gap(chain[-1], child) for chain, child in zip(chains, children, strict=True)]
+        ways = [step + reach[child] for step, child in zip(steps, children, strict=True)]
+        return min(ways) - abs(steps[0] - steps[1]) - 0.1 * abs(ways[0] - ways[1])
+
+    chains = [first], [second]
+    length, difference = 0.0, abs(gap(parent, first) - gap(parent, second))
+    if difference > 0.2 * min(reach[first], reach[second]):
         return None
-    upper, lower, end = best[1]
+    while len(chains[0]) < _FURTHEST and all(skeleton.children[chain[-1]] for chain in chains):
+        options = itertools.product(*(_longest(skeleton, skeleton.children[chain[-1]], 6) for chain in chains))
+        for chain, child in zip(chains, max(options, key=shared_way), strict=True):
+            chain.append(child)
+        steps = [gap(*chain[-2:]) for chain in chains]
+        length, difference = length + min(steps), difference + abs(steps[0] - steps[1])
+    one, other = sorted(chains, key=lambda chain: (chain[-1] not in skeleton.tips, chain[0]))
+    length += reach[one[-1]]
+    if one[-1] not in skeleton.tips or not difference < 0.2 * length:
+        return None
+    names = " ".join(skeleton.asset.names[root] or "" for root in (first, second)).lower()
+    doubt = 20 * difference / length + (1.0 if _NOT_A_LIMB.search(names) else 0.0)
+    doubt += min(abs(math.log(reach[first] / reach[second])), 1.0)
+    return Pair(parent, (tuple(one), tuple(other)), length, doubt)
+
+
+def split_limbs(skeleton: Skeleton, pair: Pair, is_arm: bool) -> Limbs | None:
+    """Choose the shoulder, elbow and wrist (or hip, knee and ankle) of both chains."""
+    count = min(_LONGEST_CHAIN, len(pair.chains[0]))
+    ruler = _Ruler(skeleton, pair, count)
+    choices = itertools.combinations(range(count + 1), 3)
+    cost, (upper, lower, end) = min((ruler.cost(choice, is_arm), choice) for choice in choices)
+    if cost == math.inf:
+        return None
     has_end = end < count and not (is_arm and ruler.forks[lower])
     first, second = (Limb(chain[upper], chain[lower], chain[end] if has_end else None) for chain in pair.chains)
-    return first, second
+    # Fingers, a foot that stands out from its shin and a joint that the clips bend tell limbs from hair and cloth.
+    signs = 1.5 * ruler.moves[lower]
+    if has_end:
+        signs += 2.0 * (ruler.forks[end] if is_arm else ruler.flexes[end] > 0.5 and not ruler.forks[end])
+    span = float(ruler.along[end] - ruler.along[upper])
+    return Limbs(pair, (first, second), span, cost + pair.doubt - signs)
 
 
 class _Ruler:
     """Measures along a pair of chains. The place after the last bone stands for its tip."""
 
     def __init__(self, skeleton: Skeleton, pair: Pair, count: int) -> None:
-        chain = pair.chains[0]
+        chain = list(pair.chains[0])
         points = np.array([*skeleton.rest[chain], skeleton.tips[chain[-1]]])
         self.along = np.concatenate([[0.0], np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))])
         self.count = count
@@ -93,6 +132,7 @@ class _Ruler:
         bends = np.arccos(np.clip((steps[:-1] * steps[1:]).sum(axis=2), -1, 1))
         # A joint that is bent, or that bends in the clips, is no twist bone.
         self.flexes = np.concatenate([[0.0], bends.max(axis=1)])
+        self.moves = np.concatenate([[False], np.ptp(bends, axis=1) > 0.1])
 
     def cost(self, choice: tuple[int, ...], is_arm: bool) -> float:
         """How unlike a human limb this choice is: squared deviations from usual proportions."""
@@ -114,5 +154,5 @@ class _Ruler:
         for skipped in (place for place in range(upper + 1, end) if place != lower):
             cost += 0.8 + 6.0 * min(self.flexes[skipped], 1.0) ** 2 + (6.0 if self.forks[skipped] else 0.0)
         # Of two joints in one place, the bone is the one that reaches onward.
-        cost += sum(0.9 for place in (upper, lower) if along[place + 1] - along[place] <= tiny)
+        cost += sum(1.5 for place in (upper, lower) if along[place + 1] - along[place] <= 0.05 * span)
         return float(cost - (1.0 if end < self.count and self.forks[end] else 0.0))

@@ -1,27 +1,37 @@
 """An asset's bones, measured in its own space."""
 
+import math
+
 import numpy as np
 
 from scene.assets.asset import Asset
+from scene.assets.tree import Tree
 from scene.kernel import Array
 
 _SAMPLED_CLIPS, _SAMPLED_FRAMES = 12, 48
+
+
+def unit(vectors: Array) -> Array:
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30))
 
 
 class Skeleton:
     """The bones that shape the figure. Controls, sockets and props are left out where a mesh shows them up.
 
     `frames` are poses from the clips. `rest` is the file's rest pose or, if `posed`, the most spread out
-    of those frames: zero rotations give no human shape in some BVH files.
+    of those frames: zero rotations give no human shape in some BVH files. `tree` is how the bones are joined,
+    where that is not how the file has them.
     """
 
-    def __init__(self, asset: Asset, posed: bool = False) -> None:
-        self.asset, self.tree = asset, asset.tree
+    def __init__(self, asset: Asset, posed: bool = False, tree: Tree | None = None) -> None:
+        self.asset, self.tree = asset, tree or asset.tree
+        self._points_below: dict[int, Array] = {}
         self.frame_matrices = np.array([asset.tree.matrices(local) for local in _sampled_poses(asset)])
         self.frames: Array = self.frame_matrices[:, :, :3, 3]
         widest = self.frames.var(axis=1).sum(axis=1).argmax()
         self.rest_matrices = self.frame_matrices[widest] if posed else asset.tree.matrices(asset.rest)
         self.rest: Array = self.rest_matrices[:, :3, 3]
+        self._places = self.rest.tolist()
 
         candidates = self._candidates()
         self.flesh = self._gather_flesh(candidates)
@@ -38,7 +48,7 @@ class Skeleton:
                 self.reach[bone], self.heir[bone] = max(ways)[0], -max(ways)[1]
 
     def gap(self, first: int, second: int) -> float:
-        return float(np.linalg.norm(self.rest[first] - self.rest[second]))
+        return math.dist(self._places[first], self._places[second])
 
     def chain(self, bone: int) -> list[int]:
         """The bones on the longest way down from this one."""
@@ -49,6 +59,13 @@ class Skeleton:
 
     def below(self, bone: int) -> list[int]:
         return [each for each in self.tree.subtree(bone) if each in self.bones]
+
+    def points_below(self, bone: int) -> Array:
+        """The joints and the tips of a branch."""
+        if bone not in self._points_below:
+            bones = self.below(bone)
+            self._points_below[bone] = np.vstack([self.rest[bones], *(self.tips[b] for b in bones if b in self.tips)])
+        return self._points_below[bone]
 
     def to_local(self, bone: int, points: Array) -> Array:
         """From the rest pose into a bone's own space."""
@@ -99,9 +116,9 @@ class Skeleton:
         start: Array = self.rest[bone]
         if bone in self.asset.tips:
             return self._in_rest(bone, self.asset.tips[bone])
-        markers = [child for child in self.tree.children[bone] if child not in self.asset.flesh]
-        if len(markers) == 1 and not self.tree.children[markers[0]]:
-            return np.asarray(self.rest[markers[0]])
+        markers = [c for c in self.tree.children[bone] if c not in self.asset.flesh and self.gap(bone, c) > 0]
+        if (len(markers) == 1 or (markers and not self.flesh)) and not any(self.tree.children[c] for c in markers):
+            return np.asarray(self.rest[max(markers, key=lambda marker: self.gap(bone, marker))])
         if bone in self.flesh:
             offsets = self.flesh[bone] - start
             way = (offsets.min(axis=0) + offsets.max(axis=0)) / 2

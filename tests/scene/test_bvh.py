@@ -49,7 +49,7 @@ def test_joints_may_have_any_count_of_channels():
     assert angle(rotations[2], spine.as_quat()) < 1e-9
 
 
-@pytest.mark.parametrize("order", map("".join, itertools.permutations("XYZ")))
+@pytest.mark.parametrize("order", ["".join(axes) for axes in itertools.permutations("XYZ")])
 def test_channels_come_in_any_order(order):
     channels = " ".join(f"{axis}rotation {axis}position" for axis in order)
     text = f"HIERARCHY ROOT a {{ OFFSET 0 0 0 CHANNELS 6 {channels} }} MOTION Frames: 1 Frame Time: 1\n10 1 50 2 -70 3"

@@ -1,6 +1,4 @@
-import io
 import json
-import zipfile
 
 import numpy as np
 import pytest
@@ -10,6 +8,7 @@ from scipy.spatial.transform import Rotation, Slerp
 
 from poseblend import Invalid, LimitExceeded, NotFound, PhysicsWorld, load_asset
 from scene.limits import Limits
+from tests.support.archives import zipped
 from tests.support.files import Gltf, human_bones, skeleton, slider
 from tests.support.worlds import about, angle
 
@@ -18,14 +17,6 @@ PROBES = [0, 0.5, 0.7, 1, 2.2, 3, 9]
 MESHOPT = {
     "EXT_meshopt_compression": {"buffer": 0, "byteLength": 4, "byteStride": 12, "count": 2, "mode": "ATTRIBUTES"}
 }
-
-
-def zipped(files):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return packed.getvalue()
 
 
 def animated(path, values, interpolation="LINEAR", file=None):

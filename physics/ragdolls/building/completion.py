@@ -3,6 +3,8 @@
 import functools
 import math
 
+from pydantic import ValidationError
+
 from physics.bodies.solid import capsule_moments
 from physics.ragdolls.building.draft import Draft
 from physics.ragdolls.building.generic import generic_drafts
@@ -22,7 +24,9 @@ def completed(asset: Asset, spec: RagdollSpec, scale: float) -> RagdollSpec:
     """The spec with every value given, bones by index and parents first. `asset` has +Y up."""
     figure = figure_of(asset)
     height = figure.height * scale
-    if spec.bodies is None and not (figure.roles and height > 1e-3):
+    # A snake has next to no height, so its length has a say.
+    size = height if figure.humanoid else max(height, 0.4 * scale * max(figure.skeleton.reach.values(), default=0.0))
+    if spec.bodies is None and not (figure.roles and size > 1e-3):
         raise Invalid(
             "no_skeleton",
             "The asset has no skeleton to build a ragdoll from. Export it with its skin, list the ragdoll's bodies "
@@ -32,7 +36,13 @@ def completed(asset: Asset, spec: RagdollSpec, scale: float) -> RagdollSpec:
         if Draft not in asset.derived:
             humanoid = figure.humanoid
             asset.derived[Draft] = HumanoidDrafter(figure, humanoid).drafts() if humanoid else generic_drafts(figure)
-        bodies = [draft.finish(figure.skeleton, scale) for draft in asset.derived[Draft]]
+        try:
+            bodies = [draft.finish(figure.skeleton, scale) for draft in asset.derived[Draft]]
+        except ValidationError:
+            raise Invalid(
+                "invalid_ragdoll",
+                "A bone or its mesh would be over 100 km long. Give the actor a smaller height, or correct the file.",
+            ) from None
     else:
         bodies = list(spec.bodies)
     bodies = _as_tree(asset, bodies)
@@ -48,7 +58,7 @@ def completed(asset: Asset, spec: RagdollSpec, scale: float) -> RagdollSpec:
         update={
             "bodies": tuple(bodies),
             "mass": spec.mass or min(max(usual_mass, 1e-4), 1e7),
-            "fall_distance": spec.fall_distance or max(0.35 * height, 1e-3),
+            "fall_distance": spec.fall_distance or max(0.35 * size, 1e-3),
             "get_up_clips": clips,
         }
     )

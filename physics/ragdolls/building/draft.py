@@ -1,13 +1,13 @@
 """Bodies as they stand in the rig's reference pose, before they are put in their bones' own axes."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 
 from physics.bodies.solid import rotation_matrix
 from physics.ragdolls.specs import RagdollBody, RagdollJoint
-from scene.anatomy.humanoid import unit
-from scene.anatomy.skeleton import Skeleton
+from scene.anatomy.skeleton import Skeleton, unit
 from scene.kernel import Array
 from scene.maths.decomposition import decompose
 from scene.maths.quaternions import Quat, from_axes
@@ -72,12 +72,12 @@ def axes_along(direction: Array, x_hint: Array) -> Array:
     return np.column_stack([x, y, np.cross(x, y)])
 
 
-def flesh_by_body(skeleton: Skeleton, bodies: set[int]) -> dict[int, Array]:
+def flesh_by_body(skeleton: Skeleton, bodies: set[int], left_out: Collection[int] = ()) -> dict[int, Array]:
     """A bone with no body gives its vertices to the nearest one above that has."""
     parts: dict[int, list[Array]] = {}
     for bone, points in sorted(skeleton.flesh.items()):
         owner = next((each for each in skeleton.tree.lineage(bone) if each in bodies), None)
-        if owner is not None:
+        if owner is not None and bone not in left_out:
             parts.setdefault(owner, []).append(points)
     joined = {bone: np.concatenate(points) for bone, points in parts.items()}
     return {bone: points for bone, points in joined.items() if len(points) >= 6}

@@ -3,7 +3,7 @@
 import numpy as np
 
 from physics.bodies.solid import capsule_moments
-from physics.ragdolls.building.draft import Draft, axes_along, capsule_between, fit_capsule, flesh_by_body
+from physics.ragdolls.building.draft import Capsule, Draft, axes_along, capsule_between, fit_capsule, flesh_by_body
 from scene.anatomy.figure import Figure
 from scene.anatomy.skeleton import Skeleton
 from scene.kernel import Array
@@ -19,6 +19,7 @@ def generic_drafts(figure: Figure) -> list[Draft]:
         shortest *= 1.15
     flesh = flesh_by_body(skeleton, set(parents))
     floor = min(_far_end(skeleton, bone, parents)[1] for bone in parents)
+    ground = min(each[:, 1].min() for each in (skeleton.rest[sorted(skeleton.bones)], *skeleton.flesh.values()))
     drafts = []
     for bone, parent in parents.items():
         start, end = skeleton.rest[bone], _far_end(skeleton, bone, parents)
@@ -29,7 +30,7 @@ def generic_drafts(figure: Figure) -> list[Draft]:
         capsule = (
             fit_capsule(flesh[bone], axes, along, (0.015 * size, size))
             if bone in flesh
-            else capsule_between(start, end, radius)
+            else _raised(capsule_between(start, end, radius), min(ground, floor))
         )
         volume = capsule_moments(capsule[2], float(np.linalg.norm(capsule[1] - capsule[0])))[0]
         # A bone that others branch from is part of the trunk, and bends less.
@@ -40,6 +41,12 @@ def generic_drafts(figure: Figure) -> list[Draft]:
         )
     heaviest = max(draft.mass_share for draft in drafts)
     return [Draft(**{**vars(draft), "mass_share": max(draft.mass_share / heaviest, 0.02)}) for draft in drafts]
+
+
+def _raised(capsule: Capsule, ground: float) -> Capsule:
+    """A capsule around a bare bone must not reach under the floor that the bone stands on."""
+    start, end = (np.maximum(point, (-np.inf, ground + capsule[2], -np.inf)) for point in capsule[:2])
+    return start, end, capsule[2]
 
 
 def _choose(skeleton: Skeleton, hips: int, shortest: float) -> dict[int, int | None]:

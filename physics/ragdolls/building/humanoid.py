@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from physics.ragdolls.building.appendages import dangling_bones, stray_drafts, tail_drafts
 from physics.ragdolls.building.draft import (
     Capsule,
     Degrees,
@@ -11,8 +12,10 @@ from physics.ragdolls.building.draft import (
     fit_capsule,
     flesh_by_body,
 )
+from physics.ragdolls.specs import MOST_BODIES
 from scene.anatomy.figure import Figure
-from scene.anatomy.humanoid import ARM, LEG, SIDES, Humanoid, unit
+from scene.anatomy.humanoid import ARM, LEG, SIDES, Humanoid
+from scene.anatomy.skeleton import unit
 from scene.kernel import Array
 
 # Percent of body mass, and radius over height where there is no mesh. Hands and feet are a little heavy, for stability.
@@ -58,11 +61,15 @@ class HumanoidDrafter:
     def __init__(self, figure: Figure, humanoid: Humanoid) -> None:
         self._skeleton, self._humanoid, self._height = figure.skeleton, humanoid, figure.height
         self._roles, self._at = humanoid.roles, figure.skeleton.rest
-        self._flesh = flesh_by_body(self._skeleton, set(self._roles.values()))
+        self._figure, self._dangling = figure, dangling_bones(figure)
+        self._flesh = flesh_by_body(self._skeleton, set(self._roles.values()), self._dangling)
         self._pelvis, self._shoulders = standing_axes(figure), standing_axes(figure, "upper_arm")
 
     def drafts(self) -> list[Draft]:
-        return [*self._trunk(), *(draft for side in SIDES for parts in (ARM, LEG) for draft in self._limb(side, parts))]
+        limbs = [draft for side in SIDES for parts in (ARM, LEG) for draft in self._limb(side, parts)]
+        return [*self._trunk(), *limbs, *stray_drafts(self._figure), *tail_drafts(self._figure, self._pelvis)][
+            :MOST_BODIES
+        ]
 
     def _trunk(self) -> list[Draft]:
         roles: list[str] = [role for role in ("hips", "spine", "chest", "head") if role in self._roles]
@@ -88,10 +95,8 @@ class HumanoidDrafter:
         hip_line, shoulder_line = self._humanoid.both(rest, "upper_leg")[0], self._humanoid.both(rest, "upper_arm")[0]
         if role == "head":
             bone = self._roles[role]
-            tips = [self._skeleton.tips[each] for each in self._skeleton.below(bone) if each in self._skeleton.tips]
-            rise = np.clip(
-                max((tip - self._at[bone]) @ axes[:, 1] for tip in tips) - radius, 0.5 * radius, 1.5 * radius
-            )
+            top = ((self._skeleton.points_below(bone) - self._at[bone]) @ axes[:, 1]).max()
+            rise = np.clip(top - radius, 0.5 * radius, 1.5 * radius)
             centre = self._at[bone] + axes[:, 1] * rise
             return centre - 0.2 * radius * axes[:, 1], centre, radius
         share = {"hips": 0.1, "spine": 0.45, "chest": 0.8 if "spine" in roles else 0.68}[role]
@@ -178,7 +183,12 @@ class HumanoidDrafter:
         )
 
     def _tip(self, bone: int) -> Array:
-        return self._skeleton.tips[self._skeleton.chain(bone)[-1]]
+        """The far end of a hand, a foot or a limb that has neither, and not that of what it holds."""
+        skeleton, last = self._skeleton, self._skeleton.chain(bone)[-1]
+        if last in self._dangling and bone not in self._dangling:
+            own = [each for each in skeleton.below(bone) if each not in self._dangling]
+            last = max(own, key=lambda each: skeleton.gap(bone, each))
+        return np.asarray(skeleton.tips.get(last, self._at[last]))
 
     def _radii(self) -> tuple[float, float]:
         return 0.012 * self._height, 0.25 * self._height

@@ -6,9 +6,8 @@ from typing import Any, get_args
 import numpy as np
 
 from scene.anatomy.figure import figure_of
-from scene.anatomy.humanoid import unit
 from scene.anatomy.limbs import find_pairs
-from scene.anatomy.skeleton import Skeleton
+from scene.anatomy.skeleton import Skeleton, unit
 from scene.animation.sampling import LINEAR, ROTATION_PATH, SCALE_PATH, TRANSLATION_PATH
 from scene.assets.asset import Asset, axis_vector
 from scene.assets.bvh.parser import Bvh, Joint, parse_bvh
