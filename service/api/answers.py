@@ -75,6 +75,7 @@ class ActorSummary(BaseModel):
 
 
 class Actor(ActorSummary):
+    playback: dict[str, Any]
     bones: list[Bone]
 
 

@@ -56,3 +56,5 @@ class Subscription(Spec):
     format: Literal["json", "packed"] = "json"
     nodes: tuple[Name, ...] | None = Field(None, description="These and all below them. By default every node.")
     window: int | None = Field(None, ge=1, description="Send only this many frames ahead of the client's acks.")
+    parts: bool = Field(False, description="Also say what each node is: its authority, colliders or asset.")
+    layers: bool = Field(False, description="Also send both sides of the blend: targets, and the solver's poses.")

@@ -4,6 +4,7 @@ import collections
 import itertools
 import secrets
 import struct
+from typing import Any
 
 import numpy as np
 from pydantic_core import to_json
@@ -12,7 +13,8 @@ from physics.world import PhysicsWorld
 from scene.events import Event
 from scene.kernel import Array
 from service.commands.requests import Subscription
-from service.simulation import views
+from service.hosting.catalogue import Catalogue
+from service.simulation import layers, views
 from service.workers.messages import Frame, StreamCursor
 
 PACKED_HEADER = struct.Struct("<4sIdd")  # "PBP1", how many nodes, the step, the time.
@@ -26,6 +28,7 @@ class Feed:
         self._opening = secrets.randbits(62)  # Counts start again each time that the world is opened.
         self._rows: dict[tuple[str, ...] | None, tuple[Array, list[str]]] = {}
         self._rows_revision = -1
+        self._catalogue = Catalogue(world)
 
     def publish(self, events: list[Event]) -> None:
         self._events.extend(events)
@@ -46,6 +49,12 @@ class Feed:
         layout = (subscription.nodes, self._rows_revision)
         if layout != cursor.layout:
             texts.append({"type": "nodes", "ids": ids})
+        sent: Any = (None, 0) if cursor.layout is None else cursor.state
+        moment, edition = (world.step_count, graph.journal.edits), self._catalogue.edition if subscription.parts else 0
+        # A node that has come under one of the chosen ones is new to this stream, however old it is.
+        known = 0 if subscription.nodes and layout != cursor.layout else sent[1]
+        if edition != known and ((parts := self._catalogue.since(known, set(ids))) or not known):
+            texts.append({"type": "parts", "parts": parts})
         unseen = self._published - cursor.events
         if unseen > len(self._events):
             texts.append({"type": "events_missed", "count": unseen - len(self._events)})
@@ -53,21 +62,40 @@ class Feed:
             texts.append(
                 {"type": "events", "events": list(itertools.islice(reversed(self._events), unseen))[::-1], **stamp}
             )
-        state, packed = (world.step_count, graph.journal.edits), None
-        has_poses = state != cursor.state or layout != cursor.layout
+        has_poses, packed = moment != sent[0] or layout != cursor.layout, None
         if has_poses and subscription.format == "json":
-            texts.append({"type": "poses", **stamp, "poses": views.poses(world, rows)})
+            texts.append({"type": "poses", **stamp, **self._plain(rows, ids, subscription)})
         elif has_poses:
-            packed = (
-                PACKED_HEADER.pack(b"PBP1", len(rows), world.step_count, world.time)
-                + graph.world_poses(rows).astype("<f4").tobytes()
-            )
+            packed = self._packed(rows, subscription)
         return Frame(
             [to_json(text).decode() for text in texts],
             packed,
             has_poses,
-            StreamCursor(self._opening, self._published, status, layout, state),
+            StreamCursor(self._opening, self._published, status, layout, (moment, edition)),
         )
+
+    def _plain(self, rows: Array, ids: list[str], subscription: Subscription) -> dict[str, object]:
+        shown = self._world.scene.graph.world_poses(rows)
+        fields: dict[str, object] = {"poses": dict(zip(ids, map(views.pose, shown.tolist()), strict=True))}
+        for name, (places, poses) in self._layers(rows, shown, subscription).items():
+            fields[name] = {ids[at]: views.pose(pose) for at, pose in zip(places.tolist(), poses.tolist(), strict=True)}
+        return fields
+
+    def _packed(self, rows: Array, subscription: Subscription) -> bytes:
+        world = self._world
+        shown = world.scene.graph.world_poses(rows)
+        pieces: list[Any] = [PACKED_HEADER.pack(b"PBP1", len(rows), world.step_count, world.time), shown.astype("<f4")]
+        for places, poses in self._layers(rows, shown, subscription).values():
+            pieces += [np.append(len(places), places).astype("<u4"), poses.astype("<f4", order="C")]
+        return b"".join(pieces)
+
+    def _layers(self, rows: Array, shown: Array, subscription: Subscription) -> dict[str, layers.Layer]:
+        if not subscription.layers:
+            return {}
+        return {
+            "targets": layers.target_poses(self._world, rows, shown),
+            "solver": layers.solver_poses(self._world, rows),
+        }
 
     def _chosen(self, tops: tuple[str, ...] | None) -> tuple[Array, list[str]]:
         graph = self._world.scene.graph

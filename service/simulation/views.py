@@ -90,7 +90,10 @@ def actor(world: PhysicsWorld, actor_id: str) -> View:
         }
         for index, values in zip(present, found.poses().tolist(), strict=True)
     ]
+    built = world.ragdolls.table.spec_of(found.node.row)
+    playback = (built and built.resume) or world.scene.actors.playing(found.node.row)
     return actor_summary(world, actor_id) | {
+        "playback": playback.model_dump(mode="json", exclude={"fade"}),  # Of a fallen one, what it will go on with.
         "mass": found.ragdoll and found.ragdoll.mass,
         "warnings": found.warnings,
         "bones": bones,
