@@ -16,7 +16,7 @@ from service.settings import Settings
 def serve(demo: bool = False, **flags: Any) -> None:
     """Serve worlds over HTTP and WebSocket. Each option is also a variable: --max-steps is POSEBLEND_MAX_STEPS."""
     from service import server
-    from service.demo import run_demo
+    from service.demo.running import run_demo
 
     with reporting_errors():
         try:

@@ -53,9 +53,8 @@ def test_another_address_needs_a_token(tmp_path):
 
 
 def test_the_api_process_and_help_import_neither_numba_nor_pybullet():
-    program = (
-        "import sys, service.cli.app, service.server, service.demo; print({'numba', 'pybullet'} & set(sys.modules))"
-    )
+    program = "import sys, service.cli.app, service.server, service.demo.running\n"
+    program += "print({'numba', 'pybullet'} & set(sys.modules))"
     assert (
         subprocess.run(
             [sys.executable, "-c", program], env=environment(), capture_output=True, text=True, check=True

@@ -1,0 +1,1 @@
+"""What `poseblend serve --demo` makes and runs."""

@@ -1,0 +1,96 @@
+"""Making the demo's world, saying where to see it, and keeping it going."""
+
+import asyncio
+import contextlib
+import json
+import os
+import sys
+import threading
+import webbrowser
+from typing import Any
+
+from physics.specs import WorldSpec
+from scene.errors import NotFound, PoseblendError
+from service.commands.command import parse_commands
+from service.demo.director import Director
+from service.demo.yard import CAST, Fields, yard_commands
+from service.workers.messages import Request
+from service.workers.pool import Pool
+
+WORLD = "demo"
+_DIRECT_EVERY = 0.15  # Seconds.
+
+
+class _Demo:
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+
+    async def call(self, method: str, *arguments: Any) -> Any:
+        return json.loads(await self._pool.call(Request(method, WORLD, arguments)))
+
+    async def apply(self, commands: list[Fields]) -> None:
+        await self.call("apply", parse_commands(commands), True)
+
+    async def make(self) -> None:
+        with contextlib.suppress(NotFound):
+            await self.call("delete_world")
+        await self.call("create_world", WorldSpec(ground=True))
+        await self.apply(yard_commands())
+        await self.call("take_snapshot", "start")
+        await self.call("run", 1.0)
+
+    async def direct(self) -> None:
+        """Until the world is deleted."""
+        clips = (await self.call("assets.describe", "mannequin"))["clips"]
+        director = Director(WorldSpec().dt, {clip["name"]: clip["duration"] for clip in clips})
+        directed_at = 0
+        while True:
+            await asyncio.sleep(_DIRECT_EVERY)
+            try:
+                step = (await self.call("get_world"))["step"]
+            except NotFound:
+                return
+            except PoseblendError:
+                continue
+            # A paused world is left as it is, and so is one that has just been rewound.
+            for name in CAST if step > directed_at else ():
+                with contextlib.suppress(PoseblendError):  # The user may have removed it.
+                    actor, node = await self.call("view", "actor", name), await self.call("view", "node", name)
+                    if commands := director.direct(actor, node):
+                        await self.apply(commands)
+            directed_at = step
+
+    async def print_blend(self) -> None:
+        print("A lantern is knocked down twice, and the second time its target is shown instead:\n")
+        print("  physics   body  target   shown")
+        for share in (1.0, 0.0):
+            knock = {"op": "impulse", "node": "lantern", "impulse": [0, -16, 0]}
+            await self.apply([knock, {"op": "blend", "node": "lantern", "physics_weight": share, "fade": 0.8}])
+            for _ in range(6):
+                await asyncio.sleep(0.18)
+                node = await self.call("view", "node", "lantern")
+                heights = [part["position"][1] for part in (node["body"], node["pose_target"], node["world"])]
+                figures = f"  {node['body']['physics_weight']:7.2f}" + "".join(f"{y:7.2f} " for y in heights)
+                print(figures + " " * round(12 * min(heights[2], 3)) + "#")
+        await self.apply([{"op": "blend", "node": "lantern", "physics_weight": 1.0, "fade": 1.0}])
+
+
+async def run_demo(pool: Pool, address: str) -> None:
+    demo = _Demo(pool)
+    await demo.make()
+    if _has_a_screen():
+        threading.Thread(target=webbrowser.open, args=(f"{address}/#{WORLD}",), daemon=True).start()
+
+    async def introduce() -> None:
+        with contextlib.suppress(PoseblendError):
+            await demo.print_blend()
+        print(
+            f"\nThe world {WORLD!r} runs on. Open {address}/ and click a character. Press Ctrl+C to stop.", flush=True
+        )
+
+    await asyncio.gather(introduce(), demo.direct())
+
+
+def _has_a_screen() -> bool:
+    """Without one, `webbrowser` would start a text browser in the server's own terminal."""
+    return sys.stdout.isatty() and (sys.platform == "darwin" or bool({"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)))
