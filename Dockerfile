@@ -7,15 +7,29 @@ COPY . .
 RUN python3 -m venv /opt/poseblend \
     && /opt/poseblend/bin/pip install --no-cache-dir -c constraints.txt .
 
+# three.js for the viewer, so that its page needs no CDN. Node stays behind in this stage.
+# hadolint ignore=DL3006
+FROM ${BASE} AS three
+WORKDIR /source
+# hadolint ignore=DL3008
+RUN apt-get update \
+    && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends ca-certificates npm \
+    && rm -rf /var/lib/apt/lists/*
+COPY package.json package-lock.json ./
+RUN npm ci --omit=dev --ignore-scripts --no-audit --no-fund \
+    && rm -rf node_modules/three/src
+
 # hadolint ignore=DL3006
 FROM ${BASE}
 COPY --from=build /opt/poseblend /opt/poseblend
+COPY --from=three /source/node_modules/three /opt/three
 # Compiled kernels are keyed by the processor, so these are built for any.
 ENV PATH=/opt/poseblend/bin:$PATH \
     NUMBA_CPU_NAME=generic \
     POSEBLEND_CACHE=/var/cache/poseblend \
     POSEBLEND_DATA=/data \
-    POSEBLEND_HOST=0.0.0.0
+    POSEBLEND_HOST=0.0.0.0 \
+    POSEBLEND_THREE=/opt/three
 RUN useradd --uid 10001 --no-create-home poseblend \
     && install -d -o poseblend /data /var/cache/poseblend
 USER 10001

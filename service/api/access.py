@@ -6,6 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 from starlette.types import Scope
 
 from scene.errors import quoted
+from service.api.viewer import FILES_PATH
 from service.problems import Refusal
 from service.settings import Settings, is_loopback
 
@@ -24,7 +25,7 @@ def check_access(scope: Scope, headers: dict[bytes, bytes], settings: Settings) 
         raise Refusal(
             "origin_not_allowed", f"Pages from {quoted(origin)} may not call. Add it to POSEBLEND_ALLOWED_ORIGINS.", 403
         )
-    if settings.token is not None and scope["path"] not in _OPEN_PATHS:
+    if settings.token is not None and scope["path"] not in _OPEN_PATHS and not scope["path"].startswith(FILES_PATH):
         scheme, _, token = headers.get(b"authorization", b"").partition(b" ")
         if scheme.lower() != b"bearer":
             token = b""

@@ -9,7 +9,7 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse, RedirectResponse
+from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
@@ -19,6 +19,7 @@ from scene.values import describe_faults
 from service.api import answers, assets, parts, queries, snapshots, stream, worlds
 from service.api.front import Front, problem_response
 from service.api.metrics import Metrics
+from service.api.viewer import viewer_router
 from service.commands.command import tidy_fault
 from service.logs import log
 from service.problems import MEDIA_TYPE, Refusal, internal_error
@@ -79,10 +80,7 @@ def create_app(settings: Settings, when_ready: Callable[[Pool], Coroutine[Any, A
     async def get_metrics() -> Response:
         return Response(metrics.text(), media_type=CONTENT_TYPE_LATEST)
 
-    @app.get("/", include_in_schema=False)
-    async def home() -> Response:
-        return RedirectResponse("/docs")
-
+    app.include_router(viewer_router(settings))
     app.add_middleware(Front, settings=settings, metrics=metrics)
     if settings.allowed_origins:
         app.add_middleware(

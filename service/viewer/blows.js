@@ -1,0 +1,84 @@
+// Hitting things, and throwing balls at them.
+import * as THREE from "three";
+import { readFrame, readPosition } from "./view/poses.js";
+
+const PERSON = 70; // Kilograms. A strength is the impulse that a character of this mass gets.
+const BALL_SPEED = 13;
+const BALL_RANGE = 6; // From further off, a throw would be a lob.
+const MOST_BALLS = 12;
+const BALL_ID = /^thrown-ball-(\d+)$/;
+
+/** `target` is `{ id, bone, point }`. Gives the size of the impulse. */
+export async function hit(view, target, strength) {
+  const { session } = view;
+  const part = session.parts.get(target.id);
+  const point = asItIsNow(view, part.actor ? `${part.id}.${target.bone}` : part.id, target.point);
+  const direction = target.point.clone().sub(view.orbit.camera.position);
+  direction.setY(0.25 * direction.y).normalize(); // The camera looks down, but a blow into the floor shows little.
+  // A crate has no muscles to resist with, but it has friction, so it is given a little more.
+  const mass = part.actor
+    ? (part.actor.mass ?? PERSON)
+    : 1.5 * (await session.call("GET", `/nodes/${part.id}`)).body.mass;
+  const size = (strength * mass) / PERSON;
+  const blow = { impulse: direction.multiplyScalar(size).toArray(), point: point.toArray() };
+  await session.apply(
+    part.actor
+      ? { op: "hit", actor: part.id, bone: target.bone ?? "hips", ...blow }
+      : { op: "impulse", node: part.id, ...blow },
+  );
+  return size;
+}
+
+/** The ball has the momentum of a hit of that strength, and is aimed ahead of what moves. */
+export function throwBall(view, target, strength) {
+  const { session } = view;
+  const toCamera = view.orbit.camera.position.clone().sub(target.point);
+  const range = Math.max(Math.min(0.85 * toCamera.length(), BALL_RANGE), 0.5);
+  const start = toCamera.setLength(range).add(target.point);
+  const seconds = range / BALL_SPEED;
+  const mass = strength / BALL_SPEED;
+  const radius = 0.065 * Math.cbrt(mass);
+  if (session.stream.world.ground) start.y = Math.max(start.y, 2 * radius);
+  const aim = target.point.clone().addScaledVector(paceOf(view, target.id), seconds + 0.05);
+  const velocity = aim
+    .sub(start)
+    .divideScalar(seconds)
+    .addScaledVector(new THREE.Vector3(...session.stream.world.gravity), -seconds / 2);
+
+  const numbers = [...session.parts.keys()]
+    .flatMap((id) => BALL_ID.exec(id)?.[1] ?? [])
+    .map(Number)
+    .sort((a, b) => a - b);
+  lastBall = Math.max(lastBall, ...numbers) + 1;
+  const oldest = numbers.slice(0, 1 - MOST_BALLS).filter((number) => !retiring.has(number));
+  for (const number of oldest) retiring.add(number);
+  const colliders = [{ shape: { type: "sphere", radius }, restitution: 0.35, friction: 0.8 }];
+  const body = { mass, colliders, linear_velocity: velocity.toArray(), angular_damping: 3 };
+  return session
+    .apply(...oldest.map((number) => ({ op: "delete_node", node: `thrown-ball-${number}` })), {
+      op: "create_node",
+      id: `thrown-ball-${lastBall}`,
+      authority: "physics",
+      transform: { position: start.toArray() },
+      body,
+    })
+    .finally(() => oldest.forEach((number) => retiring.delete(number)));
+}
+
+// A second throw can come before the stream has told of the first.
+let lastBall = 0;
+const retiring = new Set();
+
+/** What is drawn is a moment old. This carries a point on a node to where that node has got to. */
+function asItIsNow(view, id, point) {
+  const drawn = readFrame(view.moment, id, null, new THREE.Matrix4());
+  const newest = readFrame(view.session.stream.newest, id, null, new THREE.Matrix4());
+  return drawn && newest ? point.clone().applyMatrix4(drawn.invert()).applyMatrix4(newest) : point;
+}
+
+function paceOf(view, id) {
+  const { newest } = view.session.stream;
+  const [drawn, now] = [view.middleOf(id), readPosition(newest, view.figures.get(id)?.middle ?? id)];
+  const seconds = newest.time - view.moment.time;
+  return drawn && now && seconds > 0.01 ? now.sub(drawn).setY(0).divideScalar(seconds) : new THREE.Vector3();
+}

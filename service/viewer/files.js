@@ -1,0 +1,74 @@
+// From the files that the user gives to uploads: one for each model, with whatever it names beside it.
+import { Problem } from "./client.js";
+
+const MODEL = /\.(glb|vrm|gltf|bvh|zip)$/i;
+
+/** Everything that was dropped, with folders opened. Call it during the event. */
+export async function droppedFiles(transfer) {
+  const entries = [...transfer.items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
+  if (!entries.some((entry) => entry.isDirectory)) return [...transfer.files];
+  return (await Promise.all(entries.map(filesIn))).flat();
+}
+
+async function filesIn(entry) {
+  if (entry.isFile)
+    return [Object.assign(await new Promise((...settle) => entry.file(...settle)), { path: entry.fullPath })];
+  const reader = entry.createReader();
+  const found = [];
+  for (let some; (some = await new Promise((...settle) => reader.readEntries(...settle))).length;) found.push(...some);
+  return (await Promise.all(found.filter((each) => !each.name.startsWith(".")).map(filesIn))).flat();
+}
+
+/** If none has a known suffix, the first is tried anyway: the server goes by content, and says what it takes. */
+export function modelsAmong(files) {
+  const models = files.filter((file) => MODEL.test(file.name));
+  return models.length ? models : files.slice(0, 1);
+}
+
+/** The model's own bytes, or for a .gltf a zip of it and those of `files` that it names. */
+export async function uploadOf(model, files) {
+  if (!/\.gltf$/i.test(model.name)) return model;
+  const gltf = await model
+    .text()
+    .then(JSON.parse)
+    .catch(() => null);
+  const pathsIn = (list) =>
+    (Array.isArray(list) ? list : [])
+      .map((each) => each?.uri)
+      .filter(isSideFile)
+      .map(decoded);
+  const entries = {};
+  for (const path of [...pathsIn(gltf?.buffers), ...pathsIn(gltf?.images)]) {
+    const file = findFile(path, files);
+    if (file) entries[path.replace(/^\.\//, "")] = new Uint8Array(await file.arrayBuffer());
+    else if (pathsIn(gltf.buffers).includes(path)) {
+      throw new Problem({
+        code: "side_file_missing",
+        detail: `It needs ${path}. Drop the two together, or their folder.`,
+      });
+    }
+  }
+  if (!Object.keys(entries).length) return model;
+  const { zipSync } = await import("three/addons/libs/fflate.module.js");
+  entries["model.gltf"] = new Uint8Array(await model.arrayBuffer());
+  return new Blob([zipSync(entries, { level: 0, mtime: "2000-01-01T00:00:00" })]); // The same files, the same asset.
+}
+
+const isSideFile = (uri) => typeof uri === "string" && !/^[a-z][a-z0-9+.-]*:/i.test(uri);
+
+function decoded(uri) {
+  try {
+    return decodeURIComponent(uri).replaceAll("\\", "/");
+  } catch {
+    return uri;
+  }
+}
+
+/** By its path if a folder was dropped, and else by its name alone. */
+function findFile(path, files) {
+  const wanted = path.toLowerCase();
+  return (
+    files.find((file) => file.path?.toLowerCase().endsWith(`/${wanted}`)) ??
+    files.find((file) => file.name.toLowerCase() === wanted.split("/").at(-1))
+  );
+}

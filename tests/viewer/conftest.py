@@ -1,0 +1,38 @@
+import importlib.util
+
+import pytest
+
+from service.api.viewer import find_three
+from tests.support.browser import Viewer, chromium, find_chromium
+from tests.support.rigs import require
+from tests.support.server import Server, wait_for
+
+
+@pytest.fixture(scope="session")
+def requirements():
+    require(importlib.util.find_spec("playwright") and find_chromium(), "Playwright, and Chromium on PATH")
+    require(find_three(), "three.js, from `npm ci`")
+
+
+@pytest.fixture(scope="module")  # Playwright keeps an event loop running, which other tests must not inherit.
+def browser(requirements):
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def server(requirements, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("viewer"), "--demo") as running:
+        wait_for(lambda: "Ctrl+C" in running.output_path.read_text())
+        running.ok("POST", "/v1/worlds/demo/pause")
+        yield running
+        assert not running.logged("request_failed")
+
+
+@pytest.fixture
+def viewer(browser):
+    """A test that expects a console error takes it out of `errors`."""
+    opened = Viewer(browser)
+    yield opened
+    opened.page.close()
+    assert opened.errors == [] and opened.elsewhere == []

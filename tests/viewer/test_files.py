@@ -1,0 +1,85 @@
+"""Bringing one's own characters."""
+
+import json
+
+import numpy as np
+from numpy.testing import assert_allclose
+
+from tests.support.browser import expect
+from tests.support.rigs import rig_path
+from tests.support.server import wait_for
+
+_DRAWN_BONES = """id => [...viewer.view.figures.get(id).look.result.meshes[0].skeleton.bones].map(
+    bone => [bone.userData.node, bone.matrixWorld.elements])"""
+
+
+def empty_world(server, viewer):
+    world = server.world(ground=True)
+    viewer.open(server, world.id)
+    return world
+
+
+def test_a_dropped_character_is_drawn_textured_with_its_bones_where_the_api_has_them(server, viewer):
+    world, page = empty_world(server, viewer), viewer.page
+    viewer.drop({"CesiumMan.glb": rig_path("CesiumMan.glb").read_bytes()})
+    expect(page.locator("#inspector h3")).to_contain_text("CesiumMan")
+    blow = {"op": "hit", "actor": "CesiumMan", "bone": "chest", "impulse": [40, 0, 0]}
+    viewer.drawn(world.step(20, commands=[blow])["step"])
+
+    bones, drawn = world("GET", "/actors/CesiumMan")["bones"], page.evaluate(_DRAWN_BONES, "CesiumMan")
+    assert len(drawn) == 19
+    for index, matrix in drawn:
+        x, y, z, w = bones[index]["rotation"]
+        y_axis = np.array([2 * (x * y - w * z), 1 - 2 * (x * x + z * z), 2 * (y * z + w * x)])
+        assert_allclose(matrix[12:15], bones[index]["position"], atol=1e-5)
+        assert_allclose(matrix[4:7], y_axis * bones[index]["scale"][1], atol=1e-5)
+
+    low, high, texture_width = page.evaluate(
+        """() => {
+            const [mesh] = viewer.view.figures.get("CesiumMan").look.result.meshes;
+            const box = viewer.view.boxOf("CesiumMan").setFromObject(mesh, true);
+            return [box.min.toArray(), box.max.toArray(), mesh.material.map.image.width];
+        }"""
+    )
+    joints = np.array([bones[index]["position"] for index, _ in drawn])
+    margins = np.array([joints.min(axis=0) - low, high - joints.max(axis=0)])
+    assert (margins > -0.01).all() and (margins < 0.4).all()  # The skin is around the bones.
+    assert texture_width >= 256
+
+
+def test_a_gltf_comes_with_its_side_files_and_says_when_one_is_missing(server, viewer):
+    world, page = empty_world(server, viewer), viewer.page
+    model, buffer = (rig_path(f"AnimationLibrary_Godot_Standard.{suffix}") for suffix in ("gltf", "bin"))
+    page.locator("#file").set_input_files(model)
+    expect(page.locator("#notices [role=alert]")).to_contain_text(f"It needs {buffer.name}")
+    page.locator("#file").set_input_files([buffer, model])
+    (actor,) = wait_for(lambda: world("GET", "/actors")["items"])
+    assert (actor["clip"], actor["has_ragdoll"]) == ("Idle_Loop", True)
+
+
+def test_names_from_a_file_are_shown_as_text(server, viewer):
+    world, page, markup = empty_world(server, viewer), viewer.page, "<img src=x onerror=alert(1)>"
+    gltf = json.loads(rig_path("RiggedSimple.gltf").read_text())
+    for each in gltf["nodes"] + gltf["animations"]:
+        each["name"] = markup
+    viewer.drop({f"{markup}.gltf": json.dumps(gltf).encode(), f"{markup}.glb": b"not a model"})
+    expect(page.get_by_label("Clip")).to_contain_text(markup)
+    expect(page.get_by_label("Bone", exact=True)).to_contain_text(markup)
+    expect(page.locator("#notices [role=alert]")).to_contain_text(f"{markup}.glb: ")
+    assert page.locator("img").count() == 1  # The logo.
+    assert "422" in viewer.errors.pop()
+
+    # It is 9 m tall and half under the floor, as it comes.
+    (actor,) = world("GET", "/actors")["items"]
+    bones = world("GET", f"/actors/{actor['id']}")["bones"]
+    assert actor["height"] < 2 and min(bone["position"][1] for bone in bones) > -0.05
+
+
+def test_motion_capture_gets_a_body_that_can_be_hit(server, viewer):
+    world = empty_world(server, viewer)
+    viewer.drop({"dab.bvh": rig_path("fair_dab.bvh").read_bytes()})
+    expect(viewer.page.locator("#inspector h3")).to_contain_text("dab")
+    chest = next(bone for bone in world("GET", "/actors/dab")["bones"] if bone["role"] == "chest")
+    viewer.drawn().look_at(chest["position"], 4).click_at(chest["position"])
+    viewer.page.locator("#notices").get_by_text("paused").wait_for()
+    assert [event["actor"] for event in world.step()["events"] if event["type"] == "hit"] == ["dab"]
