@@ -1,5 +1,6 @@
 // From the files that the user gives to uploads: one for each model, with whatever it names beside it.
 import { Problem } from "./client.js";
+import { withoutMeshopt } from "./meshopt.js";
 
 const MODEL = /\.(glb|vrm|gltf|bvh|zip)$/i;
 
@@ -27,7 +28,7 @@ export function modelsAmong(files) {
 
 /** The model's own bytes, or for a .gltf a zip of it and those of `files` that it names. */
 export async function uploadOf(model, files) {
-  if (!/\.gltf$/i.test(model.name)) return model;
+  if (!/\.gltf$/i.test(model.name)) return withoutMeshopt(model);
   const gltf = await model
     .text()
     .then(JSON.parse)

@@ -3,6 +3,10 @@ import * as THREE from "three";
 import { RoomEnvironment } from "three/addons/environments/RoomEnvironment.js";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 
+// An image that is not in the file was missing from the upload. It is drawn white, and never fetched.
+const WHITE = "data:image/gif;base64,R0lGODlhAQABAIAAAP///wAAACwAAAAAAQABAAACAkQBADs=";
+const EMBEDDED_ONLY = new THREE.LoadingManager().setURLModifier((url) => (/^(blob|data):/.test(url) ? url : WHITE));
+
 // Each is fetched only for a file that uses it.
 const DECODERS = {
   async KHR_draco_mesh_compression() {
@@ -60,7 +64,7 @@ export class Models {
     const json = JSON.parse(
       new TextDecoder().decode(new Uint8Array(bytes, 20, new DataView(bytes).getUint32(12, true))),
     );
-    const loader = new GLTFLoader().register((parser) => ({
+    const loader = new GLTFLoader(EMBEDDED_ONLY).register((parser) => ({
       name: "poseblend",
       beforeRoot: () => prepare(parser.json, asset),
     }));

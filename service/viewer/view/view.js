@@ -139,8 +139,19 @@ export class View extends EventTarget {
       this.#frameOne(this.#newcomer);
       this.#newcomer = null;
     }
-    this.orbit.update(seconds, this.followed === null ? null : this.middleOf(this.followed));
+    this.orbit.update(seconds, this.#followedPoint());
     if (this.stale) this.#draw();
+  }
+
+  /** Over the hips, at half the height of a figure as it stands or lies. */
+  #followedPoint() {
+    const point = this.followed === null ? null : this.middleOf(this.followed);
+    const figure = this.figures.get(this.followed);
+    if (!point || !figure) return point;
+    // Without capsules, a box takes every vertex to find.
+    return figure.capsules.length
+      ? point.setY(figure.box(this.moment).getCenter(new THREE.Vector3()).y)
+      : point.setY(point.y + figure.height / 2);
   }
 
   #draw() {
