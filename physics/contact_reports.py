@@ -9,7 +9,6 @@ import numpy as np
 from physics.bodies.records import DYNAMIC
 from physics.bodies.specs import GROUND
 from physics.bodies.system import BodySystem
-from physics.geometry.bodies import update_bounds
 from physics.queries.system import Part, Queries
 from physics.ragdolls.system import RagdollSystem
 from physics.solver.mirror import Contact
@@ -80,8 +79,6 @@ class ContactReports:
                 }
         self._meetings = {}
         inside = {}
-        if sensors:
-            update_bounds(self._bodies.table.rows)
         for sensor in sensors:
             for other in map(self._queries.describe, self._queries.inside_sensor(sensor)):
                 key = repr([self._bodies.label(sensor), other["actor"] or other["node"]])

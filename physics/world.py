@@ -65,7 +65,7 @@ class PhysicsWorld:
         self.bodies = BodySystem(self.scene.graph, self.spec)
         self.joints = JointSystem(self.scene, self.bodies)
         self.ragdolls = RagdollSystem(self.scene, self.spec, self.bodies, self.queued)
-        self._queries = Queries(self.bodies, self.ragdolls)
+        self._queries = Queries(self.bodies, self.ragdolls, lambda: (self.step_count, self.scene.graph.journal.edits))
         self._mirror = Mirror(self.bodies, self.spec)
         self.reports = ContactReports(self.bodies, self.ragdolls, self._queries, self._mirror.contacts)
         self._articulation = Articulation(

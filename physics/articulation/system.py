@@ -12,9 +12,10 @@ from physics.articulation.solving import assemble, solve
 from physics.bodies.records import DYNAMIC
 from physics.bodies.system import BodySystem
 from physics.geometry.bodies import update_bounds
+from physics.geometry.box_tree import box_tree
 from physics.joints.records import MOST_EQUATIONS
 from physics.joints.system import JointSystem
-from physics.ragdolls.collisions import find_touches
+from physics.ragdolls.collisions import find_touches, measure_ragdolls
 from physics.ragdolls.dynamics import advance_ragdolls
 from physics.ragdolls.muscles import drive_ragdolls
 from physics.ragdolls.records import MOST_LINKS
@@ -35,10 +36,10 @@ class Articulation:
         bodies: BodySystem,
         joints: JointSystem,
         ragdolls: RagdollSystem,
-        contacts_of: Callable[[int], list[Contact]],
+        contacts: Callable[[int], Callable[[int], list[Contact]]],
     ) -> None:
         self._spec, self._bodies, self._joints, self._ragdolls = spec, bodies, joints, ragdolls
-        self._contacts_of = contacts_of
+        self._contacts = contacts
         self._dt = spec.dt / spec.substeps
         self._buffers: dict[str, Array] = {}
         self._tallies = np.zeros(1, TALLY)
@@ -54,21 +55,7 @@ class Articulation:
         if len(ragdolls.present):
             shares = substep / self._spec.substeps, (substep + 1) / self._spec.substeps
             drive_ragdolls(rows, moving, links, factors, gravity, self._dt, *shares)
-            update_bounds(bodies)
-            touches = self._buffer("touches", TOUCH, _TOUCHES_PER_RAGDOLL * len(ragdolls.present))
-            touches = touches[
-                : find_touches(
-                    self._bodies.nodes(),
-                    rows,
-                    ragdolls.present,
-                    links,
-                    bodies,
-                    self._bodies.geometry.data,
-                    self._dt,
-                    touches,
-                )
-            ]
-
+            touches = self._find_touches()
         touched = touches["other_body"]
         seeds = {
             row for row in {*touched.tolist(), *self._joints.bodies()} if row >= 0 and bodies[row]["type"] == DYNAMIC
@@ -90,15 +77,35 @@ class Articulation:
         advance_ragdolls(system[2], rows, moving, links, factors, self._dt)
         return everything[: len(touches)]
 
+    def _find_touches(self) -> Array:
+        ragdolls, bodies, present = self._ragdolls, self._bodies, self._ragdolls.present
+        rows, links, boxes = ragdolls.table.rows, ragdolls.links.data, np.empty((len(present), 6))
+        measure_ragdolls(rows, present, links, self._dt, boxes)
+        tree, order = box_tree(boxes)
+        update_bounds(bodies.table.rows)
+        touches = self._buffer("touches", TOUCH, _TOUCHES_PER_RAGDOLL * len(present))
+        count = find_touches(
+            bodies.nodes(),
+            rows,
+            present[order],
+            tree,
+            links,
+            bodies.table.rows,
+            bodies.geometry.data,
+            self._dt,
+            touches,
+        )
+        return touches[:count]
+
     def _with_supports(self, seeds: set[int]) -> tuple[Array, Array]:
         """The dynamic bodies that take part, and their contacts. A crate only holds a character up by its floor."""
         if not seeds:
             return np.zeros(0, np.int64), NO_TOUCHES
         bodies, order, done, found = self._bodies.table.rows, sorted(seeds), set(), []
-        most = len(order) + _MOST_NEIGHBOURS
+        most, contacts_of = len(order) + _MOST_NEIGHBOURS, self._contacts(len(order))
         for row in order:
             done.add(row)
-            for contact in self._contacts_of(row):
+            for contact in contacts_of(row):
                 if contact.second not in done:
                     found.append(contact)
                     if contact.second not in seeds and bodies[contact.second]["type"] == DYNAMIC and len(order) < most:

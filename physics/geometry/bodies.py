@@ -3,7 +3,8 @@
 import math
 
 from physics.bodies.records import Bodies
-from physics.geometry.shapes import Convex, deepest_along, nearest, next_convex, segment_meets_box
+from physics.geometry.box_tree import segment_meets_box
+from physics.geometry.shapes import Convex, deepest_along, nearest, next_convex
 from scene.kernel import Floats, Row, inline, kernel
 from scene.maths.matrices import basis
 from scene.maths.poses import Frame, chain, frame, to_inner, to_outer, undone

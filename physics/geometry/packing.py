@@ -7,6 +7,7 @@ import numpy as np
 from physics.bodies.shapes import Box, ConvexHull, Cylinder
 from physics.bodies.solid import Piece, Solid
 from physics.geometry import shapes
+from physics.geometry.box_tree import box_tree
 from scene.kernel import Array
 
 _packed: weakref.WeakKeyDictionary[Solid, Array] = weakref.WeakKeyDictionary()
@@ -42,24 +43,5 @@ def _describe(piece: Piece) -> tuple[int, int, Array]:
     corners = piece.vertices[piece.triangles]
     if isinstance(shape, ConvexHull):
         return shapes.HULL, len(corners), corners.ravel()
-    corners = corners[_spatial_order(corners.mean(axis=1))]
-    return shapes.MESH, len(corners), np.concatenate([corners.ravel(), _box_tree(corners).ravel()])
-
-
-def _spatial_order(centres: Array) -> Array:
-    """Along a Morton curve, so that neighbours in the list are neighbours in space."""
-    cells = ((centres - centres.min(axis=0)) / max(np.ptp(centres, axis=0).max(), 1e-30) * 65535).astype(np.int64)
-    codes = sum(((cells[:, axis] >> bit) & 1) << (3 * bit + axis) for bit in range(16) for axis in range(3))
-    return np.argsort(codes, kind="stable")
-
-
-def _box_tree(corners: Array) -> Array:
-    """A full binary tree of boxes: box 1 is the root, box n holds 2n and 2n + 1, and each leaf a triangle."""
-    leaves = 1 << (len(corners) - 1).bit_length()
-    boxes = np.tile([np.inf] * 3 + [-np.inf] * 3, (2 * leaves, 1))
-    boxes[leaves : leaves + len(corners)] = np.hstack([corners.min(axis=1), corners.max(axis=1)])
-    while leaves > 1:
-        pairs = boxes[leaves : 2 * leaves].reshape(-1, 2, 6)
-        boxes[leaves // 2 : leaves] = np.hstack([pairs[:, :, :3].min(axis=1), pairs[:, :, 3:].max(axis=1)])
-        leaves //= 2
-    return boxes
+    tree, order = box_tree(np.hstack([corners.min(axis=1), corners.max(axis=1)]))
+    return shapes.MESH, len(corners), np.concatenate([corners[order].ravel(), tree])

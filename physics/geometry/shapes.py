@@ -6,6 +6,7 @@ part: a whole piece, or one triangle of a mesh. Everything else here is built on
 
 import math
 
+from physics.geometry.box_tree import next_leaf
 from scene.kernel import Floats, inline
 from scene.maths.quaternions import quat_at, rotate, unrotate
 from scene.maths.vectors import X_AXIS, Y_AXIS, Vec, add_scaled, clamp, cross, dot, length, scaled, sub, unit, vec_at
@@ -113,40 +114,6 @@ def nearest(data: Floats, convex: Convex, point: Vec) -> tuple[float, Vec]:
 
 
 @inline
-def segment_meets_box(low: Vec, high: Vec, start: Vec, end: Vec, radius: float) -> bool:
-    """Whether a segment passes through a box that is grown by `radius`."""
-    enter, leave = 0.0, 1.0
-    for axis in range(3):
-        near, far, run = low[axis] - radius - start[axis], high[axis] + radius - start[axis], end[axis] - start[axis]
-        if near > far or (run == 0.0 and (near > 0.0 or far < 0.0)):
-            return False
-        if run != 0.0:
-            enter, leave = max(enter, min(near / run, far / run)), min(leave, max(near / run, far / run))
-    return enter <= leave
-
-
-@inline
-def _next_triangle(data: Floats, boxes: int, count: int, after: int, start: Vec, end: Vec, radius: float) -> int:
-    leaves = 1
-    while leaves < count:
-        leaves *= 2
-    box, descend = (1, True) if after < 0 else (leaves + after, False)
-    while True:
-        if descend and segment_meets_box(
-            vec_at(data, boxes + 6 * box), vec_at(data, boxes + 6 * box + 3), start, end, radius
-        ):
-            if box >= leaves:
-                return box - leaves
-            box *= 2
-            continue
-        while box & 1:
-            box >>= 1
-        if box == 0:
-            return -1
-        box, descend = box + 1, True
-
-
-@inline
 def next_convex(data: Floats, convex: Convex, start: Vec, end: Vec, radius: float) -> Convex:
     """The next part that may be within `radius` of a segment. Begin with piece -1; that piece is also the end."""
     geometry, piece, triangle = convex
@@ -157,9 +124,8 @@ def next_convex(data: Floats, convex: Convex, start: Vec, end: Vec, radius: floa
         if data[header] != MESH:
             return geometry, piece, -1
         count = int(data[header + _COUNT])
-        triangle = _next_triangle(
-            data, geometry + int(data[header + _TRIANGLES]) + 9 * count, count, triangle, start, end, radius + 1e-9
-        )
+        tree = data[geometry + int(data[header + _TRIANGLES]) + 9 * count :]
+        triangle = next_leaf(tree, count, triangle, start, end, (radius, radius, radius))
         if triangle >= 0:
             return geometry, piece, triangle
         piece += 1

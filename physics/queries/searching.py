@@ -3,15 +3,16 @@
 import math
 
 from physics.bodies.records import STATIC, Bodies, can_meet
-from physics.geometry.bodies import advance, bodies_overlap, cast_at_body, gap_to_capsule, may_reach
+from physics.geometry.bodies import advance, bodies_overlap, cast_at_body, gap_to_capsule
+from physics.geometry.box_tree import next_leaf, next_near
 from physics.geometry.shapes import on_segment
 from physics.ragdolls.following import read_shown
 from physics.ragdolls.records import Links, Ragdolls, capsule
 from scene.graph.records import Nodes
 from scene.graph.world import world_frame
-from scene.kernel import Floats, Floats2, Ints2, Row, inline, kernel
+from scene.kernel import Floats, Floats2, Ints, Ints2, Row, inline, kernel
 from scene.maths.poses import frame
-from scene.maths.vectors import Y_AXIS, Vec, add_scaled, distance, length, put_at, sub, unit, vec_at
+from scene.maths.vectors import Y_AXIS, Vec, add, add_scaled, length, put_at, sub, unit, vec_at
 
 
 @inline
@@ -31,8 +32,26 @@ def _cast_at_capsule(
 
 
 @kernel
+def list_boxes(nodes: Nodes, bodies: Bodies, ragdolls: Ragdolls, boxes: Floats2) -> None:
+    """A box around each row of bodies, and then each row of ragdolls. The bodies' bounds must be up to date."""
+    boxes[:, :3] = math.inf
+    boxes[:, 3:] = -math.inf
+    for row in range(len(bodies)):
+        if bodies[row].alive:
+            put_at(boxes[row], 0, vec_at(bodies[row].bounds, 0))
+            put_at(boxes[row], 3, vec_at(bodies[row].bounds, 3))
+    for row in range(len(ragdolls)):
+        if ragdolls[row].alive:
+            hips, reach = world_frame(nodes, ragdolls[row].hips)[0], ragdolls[row].reach
+            put_at(boxes[len(bodies) + row], 0, sub(hips, (reach, reach, reach)))
+            put_at(boxes[len(bodies) + row], 3, add(hips, (reach, reach, reach)))
+
+
+@kernel
 def cast(
     nodes: Nodes,
+    tree: Floats,
+    order: Ints,
     bodies: Bodies,
     data: Floats,
     ragdolls: Ragdolls,
@@ -49,26 +68,29 @@ def cast(
         origin, direction = vec_at(rays[index], 0), vec_at(rays[index], 3)
         limit, radius, mask = rays[index, 6], rays[index, 7], int(rays[index, 8])
         normal, found[index, 0], found[index, 1] = Y_AXIS, -1, -1
-        for row in range(len(bodies)):
-            body = bodies[row]
-            wanted = body.alive and body.group & mask != 0 and (rays[index, 9] != 0.0 or not body.sensor)
-            if wanted and may_reach(body, origin, add_scaled(origin, direction, limit), radius):
-                travelled, facing = cast_at_body(data, body, origin, direction, radius, limit)
-                if travelled <= limit:
-                    limit, normal, found[index, 0] = travelled, facing, row
-        for row in range(len(ragdolls)):
-            ragdoll = ragdolls[row]
-            if not ragdoll.alive or ragdoll.group & mask == 0:
-                continue
-            hips = world_frame(nodes, ragdoll.hips)[0]
-            if distance(hips, on_segment(origin, add_scaled(origin, direction, limit), hips)) < ragdoll.reach + radius:
+        leaf = -1
+        while True:
+            leaf = next_leaf(
+                tree, len(order), leaf, origin, add_scaled(origin, direction, limit), (radius, radius, radius)
+            )
+            if leaf < 0:
+                break
+            row = order[leaf]
+            if row < len(bodies):
+                body = bodies[row]
+                if body.group & mask != 0 and (rays[index, 9] != 0.0 or not body.sensor):
+                    travelled, facing = cast_at_body(data, body, origin, direction, radius, limit)
+                    if travelled <= limit:
+                        limit, normal, found[index, 0], found[index, 1] = travelled, facing, row, -1
+            elif ragdolls[row - len(bodies)].group & mask != 0:
+                ragdoll = ragdolls[row - len(bodies)]
                 read_shown(nodes, ragdoll)
                 for limb in range(ragdoll.count):
                     link = links[ragdoll.links + limb]
                     start, end = capsule(link, frame(ragdoll.limbs[limb].shown))
                     travelled, facing = _cast_at_capsule(start, end, link.radius + radius, origin, direction, limit)
                     if travelled <= limit:
-                        limit, normal, found[index, 0], found[index, 1] = travelled, facing, row, limb
+                        limit, normal, found[index, 0], found[index, 1] = travelled, facing, row - len(bodies), limb
         hits[index, 0] = limit
         put_at(hits[index], 1, add_scaled(add_scaled(origin, direction, limit), normal, -radius))
         put_at(hits[index], 4, normal)
@@ -76,19 +98,21 @@ def cast(
 
 @inline
 def _meets(probe: Row, other: Row, mutual: bool) -> bool:
-    return bool(other.alive and (can_meet(probe, other) if mutual else other.group & probe.mask != 0))
+    return bool(can_meet(probe, other) if mutual else other.group & probe.mask != 0)
 
 
 @kernel
 def find_overlaps(
     nodes: Nodes,
-    probes: Bodies,
-    index: int,
-    probe_data: Floats,
+    tree: Floats,
+    order: Ints,
     bodies: Bodies,
     data: Floats,
     ragdolls: Ragdolls,
     links: Links,
+    probes: Bodies,
+    index: int,
+    probe_data: Floats,
     as_sensor: bool,
     found: Ints2,
 ) -> int:
@@ -97,25 +121,25 @@ def find_overlaps(
     A sensor ignores what is static, and gives one limb for each character. A query sees sensors if its probe is one.
     """
     probe, count = probes[index], 0
-    for row in range(len(bodies)):
-        body = bodies[row]
-        wanted = not body.sensor and body.type != STATIC if as_sensor else probe.sensor or not body.sensor
-        if wanted and _meets(probe, body, as_sensor) and bodies_overlap(probe_data, probe, data, body):
-            found[count, 0], found[count, 1] = row, -1
-            count += 1
-    for row in range(len(ragdolls)):
-        ragdoll = ragdolls[row]
-        if not _meets(probe, ragdoll, as_sensor):
-            continue
-        hips = world_frame(nodes, ragdoll.hips)[0]
-        if may_reach(probe, hips, hips, ragdoll.reach):
+    leaf = next_near(tree, len(order), -1, probe.bounds, 0.0)
+    while leaf >= 0:
+        row = order[leaf]
+        if row < len(bodies):
+            body = bodies[row]
+            wanted = not body.sensor and body.type != STATIC if as_sensor else probe.sensor or not body.sensor
+            if wanted and _meets(probe, body, as_sensor) and bodies_overlap(probe_data, probe, data, body):
+                found[count, 0], found[count, 1] = row, -1
+                count += 1
+        elif _meets(probe, ragdolls[row - len(bodies)], as_sensor):
+            ragdoll = ragdolls[row - len(bodies)]
             read_shown(nodes, ragdoll)
             for limb in range(ragdoll.count):
                 link = links[ragdoll.links + limb]
                 start, end = capsule(link, frame(ragdoll.limbs[limb].shown))
                 if gap_to_capsule(probe_data, probe, start, end, link.radius, 0.0) <= 0.0:
-                    found[count, 0], found[count, 1] = row, limb
+                    found[count, 0], found[count, 1] = row - len(bodies), limb
                     count += 1
                     if as_sensor:
                         break
+        leaf = next_near(tree, len(order), leaf, probe.bounds, 0.0)
     return count

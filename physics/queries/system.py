@@ -1,6 +1,6 @@
 """Queries on a world."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,21 +10,25 @@ from physics.bodies.solid import solid_of
 from physics.bodies.specs import Collider
 from physics.bodies.system import BodySystem
 from physics.geometry.bodies import update_bounds
+from physics.geometry.box_tree import box_tree
 from physics.geometry.packing import packed_geometry
-from physics.queries.searching import cast, find_overlaps
+from physics.queries.searching import cast, find_overlaps, list_boxes
 from physics.queries.specs import Overlap, Ray
 from physics.ragdolls.records import MOST_LINKS
 from physics.ragdolls.system import RagdollSystem
 from scene.events import Record
 from scene.kernel import Array
 from scene.maths.poses import chain
+from scene.storage.table import Derived
 
 Part = tuple[int, int]  # The row of a body and -1, or the row of a ragdoll and one of its limbs.
 
 
 class Queries:
-    def __init__(self, bodies: BodySystem, ragdolls: RagdollSystem) -> None:
+    def __init__(self, bodies: BodySystem, ragdolls: RagdollSystem, moment: Callable[[], object]) -> None:
+        """`moment` changes whenever anything may have moved."""
         self._bodies, self._ragdolls = bodies, ragdolls
+        self._tree = Derived(moment, self._build_tree)
 
     def describe(self, part: Part) -> dict[str, Any]:
         if part[1] >= 0:
@@ -37,8 +41,7 @@ class Queries:
             for ray in rays
         ]
         hits, found = np.empty((len(rays), 7)), np.empty((len(rays), 2), np.int64)
-        update_bounds(self._bodies.table.rows)
-        cast(self._bodies.nodes(), *self._everything(), np.array(packed, dtype=float).reshape(-1, 10), hits, found)
+        cast(*self._everything(), np.array(packed, dtype=float).reshape(-1, 10), hits, found)
         return [
             Record(self.describe((row, limb)), point=hit[1:4], normal=hit[4:], distance=hit[0]) if row >= 0 else None
             for (row, limb), hit in zip(found.tolist(), hits.tolist(), strict=True)
@@ -49,17 +52,32 @@ class Queries:
         probes["frame"] = np.concatenate(chain((query.position, query.rotation), solid.mass_frame))
         probes["extent"], probes["mask"], probes["sensor"] = solid.extent, query.mask, query.sensors
         update_bounds(probes)
-        update_bounds(self._bodies.table.rows)
         return [Record(self.describe(part)) for part in self._overlaps(probes, 0, packed_geometry(solid), False)]
 
     def inside_sensor(self, row: int) -> list[Part]:
-        """The bodies' bounds must be up to date."""
         return self._overlaps(self._bodies.table.rows, row, self._bodies.geometry.data, True)
 
     def _overlaps(self, probes: Array, index: int, data: Array, as_sensor: bool) -> list[Part]:
         found = np.empty((len(self._bodies.table.rows) + MOST_LINKS * len(self._ragdolls.table.rows), 2), np.int64)
-        count = find_overlaps(self._bodies.nodes(), probes, index, data, *self._everything(), as_sensor, found)
-        return [(row, limb) for row, limb in found[:count].tolist()]
+        count = find_overlaps(*self._everything(), probes, index, data, as_sensor, found)
+        return sorted(((row, limb) for row, limb in found[:count].tolist()), key=lambda part: (part[1] >= 0, part))
 
-    def _everything(self) -> tuple[Array, Array, Array, Array]:
-        return self._bodies.table.rows, self._bodies.geometry.data, self._ragdolls.table.rows, self._ragdolls.links.data
+    def _everything(self) -> tuple[Array, Array, Array, Array, Array, Array, Array]:
+        bodies, ragdolls = self._bodies, self._ragdolls
+        tree, order = self._tree.get()
+        return (
+            bodies.nodes(),
+            tree,
+            order,
+            bodies.table.rows,
+            bodies.geometry.data,
+            ragdolls.table.rows,
+            ragdolls.links.data,
+        )
+
+    def _build_tree(self) -> tuple[Array, Array]:
+        bodies, ragdolls = self._bodies.table.rows, self._ragdolls.table.rows
+        boxes = np.empty((len(bodies) + len(ragdolls), 6))
+        update_bounds(bodies)
+        list_boxes(self._bodies.nodes(), bodies, ragdolls, boxes)
+        return box_tree(boxes)

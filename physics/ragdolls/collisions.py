@@ -5,10 +5,11 @@ import math
 from physics.articulation.contacts import Touches
 from physics.bodies.records import DYNAMIC, Bodies, can_meet, velocity_at
 from physics.geometry.bodies import may_reach
+from physics.geometry.box_tree import next_near
 from physics.geometry.shapes import between_segments, deepest_along, friction_of, nearest, next_convex
 from physics.ragdolls.records import FALLEN, PIN, STRENGTH, Links, Ragdolls, capsule
 from scene.graph.records import Nodes
-from scene.kernel import Floats, Ints, Row, inline, kernel
+from scene.kernel import Floats, Floats2, Ints, Row, inline, kernel
 from scene.maths.poses import frame, to_inner, to_outer
 from scene.maths.quaternions import rotate
 from scene.maths.vectors import Y_AXIS, Vec, add, add_scaled, cross, distance, dot, length, put, sub, unit, vec, vec_at
@@ -22,14 +23,6 @@ def is_below(nodes: Nodes, row: int, ancestor: int) -> bool:
     while row >= 0 and row != ancestor:
         row = nodes[row].parent
     return row >= 0
-
-
-@inline
-def boxes_meet(first: Floats, second: Floats, margin: float) -> bool:
-    for axis in range(3):
-        if first[axis] > second[axis + 3] + margin or second[axis] > first[axis + 3] + margin:
-            return False
-    return True
 
 
 @inline
@@ -53,18 +46,21 @@ def _hold(ragdoll: Row, index: int) -> float:
     return 0.0 if ragdoll.state == FALLEN else float(min(1.0, 4.0 * ragdoll.limbs[index].controls[STRENGTH]))
 
 
-@inline
-def _measure(ragdoll: Row, links: Links, dt: float) -> None:
-    ragdoll.fastest = 0.0
-    ragdoll.bounds[:3] = math.inf
-    ragdoll.bounds[3:] = -math.inf
-    for index in range(ragdoll.count):
-        link, limb = links[ragdoll.links + index], ragdoll.limbs[index]
-        ragdoll.fastest = max(ragdoll.fastest, length(vec(limb.linear)))
-        reach = _span(link) + 2.0 * _top_speed(link, limb) * dt + 0.03 * ragdoll.height
-        for axis in range(3):
-            ragdoll.bounds[axis] = min(ragdoll.bounds[axis], limb.centre[axis] - reach)
-            ragdoll.bounds[axis + 3] = max(ragdoll.bounds[axis + 3], limb.centre[axis] + reach)
+@kernel
+def measure_ragdolls(ragdolls: Ragdolls, present: Ints, links: Links, dt: float, boxes: Floats2) -> None:
+    """Note the fastest limb of each, and write a box around all that it can reach in this substep."""
+    for place in range(len(present)):
+        ragdoll, box = ragdolls[present[place]], boxes[place]
+        ragdoll.fastest = 0.0
+        box[:3] = math.inf
+        box[3:] = -math.inf
+        for index in range(ragdoll.count):
+            link, limb = links[ragdoll.links + index], ragdoll.limbs[index]
+            ragdoll.fastest = max(ragdoll.fastest, length(vec(limb.linear)))
+            reach = _span(link) + 2.0 * _top_speed(link, limb) * dt + 0.03 * ragdoll.height
+            for axis in range(3):
+                box[axis] = min(box[axis], limb.centre[axis] - reach)
+                box[axis + 3] = max(box[axis + 3], limb.centre[axis] + reach)
 
 
 @inline
@@ -187,45 +183,61 @@ def stand_in_one_place(first: Row, second: Row) -> bool:
     return bool(distance(vec(first.place), vec(second.place)) < 0.04 * min(first.height, second.height))
 
 
+@inline
+def _between(
+    ragdolls: Ragdolls, links: Links, row: int, other_row: int, dt: float, touches: Touches, count: int
+) -> int:
+    """Touches between two ragdolls, or within one. They may take half the room, and leave the rest for floors."""
+    ragdoll, other = ragdolls[row], ragdolls[other_row]
+    if other_row != row and (not can_meet(ragdoll, other) or stand_in_one_place(ragdoll, other)):
+        return count
+    for index in range(ragdoll.count):
+        overlaps = links[ragdoll.links + index].overlaps
+        for other_index in range(index + 1 if other_row == row else 0, other.count):
+            if count < len(touches) // 2 and (other_row != row or overlaps[other_index] < math.inf):
+                count += _against_limb(ragdolls, links, row, index, other_row, other_index, dt, touches[count])
+    return count
+
+
 @kernel
 def find_touches(
     nodes: Nodes,
     ragdolls: Ragdolls,
-    present: Ints,
+    rows: Ints,
+    tree: Floats,
     links: Links,
     bodies: Bodies,
     data: Floats,
     dt: float,
     touches: Touches,
 ) -> int:
-    """Fill `touches`, and count them. Floors come last, since the last equation to be relaxed is the best kept."""
+    """Fill `touches`, and count them. `rows` has the ragdoll of each leaf of `tree`.
+
+    Floors come last, since the last equation to be relaxed is the best kept.
+    """
     count = 0
-    for row in present:
-        _measure(ragdolls[row], links, dt)
-    for place in range(len(present)):
-        row = present[place]
-        ragdoll = ragdolls[row]
-        for other_row in present[place:]:
-            other = ragdolls[other_row]
-            if (ragdoll.resting and other.resting) or not boxes_meet(ragdoll.bounds, other.bounds, 0.0):
-                continue
-            if other_row != row and (not can_meet(ragdoll, other) or stand_in_one_place(ragdoll, other)):
-                continue
-            for index in range(ragdoll.count):
-                overlaps = links[ragdoll.links + index].overlaps
-                for other_index in range(index + 1 if other_row == row else 0, other.count):
-                    if count < len(touches) // 2 and (other_row != row or overlaps[other_index] < math.inf):
-                        count += _against_limb(ragdolls, links, row, index, other_row, other_index, dt, touches[count])
+    for own in range(len(rows)):
+        if ragdolls[rows[own]].resting:
+            continue
+        box = tree[len(tree) // 2 + 6 * own :]
+        leaf = next_near(tree, len(rows), -1, box, 0.0)
+        while leaf >= 0:
+            if leaf >= own or ragdolls[rows[leaf]].resting:
+                first, second = min(rows[own], rows[leaf]), max(rows[own], rows[leaf])
+                count = _between(ragdolls, links, first, second, dt, touches, count)
+            leaf = next_near(tree, len(rows), leaf, box, 0.0)
+
     for body_row in range(len(bodies) - 1, -1, -1):
         body = bodies[body_row]
         if not body.alive or body.sensor:
             continue
         sweep = dt * (length(vec(body.linear)) + length(vec(body.angular)) * length(vec_at(body.extent, 3)))
-        for row in present:
-            ragdoll = ragdolls[row]
-            if not boxes_meet(ragdoll.bounds, body.bounds, sweep) or (ragdoll.resting and body.type != DYNAMIC):
-                continue
-            if can_meet(ragdoll, body) and not is_below(nodes, body.node, ragdoll.node):
+        near = next_near(tree, len(rows), -1, body.bounds, sweep)
+        while near >= 0:
+            ragdoll = ragdolls[rows[near]]
+            either_yields = not ragdoll.resting or body.type == DYNAMIC
+            if either_yields and can_meet(ragdoll, body) and not is_below(nodes, body.node, ragdoll.node):
                 for index in range(ragdoll.count):
-                    count = _against_body(ragdoll, row, links, index, body, body_row, data, dt, touches, count)
+                    count = _against_body(ragdoll, rows[near], links, index, body, body_row, data, dt, touches, count)
+            near = next_near(tree, len(rows), near, body.bounds, sweep)
     return count

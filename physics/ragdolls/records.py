@@ -124,7 +124,6 @@ RAGDOLL = record(
     floor=float,
     floor_velocity=3,
     fastest=float,
-    bounds=6,
     seen_jumps=int,
     seen_actor_jumps=int,
     blow=3,  # What contacts did to it in this step, and where the most.

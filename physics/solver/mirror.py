@@ -1,6 +1,7 @@
 """Keeps pybullet in step with the table of bodies."""
 
-from collections.abc import Iterable
+import collections
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,9 @@ from physics.solver.client import Client
 from physics.solver.library import silenced
 from physics.specs import WorldSpec
 from scene.kernel import Array, Ints, kernel
-from scene.maths.vectors import Vec
+from scene.maths.vectors import Vec, scaled
+
+_MOST_SCANS = 100  # pybullet scans all contacts to find one body's. Past this many bodies, reading them all is cheaper.
 
 
 class Contact(NamedTuple):
@@ -95,14 +98,22 @@ class Mirror:
         rows, points = self._rows, self._client.contacts(None if row is None else self._ids[row])
         return [Contact(rows[each[1]], rows[each[2]], each[6], each[7], each[8], each[9] * self._dt) for each in points]
 
-    def standing_contacts(self, row: int) -> list[Contact]:
-        """Those of one body's contacts that no edit since the last step has made stale."""
-        bodies = self._bodies.table.rows
+    def standing_contacts(self, expected: int) -> Callable[[int], list[Contact]]:
+        """Gives a body's contacts, but for those that an edit has made stale. It is for about `expected` bodies."""
+        bodies, by_body = self._bodies.table.rows, collections.defaultdict[int, list[Contact]](list)
+        stale = set(np.flatnonzero(~bodies["alive"] | (bodies["news"] & (REBUILD | MOVED) != 0)).tolist())
+        at_once = expected > _MOST_SCANS
+        for contact in self.contacts() if at_once else ():
+            by_body[contact.first].append(contact)
+            by_body[contact.second].append(
+                contact._replace(first=contact.second, second=contact.first, normal=scaled(contact.normal, -1.0))
+            )
 
-        def stands(each: int) -> bool:
-            return bool(bodies[each]["alive"] and not bodies[each]["news"] & (REBUILD | MOVED))
+        def of_body(row: int) -> list[Contact]:
+            found = [] if row in stale else by_body[row] if at_once else self.contacts(row)
+            return [contact for contact in found if contact.second not in stale]
 
-        return [contact for contact in self.contacts(row) if stands(contact.second)] if stands(row) else []
+        return of_body
 
     def _rebuild(self, client: Client, rows: list[int]) -> None:
         table = self._bodies.table

@@ -174,3 +174,17 @@ def test_bad_joints_are_refused():
         world.add_joint({"type": "ball", "a": "a", "b": "bare"})
     with pytest.raises(Invalid, match="axis cannot change"):
         world.update_joint(world.add_joint(HingeJoint(a="a")), axis=(1, 0, 0))
+
+
+def test_many_jointed_bodies_on_a_floor_move_as_one_alone_does():
+    def places(count):
+        world = PhysicsWorld(ground=True)
+        crates = [body(world, f"crate{n}", (3 * n, 0.5, 0), colliders=box())[1] for n in range(count)]
+        for n in range(count):
+            world.add_joint({"type": "hinge", "a": f"crate{n}", "motor": {"speed": 1, "max_force": 1e5}})
+        world.step(30)
+        return np.array([crate.rotation for crate in crates])
+
+    alone = places(1)
+    assert angle(alone[0], about("y", np.degrees(0.5))) < 0.05
+    assert np.abs(places(120) - alone).max() < 0.01

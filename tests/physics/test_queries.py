@@ -141,3 +141,22 @@ def test_a_sensor_reports_bodies_and_characters_and_stops_nothing():
     ]
     assert of_type(events, "sensor_enter")[0].step == 18
     assert (bullet.linear_velocity[2], actor.state) == (6, "animated")
+
+
+def test_among_many_bodies_queries_find_what_a_plain_search_does():
+    random, world = np.random.default_rng(0), PhysicsWorld()
+    centres = random.uniform(-10, 10, (300, 3))
+    nodes = [body(world, f"b{n}", centre, "static")[0] for n, centre in enumerate(centres)]
+    for node in nodes[:50]:
+        node.remove()
+    for origin in random.uniform(-10, 10, (60, 3)):
+        gaps = np.linalg.norm(centres[50:] - origin, axis=1)
+        assert [hit.node for hit in world.overlap({"type": "sphere", "radius": 2}, origin)] == [
+            f"b{n + 50}" for n in np.flatnonzero(gaps < 2.5)
+        ]
+        aside = np.linalg.norm((centres[50:] - origin)[:, :2], axis=1)
+        nearest = (centres[50:, 2][aside < 0.5] + 20 - np.sqrt(0.25 - aside[aside < 0.5] ** 2)).min(initial=np.inf)
+        hit = world.raycast((*origin[:2], -20), (0, 0, 1))
+        assert (hit.distance if hit else np.inf) == pytest.approx(nearest, abs=1e-5)
+    nodes[-1].teleport((50, 0, 0))
+    assert world.raycast((50, 5, 0), (0, -1, 0)).node == "b299"
