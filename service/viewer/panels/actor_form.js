@@ -47,7 +47,9 @@ export function actorForm({ session, id, apply, fade, common }, asset) {
   const bones = menu("Bone", [["", "whole character"], ...boneOptions(asset)], (value) =>
     session.select(id, value === "" ? null : Number(value)),
   );
-  const authority = authorityMenu(apply, () => node);
+  const authority = authorityMenu((value) =>
+    apply({ op: "set_authority", node: bone() === null ? id : `${id}.${bone()}`, authority: value }),
+  );
   const sliders = Object.entries(CONTROLS).map(([name, title]) => {
     const send = (value) => act("blend", { bone: name === "pin" ? null : bone(), [name]: value, fade: fade() });
     return { name, ...slider(name, title, send) };

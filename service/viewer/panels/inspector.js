@@ -18,6 +18,7 @@ export class Inspector {
   #for = null; // What the form was made for.
   #form = null;
   #mount = null;
+  #hurry = null; // Ends the wait between two reads.
   #reading = false;
   #outdated = false;
   #changes = 0;
@@ -26,6 +27,7 @@ export class Inspector {
     this.#view = view;
     this.#session = view.session;
     this.#session.on("selected parts", () => attempt(() => this.#match()));
+    this.#session.on("selected", () => this.#hurry?.());
     this.#session.on("poses", () => this.#refresh());
     view.addEventListener("followed", () => this.#showFollow());
     this.#showNothing();
@@ -74,6 +76,7 @@ export class Inspector {
     if (deletes) this.#session.select(null); // So that nothing asks for it afterwards.
     const results = await attempt(() => this.#session.apply(...commands), deletes ? null : this.#problem);
     this.#changes++;
+    this.#hurry?.();
     this.#refresh();
     return results;
   }
@@ -93,7 +96,7 @@ export class Inspector {
         this.#mount?.();
         this.#mount = null;
       }
-      await new Promise((resolve) => setTimeout(resolve, READ_EVERY));
+      await new Promise((resolve) => setTimeout((this.#hurry = resolve), READ_EVERY));
     }
     this.#reading = false;
   }

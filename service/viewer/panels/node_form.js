@@ -5,19 +5,15 @@ import { buttons, menu, note, slider, vector } from "./fields.js";
 const AUTHORITIES = ["manual", "animation", "kinematic", "physics", "blended", "constraint", "network"];
 const BODY_TYPES = ["static", "dynamic", "kinematic-position", "kinematic-velocity"];
 
-/** `current` gives the node as it was last read. */
-export function authorityMenu(apply, current) {
-  return menu("Authority", AUTHORITIES, (authority) => {
-    const node = current();
-    // A blended body must have a target, and where it is now is the one that moves nothing.
-    const target = authority === "blended" && !node.pose_target ? [{ op: "set_pose_target", node: node.id }] : [];
-    return apply(...target, { op: "set_authority", node: node.id, authority });
-  });
-}
+export const authorityMenu = (onChange) => menu("Authority", AUTHORITIES, onChange);
 
 export function nodeForm({ session, id, apply, fade, common }) {
   let node = null;
-  const authority = authorityMenu(apply, () => node);
+  const authority = authorityMenu((value) => {
+    // A blended body must have a target, and where it is now is the one that moves nothing.
+    const target = value === "blended" && !node.pose_target ? [{ op: "set_pose_target", node: id }] : [];
+    return apply(...target, { op: "set_authority", node: id, authority: value });
+  });
   const type = menu("Body", BODY_TYPES, (value) => apply({ op: "update_node", node: id, body: { type: value } }));
   const weight = slider("physics_weight", "How much of the simulation shows", (value) =>
     apply({ op: "blend", node: id, physics_weight: value, fade: fade() }),

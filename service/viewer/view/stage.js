@@ -11,8 +11,8 @@ const SHADOW_TEXELS = 2048;
 export class Stage {
   scene = new THREE.Scene();
   #sun = new THREE.DirectionalLight(0xfff3e2, 2.3);
-  #floor = makeFloor();
-  #grid = new THREE.GridHelper(40, 40, 0x69768a, 0x4b5565);
+  #floor = makeFloor(true);
+  #grid = makeFloor(false);
 
   constructor(canvas) {
     this.renderer = new THREE.WebGLRenderer({ canvas, context: canvas.getContext("webgl2") });
@@ -39,8 +39,10 @@ export class Stage {
 
   render(camera, focus) {
     const distance = camera.position.distanceTo(focus);
-    this.#floor.position.set(focus.x, 0, focus.z);
-    this.#floor.scale.setScalar(Math.max(5 * distance, 8 * Math.abs(camera.position.y), 22));
+    for (const disc of [this.#floor, this.#grid]) {
+      disc.position.set(focus.x, 0, focus.z);
+      disc.scale.setScalar(Math.max(5 * distance, 8 * Math.abs(camera.position.y), 22));
+    }
     this.#aimSun(focus, distance);
     this.renderer.render(this.scene, camera);
   }
@@ -59,17 +61,25 @@ export class Stage {
   }
 }
 
-/** A disc with a line every metre, which fades into the backdrop. It fills the view, so it is kept cheap to draw. */
-function makeFloor() {
+/**
+ * A disc with a line every metre, which fades into the backdrop. It fills the view, so it is kept cheap to draw.
+ * Unless it is `solid`, it has only the lines.
+ */
+function makeFloor(solid) {
   const material = new THREE.ShadowMaterial({
-    transparent: false,
-    polygonOffset: true,
-    polygonOffsetFactor: 1,
-    polygonOffsetUnits: 1,
+    transparent: !solid,
+    depthWrite: solid,
+    side: solid ? THREE.FrontSide : THREE.DoubleSide,
   });
+  Object.assign(material, { polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 1 });
+  const colour = solid
+    ? "mix(backdrop, ground * (1.0 + 0.15 * line) * mix(0.66, 1.0, getShadowMask()), near), 1.0"
+    : "ground * 1.2, 0.5 * line * near";
+  material.customProgramCacheKey = () => colour;
   material.onBeforeCompile = (shader) => {
-    for (const name of ["backdrop", "ground"])
+    for (const name of ["backdrop", "ground"]) {
       shader.uniforms[name] = { value: new THREE.Color(themeColour(name)).convertLinearToSRGB() };
+    }
     const shared = "varying vec2 place; varying vec2 outward; uniform vec3 backdrop; uniform vec3 ground;\n";
     shader.vertexShader = (shared + shader.vertexShader).replace(
       "#include <begin_vertex>",
@@ -79,12 +89,11 @@ function makeFloor() {
       void main() {
         vec2 width = fwidth(place);
         vec2 lines = (1.0 - min(abs(fract(place - 0.5) - 0.5) / width, 1.0)) * (1.0 - smoothstep(0.03, 0.3, width));
-        vec3 lit = ground * (1.0 + 0.15 * max(lines.x, lines.y)) * mix(0.66, 1.0, getShadowMask());
-        float near = 1.0 - smoothstep(0.0, 1.0, length(outward));
-        gl_FragColor = vec4(mix(backdrop, lit, near * near * near), 1.0);
+        float line = max(lines.x, lines.y);
+        float near = pow(1.0 - smoothstep(0.0, 1.0, length(outward)), 3.0);
+        gl_FragColor = vec4(${colour});
       }`;
   };
-  return Object.assign(new THREE.Mesh(new THREE.CircleGeometry(1, 24).rotateX(-Math.PI / 2), material), {
-    receiveShadow: true,
-  });
+  const floor = new THREE.Mesh(new THREE.CircleGeometry(1, 24).rotateX(-Math.PI / 2), material);
+  return Object.assign(floor, { receiveShadow: solid });
 }

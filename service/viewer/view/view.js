@@ -4,6 +4,7 @@ import { complain } from "../notices.js";
 import { Bodies } from "./bodies.js";
 import { Doll, Mould } from "./doll.js";
 import { Figure } from "./figure.js";
+import { cornersToSee } from "./framing.js";
 import { tint } from "./materials.js";
 import { Models } from "./models.js";
 import { Orbit } from "./orbit.js";
@@ -24,6 +25,7 @@ export class View extends EventTarget {
   #moulds = new Map(); // By asset.
   #cast = new THREE.Group();
   #framed = false;
+  #framedEmpty = false;
   #partsChanged = false;
   #newcomer = null;
   #tinted = 0;
@@ -73,26 +75,11 @@ export class View extends EventTarget {
     return this.moment && readPosition(this.moment, this.figures.get(id)?.middle ?? id);
   }
 
-  /** Fits the world into view, but not scenery that dwarfs it or the odd thing that has rolled far away. */
   frameAll(atOnce = false) {
     if (!this.moment) return;
     if (!atOnce) this.follow(null);
-    const parts = [...this.session.parts.values()];
-    const lively = parts.filter((part) => part.actor || (part.body && part.body.type !== "static"));
-    const boxes = (lively.length ? lively : parts).map((part) => this.boxOf(part.id)).filter((box) => !box.isEmpty());
-    const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
-    const centre = new THREE.Vector3(...["x", "y", "z"].map((axis) => median(boxes.map((box) => box.min[axis]))));
-    const far = 3 * median(boxes.map((box) => box.distanceToPoint(centre))) + 8;
-    const near = boxes.filter((box) => box.distanceToPoint(centre) <= far);
-    if (!near.length) near.push(new THREE.Box3(new THREE.Vector3(-1.5, 0, -1.5), new THREE.Vector3(1.5, 2, 1.5)));
-    const corners = near.flatMap(({ min, max }) => [
-      min,
-      max,
-      max.clone().setX(min.x),
-      min.clone().setX(max.x).setZ(max.z),
-    ]);
-    if (this.session.stream.world.ground) corners.push(corners[0].clone().setY(0));
-    this.orbit.frame(corners, atOnce);
+    const boxes = [...this.session.parts.keys()].map((id) => this.boxOf(id));
+    this.orbit.frame(cornersToSee(boxes, this.session.stream.world.ground), atOnce);
   }
 
   /** Glides up to a node once it is drawn, and stays on it. Null lets go. */
@@ -131,9 +118,12 @@ export class View extends EventTarget {
     if (moment?.time !== this.moment?.time) this.redraw();
     this.moment = moment;
     if (this.#partsChanged) this.#matchParts();
-    if (!this.#framed && this.loaded) {
+    // A world that is opened empty is framed again when something comes into it.
+    if ((!this.#framed || (this.#framedEmpty && this.session.parts.size)) && this.loaded) {
+      if (this.followed === null) this.frameAll(!this.#framed);
       this.#framed = true;
-      this.frameAll(true);
+      this.#framedEmpty = !this.session.parts.size;
+      this.redraw();
     }
     if (this.#newcomer !== null && this.loaded && this.middleOf(this.#newcomer)) {
       this.#frameOne(this.#newcomer);
