@@ -4,7 +4,17 @@ import argparse
 import subprocess
 import sys
 
-NAMES = ("simulated", "undisturbed", "crowd", "blended_spheres", "stored_step", "streaming", "growth", "starting")
+NAMES = (
+    "simulated",
+    "undisturbed",
+    "crowd",
+    "blended_spheres",
+    "stored_step",
+    "streaming",
+    "batch",
+    "growth",
+    "starting",
+)
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"by default all: {', '.join(NAMES)}")

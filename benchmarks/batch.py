@@ -1,4 +1,4 @@
-"""200 four-second falls to .npz, on one core and on two. Starting the workers is not counted."""
+"""Four-second falls to .npz, on one core and on two. Starting the workers is not counted."""
 
 import contextlib
 import statistics
@@ -13,37 +13,29 @@ from service.baking.production import Production
 from service.baking.script import Script
 
 SCENARIO = Path(__file__).resolve().parents[1] / "examples" / "scenarios" / "falls.json"
-TAKES, ROUNDS = 200, 3
+ROUNDS = 3
 
 
-def seconds_for(job: Job, runner: LocalRunner) -> float:
+def seconds_for(job: Job, runner: LocalRunner, takes: int) -> float:
     with tempfile.TemporaryDirectory() as path:
         folder, started = BatchFolder(Path(path), job.identity()), time.perf_counter()
         with folder.opened():
-            for result in runner.run(range(TAKES)):
+            for result in runner.run(range(takes)):
                 folder.add(result)
         seconds = time.perf_counter() - started
     assert all(entry["outcome"]["actors"]["hero"]["state"] == "fallen" for entry in folder.entries.values())
     return seconds
 
 
-def main() -> None:
-    job = Job(Production(Script.read(SCENARIO)), seed=1)
+def main(scale: float) -> None:
+    job, takes = Job(Production(Script.read(SCENARIO)), seed=1), round(200 * scale)
     with contextlib.closing(LocalRunner(job, 1)) as one, contextlib.closing(LocalRunner(job, 2)) as two:
         for runner in (one, two):
             list(runner.run(range(8)))
         # They take turns, so that a busy moment falls on both alike.
-        rounds = [(seconds_for(job, one), seconds_for(job, two)) for _ in range(ROUNDS)]
+        rounds = [(seconds_for(job, one, takes), seconds_for(job, two, takes)) for _ in range(ROUNDS)]
     alone, together = map(statistics.median, zip(*rounds, strict=True))
-    simulated = TAKES * job.production.script.raw["seconds"]
-    print(f"{TAKES} falls: {alone:.2f} s on one core, {together:.2f} s on two.")
-    for title, ratio, least in (
-        ("Faster than real time, on one core", simulated / alone, 5),
-        ("Faster than real time, per core of two", simulated / together / 2, 5),
-        ("Two cores against one", alone / together, 1.7),
-    ):
-        print(f"{title}: {ratio:.2f}, which {'reaches' if ratio >= least else 'MISSES'} {least}.")
-
-
-if __name__ == "__main__":
-    main()
+    simulated = takes * job.production.script.raw["seconds"]
+    print(f"A batch of {takes:,} falls")
+    print(f"  on one core {alone:8.2f} s   {simulated / alone:.0f} times real time")
+    print(f"  on two      {together:8.2f} s   {alone / together:.2f} times as fast as on one")

@@ -1,5 +1,7 @@
 """Clip players: their layers, crossfades and root motion."""
 
+import itertools
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
@@ -12,8 +14,10 @@ from scene.animation.specs import Playback
 from scene.assets.clip import Clip
 from scene.errors import Invalid
 from scene.graph.hierarchy import Hierarchy
+from scene.graph.records import MOST_CROSSFADES
 from scene.kernel import Array, Row
 from scene.maths.poses import NO_FRAME, Frame, frame
+from scene.maths.vectors import progress, smoothstep
 from scene.storage.pool import Pool
 from scene.storage.table import Attachments, Table
 
@@ -98,10 +102,11 @@ class Animator(Generic[P]):
         if travel is None:
             travel = self._carried_travel(node, playable.root, time) if old else NO_FRAME
         fade = spec.fade if old else 0.0
+        kept = self._still_heard(old) if fade else []
         layer = self.layers.add(
             spec,
             data=self._clips.place(playable.clip.packed),
-            arc=bool(old) and not self.layers[old[-1]]["arc"],
+            arc=min(set(range(MOST_CROSSFADES)) - set(self.layers.rows["arc"][kept[1:]].tolist())),
             loop=spec.loop,
             speed=spec.speed,
             time=time,
@@ -111,11 +116,11 @@ class Animator(Generic[P]):
             travel=flat(travel),
             lap=flat(playable.root.lap(start, end, spec.root_motion)),
         )
-        kept = self._still_heard(old) if fade else []
-        for each in old[: len(old) - len(kept)]:
-            self.layers.remove(each)
-        if kept:
-            self.layers.edit(kept[-1])["newer"] = layer
+        for each in old:
+            if each not in kept:
+                self.layers.remove(each)
+        for older, newer in itertools.pairwise([*kept, layer]):
+            self.layers.edit(older)["newer"] = newer
         player = self.edit_player(node)
         player["oldest"], player["newest"], player["jumped"] = kept[0] if kept else layer, layer, not kept
 
@@ -155,8 +160,15 @@ class Animator(Generic[P]):
         return layers
 
     def _still_heard(self, layers: list[int]) -> list[int]:
+        """The layers that show. If that leaves no room for another, the one that shows least goes."""
         rows = self.layers.rows[layers]
-        return layers[int(np.flatnonzero(rows["fade_time"] >= rows["fade_duration"]).max(initial=0)) :][-8:]
+        shares = [smoothstep(progress(row["fade_time"], row["fade_duration"])) for row in rows]
+        first = max(index for index, share in enumerate(shares) if share == 1.0 or index == 0)
+        heard, shares = layers[first:], [1.0, *shares[first + 1 :]]
+        if len(heard) > MOST_CROSSFADES:
+            weights = [share * math.prod(1 - later for later in shares[n + 1 :]) for n, share in enumerate(shares)]
+            del heard[weights.index(min(weights))]
+        return heard
 
     def _carried_travel(self, node: int, root: RootPath, time: float) -> Frame:
         spec, layer = self.current(node)

@@ -7,7 +7,7 @@ import numpy as np
 
 from scene.animation.sampling import keyed_paths, sample
 from scene.graph.ownership import intended, submit
-from scene.graph.records import ANIMATION, Intents, Nodes
+from scene.graph.records import ANIMATION, MOST_CROSSFADES, Intents, Nodes
 from scene.graph.world import mark_jump, set_local
 from scene.kernel import Array, Floats, Floats2, Ints, Row, inline, kernel
 from scene.maths.poses import NO_FRAME, Frame, Pose, chain, frame, mix, pose, put_frame, put_pose, undone
@@ -33,7 +33,7 @@ LAYER = record(
     loop=bool,
     ended=bool,
     begun=bool,  # Its fade has been shown,
-    arc=bool,  # and keeps to this one of each node's `arcs`.
+    arc=np.uint8,  # and keeps to this one of each node's `arcs`.
     newer=int,
     data=int,
     time=float,
@@ -112,12 +112,16 @@ def _first_heard(player: Row, layers: Layers) -> int:
 @inline
 def _crossfade(node: Row, layer: Row, old: Pose, new: Pose, share: float) -> Pose:
     """It sets out on the shortest arc and keeps to that side, or a bone would snap round as the gap passed 180°."""
-    arc = node.arcs[1 if layer.arc else 0]
-    x, y, z, w = multiply(inverse(old[1]), new[1])
-    agreement = x * arc[0] + y * arc[1] + z * arc[2] + w * arc[3] if layer.begun else w
-    if agreement < 0.0:
-        x, y, z, w = -x, -y, -z, -w
-    arc[0], arc[1], arc[2], arc[3] = int(127.0 * x), int(127.0 * y), int(127.0 * z), int(127.0 * w)
+    # The side is remembered as the turn's largest component and its sign, which cannot change within a step.
+    slot, gap = layer.arc % MOST_CROSSFADES, multiply(inverse(old[1]), new[1])
+    side = int(node.arcs[slot]) if layer.begun else 3
+    if (gap[side & 3] < 0.0) != (side >= 4):
+        gap = -gap[0], -gap[1], -gap[2], -gap[3]
+    largest = 3
+    for part in range(3):
+        largest = part if abs(gap[part]) > abs(gap[largest]) else largest
+    node.arcs[slot] = largest + (4 if gap[largest] < 0.0 else 0)
+    x, y, z, w = gap
     position, rotation, scale = mix(old, new, share)
     if w < 0.0:
         sine = math.sqrt(x * x + y * y + z * z)

@@ -58,7 +58,8 @@ def sample(data: Floats, clip: int, time: float, out: Floats2) -> None:
             t = max(time - data[timeline + key], 0.0) / span if span > 0.0 else 0.0
         pose, path, values = out[int(data[header])], int(data[header + 1]), clip + int(data[header + 5])
         place = 0 if path == TRANSLATION_PATH else 3 if path == ROTATION_PATH else 7
-        share = 0.0 if data[header + 2] == STEP else t
+        # Time is a sum of steps, which can fall just short of the key that it stands for.
+        share = (1.0 if t * span > span - 1e-9 else 0.0) if data[header + 2] == STEP else t
         if data[header + 2] == CUBIC:
             width = 4 if path == ROTATION_PATH else 3
             for part in range(width):

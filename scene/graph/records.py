@@ -10,6 +10,8 @@ from scene.storage.table import record
 # In the order of `AUTHORITIES`.
 MANUAL, ANIMATION, KINEMATIC, PHYSICS, BLENDED, CONSTRAINT, NETWORK = range(7)
 
+MOST_CROSSFADES = 8
+
 NODE = record(
     authority=np.uint8,
     in_ragdoll=bool,  # Its ragdoll blends it, and takes its target from `local`.
@@ -29,7 +31,7 @@ NODE = record(
     local=10,
     world=10,
     basis=9,
-    arcs=(np.int8, (2, 4)),  # Roughly, the turn that each of its last two crossfades was last bridging.
+    arcs=(np.uint8, (MOST_CROSSFADES,)),  # Which way round each crossfade that is under way is turning it.
 )
 
 # What owners want of a node, as opposed to what it shows: its pose target, and a fade between owners.
