@@ -16,7 +16,7 @@ from starlette.middleware.cors import CORSMiddleware
 
 from scene.errors import Invalid, PoseblendError, quoted
 from scene.values import describe_faults
-from service.api import answers, assets, parts, queries, snapshots, stream, worlds
+from service.api import answers, assets, parts, queries, recordings, snapshots, stream, worlds
 from service.api.front import Front, problem_response
 from service.api.metrics import Metrics
 from service.api.viewer import viewer_router
@@ -67,7 +67,7 @@ def create_app(settings: Settings, when_ready: Callable[[Pool], Coroutine[Any, A
         exception_handlers=dict.fromkeys((PoseblendError, RequestValidationError, HTTPException, Exception), _on_error),
     )
     app.state.pool, app.state.settings, app.state.metrics = pool, settings, metrics
-    for module in (worlds, parts, queries, snapshots, assets, stream):
+    for module in (worlds, parts, queries, snapshots, recordings, assets, stream):
         app.include_router(module.router)
 
     @app.get("/healthz", summary="Whether worlds can be stepped without waiting", tags=["server"])

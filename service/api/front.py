@@ -11,6 +11,7 @@ from scene.errors import PoseblendError
 from service.api.access import check_access
 from service.api.bodies import check_nesting, read_body
 from service.api.metrics import Metrics
+from service.api.shortcut import answer_step
 from service.logs import log
 from service.problems import MEDIA_TYPE, encode_problem, problem_of
 from service.settings import Settings
@@ -37,22 +38,24 @@ class Front:
             status = message.get("status", status)
             await send(message)
 
+        app = self._app
         try:
             check_access(scope, headers, self._settings)
             if scope["type"] == "http":
-                receive = await self._with_body(scope, headers, receive)
+                body = await self._read_body(scope, headers, receive)
+                receive = _replaying(body, receive)
+                app = await answer_step(scope, receive, body) or app
         except PoseblendError as error:
-            await problem_response(error)(scope, receive, send_and_note)
+            app = problem_response(error)
         except ClientDisconnect:
             return
-        else:
-            await self._app(scope, receive, send_and_note)
+        await app(scope, receive, send_and_note)
         if scope["type"] == "http":
             seconds, route = time.perf_counter() - started, getattr(scope.get("route"), "path", "")
             self._metrics.count(scope["method"] if route else "", route, status, seconds)
             log("request", logging.DEBUG, method=scope["method"], path=scope["path"], status=status, seconds=seconds)
 
-    async def _with_body(self, scope: Scope, headers: dict[bytes, bytes], receive: Receive) -> Receive:
+    async def _read_body(self, scope: Scope, headers: dict[bytes, bytes], receive: Receive) -> bytes:
         is_file = scope["path"] == "/v1/assets" or scope["path"].endswith("/import")
         limit = "max_upload_bytes" if is_file and scope["method"] == "POST" else "max_request_bytes"
         body = await read_body(receive, int(headers.get(b"content-length", 0)), limit, self._settings)
@@ -61,9 +64,13 @@ class Front:
             # `curl -d` calls its JSON a form. Origins are checked, so the type need not keep other sites out.
             if body and headers.get(b"content-type") != b"application/json":
                 scope["headers"] = list((headers | {b"content-type": b"application/json"}).items())
-        unread = [{"type": "http.request", "body": body}]
+        return body
 
-        async def replay() -> Message:
-            return unread.pop() if unread else await receive()
 
-        return replay
+def _replaying(body: bytes, receive: Receive) -> Receive:
+    unread = [{"type": "http.request", "body": body}]
+
+    async def replay() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return replay

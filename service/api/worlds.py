@@ -5,17 +5,16 @@ from typing import Annotated
 from fastapi import APIRouter, Request, Response
 
 from physics.specs import WorldSpec
-from service.api import answers, recordings
+from service.api import answers
 from service.api.asking import RETRIABLE, WORLD, Limit, WorldId, ask, example, new_world_id
 from service.commands.command import AnyCommand
 from service.commands.requests import NewWorld, Run, Step
 
-router = APIRouter()
-_own = APIRouter(tags=["worlds"])
+router = APIRouter(tags=["worlds"])
 _BATCH = [{"op": "create_node", "id": "lamp"}, {"op": "teleport", "node": "lamp", "position": [0, 3, 0]}]
 
 
-@_own.post(
+@router.post(
     f"{WORLD}/step", summary="Apply commands, then step", response_model=answers.Stepped, openapi_extra=RETRIABLE
 )
 async def step(
@@ -24,7 +23,7 @@ async def step(
     return await ask(request, "step", world, body or Step())
 
 
-@_own.post(
+@router.post(
     "/v1/worlds", summary="Create a world", status_code=201, response_model=answers.World, openapi_extra=RETRIABLE
 )
 async def create_world(
@@ -34,44 +33,40 @@ async def create_world(
     return await ask(request, "create_world", new_world_id(request, fields.pop("id")), WorldSpec(**fields), status=201)
 
 
-@_own.get("/v1/worlds", summary="List worlds", response_model=answers.Page[answers.World])
+@router.get("/v1/worlds", summary="List worlds", response_model=answers.Page[answers.World])
 async def list_worlds(request: Request, cursor: str = "", limit: Limit = 1000) -> Response:
     return await ask(request, "list_worlds", "", cursor, limit)
 
 
-@_own.get(WORLD, summary="Read a world", response_model=answers.World)
+@router.get(WORLD, summary="Read a world", response_model=answers.World)
 async def get_world(request: Request, world: WorldId) -> Response:
     return await ask(request, "get_world", world)
 
 
-@_own.delete(WORLD, summary="Delete a world and its snapshots", status_code=204)
+@router.delete(WORLD, summary="Delete a world and its snapshots", status_code=204)
 async def delete_world(request: Request, world: WorldId) -> Response:
     return await ask(request, "delete_world", world, status=204)
 
 
-@_own.post(f"{WORLD}/commands", summary="Apply commands, all or nothing", openapi_extra=RETRIABLE)
+@router.post(f"{WORLD}/commands", summary="Apply commands, all or nothing", openapi_extra=RETRIABLE)
 async def apply_commands(
     request: Request, world: WorldId, body: Annotated[list[AnyCommand], example(_BATCH)]
 ) -> Response:
     return await ask(request, "apply", world, body, True)
 
 
-@_own.get(f"{WORLD}/poses", summary="Read the world pose of every node", response_model=answers.Poses)
+@router.get(f"{WORLD}/poses", summary="Read the world pose of every node", response_model=answers.Poses)
 async def get_poses(request: Request, world: WorldId) -> Response:
     return await ask(request, "poses", world)
 
 
-@_own.post(f"{WORLD}/run", summary="Step in real time", response_model=answers.World)
+@router.post(f"{WORLD}/run", summary="Step in real time", response_model=answers.World)
 async def run(
     request: Request, world: WorldId, body: Annotated[Run | None, example({"time_scale": 1})] = None
 ) -> Response:
     return await ask(request, "run", world, (body or Run()).time_scale)
 
 
-@_own.post(f"{WORLD}/pause", summary="Stop stepping in real time", response_model=answers.World)
+@router.post(f"{WORLD}/pause", summary="Stop stepping in real time", response_model=answers.World)
 async def pause(request: Request, world: WorldId) -> Response:
     return await ask(request, "run", world, None)
-
-
-router.include_router(_own)
-router.include_router(recordings.router)
