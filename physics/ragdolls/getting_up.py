@@ -28,7 +28,7 @@ from scene.maths.vectors import Vec, sub, vec
 if TYPE_CHECKING:
     from physics.ragdolls.system import RagdollSystem
 
-_INTO_CLIP, _UNAIDED, _RESUME = 0.55, 1.5, 0.4  # Seconds of fade, for a figure of human height.
+_INTO_CLIP, _UNAIDED, _RESUME = 0.7, 1.5, 0.4  # Seconds of fade, for a figure of human height.
 
 
 class GettingUp:
@@ -64,9 +64,9 @@ class GettingUp:
         built, hips = self._ragdolls.built(actor), int(self._ragdolls.links_at(row)[0]["bone"])
         assert built.resume is not None and built.spec.get_up_clips is not None
         lying = self._in_actor_space(actor, self._actors.bone_rows(actor)[hips])
-        along, front = _body_axes(asset, hips)
+        along = _body_axes(asset, hips)[0]
         clips = built.spec.get_up_clips
-        first, second = (clips.face_up, clips.face_down)[:: 1 if rotate(lying[1], front)[1] > 0 else -1]
+        first, second = (clips.face_up, clips.face_down)[:: 1 if self._faces_up(actor, hips) else -1]
         clip = second if first is None else first
 
         ragdoll = self._ragdolls.table.edit(row)
@@ -88,6 +88,7 @@ class GettingUp:
             seconds,
         )
         ragdoll["override"] = ragdoll["stagger"] = ragdoll["pin_shock"] = 0.0
+        ragdoll["limbs"]["swing"] = ragdoll["swing_time"] = 0.0
         ragdoll["adopts"] = ragdoll["stopped"] = False
         self._actors.hold_pose(actor)
         self._actors.play(actor, spec.model_copy(update={"fade": seconds}), travel, time)
@@ -128,6 +129,15 @@ class GettingUp:
         ragdoll["state"] = REACTING if ragdoll["override"] > 0 or ragdoll["adopts"] else ANIMATED
         return [Event(type="got_up", node=self._graph.id_of(actor), actor=self._graph.id_of(actor))]
 
+    def _faces_up(self, actor: int, hips: int) -> bool:
+        """The legs have as much say as the hips, since one who sits folded forward has to lie back."""
+        asset, rows = self._actors.asset_of(actor), self._actors.bone_rows(actor)
+        legs = [bone for role, bone in figure_of(asset).roles.items() if role.endswith("_leg")]
+        ups = [
+            rotate(self._in_actor_space(actor, rows[bone])[1], _body_axes(asset, bone)[1])[1] for bone in (hips, *legs)
+        ]
+        return ups[0] + sum(ups[1:]) / max(len(legs), 1) > 0
+
     def _resume_time(self, actor: int, spec: Play) -> float:
         """A clip that was interrupted goes on from there, and any other from its start."""
         if _is_same(spec, self._actors.playing(actor)) and spec is self._ragdolls.built(actor).resume:
@@ -159,11 +169,11 @@ def _is_same(first: Play, second: Play) -> bool:
     return {**dict(first), "fade": 0} == {**dict(second), "fade": 0}
 
 
-def _body_axes(asset: Asset, hips: int) -> tuple[Vec, Vec]:
-    """Toward the head and toward the face or belly, in the axes of the hips bone."""
+def _body_axes(asset: Asset, bone: int) -> tuple[Vec, Vec]:
+    """Toward the head and toward the face or belly, in a bone's own axes."""
     figure = figure_of(asset)
     _, along, front = standing_axes(figure).T if figure.humanoid else np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
-    axes = bone_axes(figure.skeleton, hips)
+    axes = bone_axes(figure.skeleton, bone)
     return vec((along @ axes).tolist()), vec((front @ axes).tolist())
 
 
@@ -173,11 +183,13 @@ def _hips_in_clip(asset: Asset, spec: Play, time: float, hips: int) -> Frame:
 
 def _yaw_between(start: Quat, end: Quat, axis: Vec | None) -> float:
     """The turn about Y that lines up one of the bone's axes, if that lies flat enough; else the nearest one."""
+    nearest = yaw_of(multiply(end, inverse(start)))
     if axis is not None:
         (x0, y0, z0), (x1, y1, z1) = rotate(start, axis), rotate(end, axis)
-        if max(abs(y0), abs(y1)) < 0.85:
-            return math.atan2(x1, z1) - math.atan2(x0, z0)
-    return yaw_of(multiply(end, inverse(start)))
+        lined_up = math.atan2(x1, z1) - math.atan2(x0, z0)
+        if max(abs(y0), abs(y1)) < 0.85 and math.cos(lined_up - nearest) > 0:  # Else it is folded right over.
+            return lined_up
+    return nearest
 
 
 def _laid_over(point: Vec, place: Vec, yaw: float, level: float) -> Frame:

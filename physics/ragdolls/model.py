@@ -46,6 +46,7 @@ def links_of(asset: Asset, spec: RagdollSpec, scale: float) -> Array:
         link["unknowns"][: link["width"]] = [*above, *range(3 + 3 * index, 6 + 3 * index)]
         carrier = next((each for each in list(asset.tree.lineage(int(body.bone)))[1:] if each in places), None)
         link["loose"] = carrier != body.parent
+    links["branch"] = _branches(links["parent"].tolist())
     _relate(links, asset, scale)
     return links
 
@@ -70,6 +71,18 @@ def _weigh(link: Row, body: RagdollBody, mass: float) -> None:
         unit(sub(body.end, body.start), Y_AXIS),
     )
     link["inertia_along"], link["inertia_across"] = mass * along, mass * across
+
+
+def _branches(parents: list[int]) -> list[int]:
+    """A branch is a chain with no forks, from a fork to an end."""
+    branches = [-1] * len(parents)
+    for end in set(range(len(parents))) - set(parents):
+        chain = [end]
+        while chain[-1] and parents.count(parents[chain[-1]]) == 1:
+            chain.append(parents[chain[-1]])
+        for index in chain if chain[-1] else ():
+            branches[index] = chain[-1]
+    return branches
 
 
 def _relate(links: Array, asset: Asset, scale: float) -> None:

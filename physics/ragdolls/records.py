@@ -6,7 +6,7 @@ import numpy as np
 
 from physics.ragdolls.specs import MOST_BODIES
 from scene.kernel import Array, Row, inline
-from scene.maths.poses import Frame, to_outer
+from scene.maths.poses import Frame, chain, frame, put_frame, to_outer
 from scene.maths.vectors import Vec, vec
 from scene.storage.table import record
 
@@ -23,6 +23,7 @@ LINK = record(
     foot=bool,
     parent=int,
     bone=int,
+    branch=int,  # The first link of the arm, leg, neck or tail that it is part of. -1 in the trunk.
     mass=float,
     centre=3,
     axis=3,
@@ -60,6 +61,7 @@ LIMB = record(
     clip_local=7,  # The bone's local frame before the blend.
     last_good=7,  # Its frame as last published.
     lying_offset=3,  # `offset`, when it began to get up.
+    swing=3,  # The turn that keeps its branch out of the floor meanwhile.
     shown=7,  # Scratch, as are the next few.
     speeds=3,
     damping=float,
@@ -108,6 +110,7 @@ RAGDOLL = record(
     near_time=float,  # It stays in the solver for this long, because something is about to touch it.
     rise_time=float,
     rise_duration=float,
+    swing_time=float,  # The `rise_time` that the limbs' `swing` is of.
     mass=float,
     friction=float,
     fall_speed=float,
@@ -143,3 +146,9 @@ Ragdolls = Annotated[Array, RAGDOLL]
 @inline
 def capsule(link: Row, place: Frame) -> tuple[Vec, Vec]:
     return to_outer(place, vec(link.start)), to_outer(place, vec(link.end))
+
+
+@inline
+def hang(ragdoll: Row, link: Row, index: int, own: Frame) -> None:
+    """Set a limb's `shown` from its frame against its parent's."""
+    put_frame(ragdoll.limbs[index].shown, chain(frame(ragdoll.limbs[link.parent].shown), own) if index else own)

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
 from poseblend import Collider, HeightField, PhysicsWorld, load_asset
-from tests.support.characters import centre_of_mass, character, energies, lowest, past_limits
+from tests.support.characters import capsules, centre_of_mass, character, energies, lowest, past_limits
 from tests.support.files import human_bones, skeleton
 from tests.support.worlds import DT, FLOATING, about, body, box, step_until, trace
 
@@ -198,3 +198,20 @@ def test_a_ragdoll_that_leaves_the_bounds_is_stopped():
     step_until(world, "body_stopped", 3)
     world.step(30)
     assert -20 < actor.bone("hips").transform.world_position[1] < -19
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_trunk_stays_on_the_floor_while_any_lying_pose_fades_into_its_clip(seed):
+    rng = np.random.default_rng(seed)
+    world, actor = character()
+    world.step(int(rng.integers(5, 60)))
+    heading = rng.uniform(0, 2 * math.pi)
+    actor.hit(("chest", "hips", "head")[seed % 3], 380 * np.array([math.cos(heading), 0, math.sin(heading)]))
+    step_until(world, "settled", 8)
+    actor.get_up()
+
+    def trunk_height():
+        starts, ends, radii = capsules(actor)
+        return (np.minimum(starts[:, 1], ends[:, 1]) - radii)[:2].min()
+
+    assert trace(world, 40, trunk_height).max() < 0.1
