@@ -100,8 +100,10 @@ export class Casting {
       ? [...this.#session.parts.keys()].map((id) => view.boxOf(id)).filter((box) => box.max.y > 0.05)
       : [];
     const centre = (wanted ?? focus.clone().lerp(camera.position, boxes.length ? 0.3 : 0)).clone().setY(0);
+    const across = new THREE.Vector3().setFromMatrixColumn(camera.matrixWorld, 0).setY(0).normalize();
     for (let n = 0; n < 120; n++) {
-      const place = new THREE.Vector3().setFromCylindricalCoords(0.4 * Math.sqrt(n), 2.4 * n, 0.5).add(centre);
+      // Side by side as the camera sees it, so that nobody hides anybody.
+      const place = across.clone().multiplyScalar(0.15 * (n % 2 ? n : -n)).add(centre).setY(0.5);
       if (boxes.every((box) => box.distanceToPoint(place) > 1)) return place.setY(0);
     }
     return centre;

@@ -83,3 +83,14 @@ def test_motion_capture_gets_a_body_that_can_be_hit(server, viewer):
     viewer.drawn().look_at(chest["position"], 4).click_at(chest["position"])
     viewer.page.locator("#notices").get_by_text("paused").wait_for()
     assert [event["actor"] for event in world.step()["events"] if event["type"] == "hit"] == ["dab"]
+
+
+def test_a_mesh_without_normals_has_a_ghost_too(server, viewer):
+    world = empty_world(server, viewer)
+    viewer.drop({"Fox.glb": rig_path("Fox.glb").read_bytes()})
+    expect(viewer.page.locator("#inspector h3")).to_contain_text("Fox")
+    viewer.drawn(world.step(40, commands=[{"op": "fall", "actor": "Fox"}])["step"])
+    viewer.look_at(world("GET", "/actors/Fox")["bones"][4]["position"], 4)
+    with_ghost = viewer.picture()
+    viewer.page.locator("#overlays").get_by_text("Target").click()
+    assert viewer.drawn().picture() != with_ghost and viewer.errors == []

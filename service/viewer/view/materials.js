@@ -6,17 +6,11 @@ import { themeColour } from "../dom.js";
 export const GHOST = new THREE.MeshLambertMaterial({ emissive: themeColour("target"), color: 0, transparent: true });
 Object.assign(GHOST, { depthWrite: false, polygonOffset: true, polygonOffsetFactor: 2, polygonOffsetUnits: 8 });
 GHOST.onBeforeCompile = (shader) => {
-  shader.fragmentShader = shader.fragmentShader
-    .replace(
-      "#include <dithering_fragment>",
-      `// A mesh that has no normals is shaded flat in the file's own material, and evenly here.
-    float facing = length(vNormal) > 0.5 ? min(abs(dot(normal, normalize(vViewPosition))), 1.0) : 0.5;
+  shader.fragmentShader = shader.fragmentShader.replace(
+    "#include <dithering_fragment>",
+    `float facing = min(abs(dot(normal, normalize(vViewPosition))), 1.0);
     gl_FragColor = vec4(linearToOutputTexel(vec4(emissive, 1.0)).rgb, 0.14 + 0.6 * (1.0 - facing) * (1.0 - facing));`,
-    )
-    .replace(
-      "#include <normal_fragment_begin>",
-      "vec3 normal = length(vNormal) > 0.5 ? normalize(vNormal) : vec3(0.0, 0.0, 1.0);",
-    );
+  );
 };
 
 /** A shade for a body's faces, so that its edges and its spin can be seen. */
