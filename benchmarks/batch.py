@@ -13,7 +13,6 @@ from service.baking.production import Production
 from service.baking.script import Script
 
 SCENARIO = Path(__file__).resolve().parents[1] / "examples" / "scenarios" / "falls.json"
-ROUNDS = 3
 
 
 def seconds_for(job: Job, runner: LocalRunner, takes: int) -> float:
@@ -33,7 +32,7 @@ def main(scale: float) -> None:
         for runner in (one, two):
             list(runner.run(range(8)))
         # They take turns, so that a busy moment falls on both alike.
-        rounds = [(seconds_for(job, one, takes), seconds_for(job, two, takes)) for _ in range(ROUNDS)]
+        rounds = [(seconds_for(job, one, takes), seconds_for(job, two, takes)) for _ in range(3 if scale <= 1 else 1)]
     alone, together = map(statistics.median, zip(*rounds, strict=True))
     simulated = takes * job.production.script.raw["seconds"]
     print(f"A batch of {takes:,} falls")

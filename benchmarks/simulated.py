@@ -32,6 +32,9 @@ def mujoco_walkers(name: str, walk: Walk, count: int, substeps: int) -> dict[str
     if importlib.util.find_spec("mujoco") is None:
         missing("MuJoCo", "install the bench extra")
         return {}
+    if count > 4000:
+        missing("MuJoCo", "a model holds at most 65,533 bodies")
+        return {}
     from benchmarks.peers.in_mujoco import MujocoWalkers
 
     return {name: MujocoWalkers(walk, count, substeps)}

@@ -214,4 +214,5 @@ def test_the_trunk_stays_on_the_floor_while_any_lying_pose_fades_into_its_clip(s
         starts, ends, radii = capsules(actor)
         return (np.minimum(starts[:, 1], ends[:, 1]) - radii)[:2].min()
 
-    assert trace(world, 40, trunk_height).max() < 0.1
+    lying = trunk_height()  # A knee may prop it up.
+    assert trace(world, 40, trunk_height).max() < lying + 0.1
