@@ -4,8 +4,11 @@ ARG BASE=python:3.11-slim-bookworm
 FROM ${BASE} AS build
 WORKDIR /source
 COPY . .
+# Of pybullet's sample data, only the mannequin and its clips are needed.
 RUN python3 -m venv /opt/poseblend \
-    && /opt/poseblend/bin/pip install --no-cache-dir -c constraints.txt .
+    && /opt/poseblend/bin/pip install --no-cache-dir -c constraints.txt . \
+    && find /opt/poseblend/lib/*/site-packages/pybullet_data -type f \
+        ! -name __init__.py ! -name humanoid.urdf ! -name 'humanoid3d_*.txt' -delete
 
 # three.js for the viewer, so that its page needs no CDN. Node stays behind in this stage.
 # hadolint ignore=DL3006

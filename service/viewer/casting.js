@@ -92,14 +92,15 @@ export class Casting {
     view.follow(id);
   }
 
-  /** The nearest place to `wanted` with room around it. By default that is a little before the camera's focus. */
+  /** The nearest place to `wanted` with room around it. By default that is before a scene, or beside who is followed. */
   #freeSpot(wanted) {
     const view = this.#view;
     const { focus, camera } = view.orbit;
     const boxes = view.moment
       ? [...this.#session.parts.keys()].map((id) => view.boxOf(id)).filter((box) => box.max.y > 0.05)
       : [];
-    const centre = (wanted ?? focus.clone().lerp(camera.position, boxes.length ? 0.3 : 0)).clone().setY(0);
+    const forward = boxes.length && view.followed === null ? 0.3 : 0;
+    const centre = (wanted ?? focus.clone().lerp(camera.position, forward)).clone().setY(0);
     const across = new THREE.Vector3().setFromMatrixColumn(camera.matrixWorld, 0).setY(0).normalize();
     for (let n = 0; n < 120; n++) {
       // Side by side as the camera sees it, so that nobody hides anybody.

@@ -52,7 +52,7 @@ export class Orbit {
     const centre = new THREE.Box3().setFromPoints(points).getCenter(new THREE.Vector3());
     centre.y *= 0.6;
     const slope = Math.tan(THREE.MathUtils.degToRad(this.camera.fov / 2));
-    const needed = ({ x, y, z }) => z + Math.max(Math.abs(x) / (0.94 * this.camera.aspect), Math.abs(y) / 0.8) / slope;
+    const needed = ({ x, y, z }) => z + Math.max(Math.abs(x) / (0.78 * this.camera.aspect), Math.abs(y) / 0.8) / slope;
     const distance = points.reduce(
       (most, point) => Math.max(most, needed(point.clone().sub(centre).applyMatrix4(axes))),
       1,
