@@ -29,14 +29,14 @@ from physics.specs import WorldSpec
 from scene.animation.specs import Play
 from scene.assets.asset import Asset
 from scene.assets.loading import load_asset
-from scene.errors import Conflict, Invalid, quoted
+from scene.errors import Conflict, Elsewhere, Invalid, quoted
 from scene.events import Event, Record
 from scene.graph.node import Node
 from scene.graph.records import BLENDED
 from scene.kernel import Array
 from scene.scene import Scene
 from scene.storage.table import Derived, Table
-from scene.values import Checker, Index
+from scene.values import Checker, check_count
 
 _check_world = Checker[WorldSpec](WorldSpec)
 _check_actor = Checker[ActorSpec](ActorSpec)
@@ -44,7 +44,6 @@ _check_rays = Checker[list[Ray]](list[Ray])
 _check_ray = Checker[Ray](Ray)
 _check_sphere_cast = Checker[SphereCast](SphereCast)
 _check_overlap = Checker[Overlap](Overlap)
-_check_steps = Checker[int](Index)
 
 
 @dataclass(frozen=True)
@@ -56,6 +55,8 @@ class StepResult:
 
 class PhysicsWorld:
     """The options are `gravity`, `dt`, `substeps`, `iterations`, `ground` and `bounds`."""
+
+    gravity = Elsewhere("It is given when a world is made: PhysicsWorld(gravity=...).")
 
     def __init__(self, scene: Scene | None = None, **options: Any) -> None:
         self.spec = _check_world(options)
@@ -107,7 +108,7 @@ class PhysicsWorld:
         """Gives the events of all the steps, in order."""
         self.check()
         events: list[Event] = []
-        for _ in range(_check_steps(steps, "steps") if steps != 1 else 1):
+        for _ in range(check_count(steps, "steps") if steps != 1 else 1):
             animated = self._animate()
             self._feed()
             self._solve()
@@ -283,6 +284,8 @@ class PhysicsWorld:
 
     def restore(self, snapshot: Snapshot) -> None:
         """Handles to nodes that the snapshot has stay good."""
+        if not isinstance(snapshot, Snapshot):
+            raise Invalid("invalid_value", "Give a Snapshot, from world.snapshot() or Snapshot.load(path).")
         if snapshot.world != self.spec:
             raise Invalid(
                 "wrong_world", "The snapshot is of a world with other settings. Use PhysicsWorld.from_snapshot."

@@ -42,6 +42,21 @@ class BlendWarning(UserWarning):
     """Both blend weights of a body are zero."""
 
 
+class Elsewhere:
+    """An attribute that people guess at. Assigning to it would silently do nothing, so it says where to look."""
+
+    def __init__(self, advice: str) -> None:
+        self._advice = advice
+
+    def __get__(self, instance: object, owner: type | None = None) -> Any:
+        if instance is None:
+            return self
+        raise AttributeError(f"{type(instance).__name__} has no such attribute. {self._advice}")
+
+    def __set__(self, instance: object, value: object) -> None:
+        self.__get__(instance)
+
+
 def quoted(text: object) -> str:
     """Users' text as it appears in a message: escaped, and cut to a readable length."""
     shown = repr(text)

@@ -76,6 +76,8 @@ def describe_faults(faults: Iterable[Mapping[str, Any]], prefix: str = "") -> st
         message = fault["msg"].removeprefix("Value error, ")[:300]
         if fault["type"] == "extra_forbidden":
             message = "there is no such field; check its spelling or leave it out"
+        elif fault["type"] == "union_tag_not_found":
+            message = "it must have a 'type'"
         elif isinstance(fault.get("input"), str | int | float):
             message += f" (got {quoted(fault['input'])})"
         sentences.append(f"{place}: {message}." if place else f"{message}.")
@@ -101,3 +103,4 @@ check_rotation = Checker[tuple[float, float, float, float]](Rotation)
 check_number = Checker[float](Number)
 check_non_negative = Checker[float](NonNegative)
 check_share = Checker[float](Share)
+check_count = Checker[int](Annotated[Index, FromArray])

@@ -141,6 +141,8 @@ def _feed_dynamic(body: Row, driven: bool, gravity: Vec, dt: float, bounds: floa
     if not is_within(add_scaled(vec(body.frame), vec(body.linear), dt), bounds):
         stop(body)
     sweeping = body.continuous and length(vec(body.linear)) * dt > body.inner_radius
+    if sweeping:
+        put(body.set_out, vec(body.frame))
     if sweeping != body.sweeping:
         body.sweeping = sweeping
         body.news |= NEW_SETTINGS
@@ -181,6 +183,7 @@ def feed_bodies(
         body = bodies[row]
         if not body.alive or body.node < 0:
             continue
+        body.flung = False
         _advance_fade(body, dt)
         authority = nodes[body.node].authority
         driven = body.has_drive and authority == BLENDED

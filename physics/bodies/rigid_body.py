@@ -7,7 +7,7 @@ import numpy as np
 from physics.bodies.solid import solid_of
 from physics.bodies.specs import BodySpec, BodyType
 from physics.bodies.system import BodySystem, check_body, warn_of_zero_weights
-from scene.errors import Conflict
+from scene.errors import Conflict, Elsewhere
 from scene.graph.component import Component
 from scene.kernel import Array
 from scene.values import ORIGIN, Checker, check_non_negative, check_share, check_vector
@@ -56,6 +56,8 @@ class RigidBody(Component):
     can_sleep: bool = _field("can_sleep")
     linear_velocity: Array = _velocity("linear_velocity")
     angular_velocity: Array = _velocity("angular_velocity")
+    velocity = Elsewhere("Use linear_velocity.")
+    friction = restitution = Elsewhere("It is a field of each of the body's colliders.")
 
     @property
     def spec(self) -> BodySpec:

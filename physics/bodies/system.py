@@ -67,7 +67,7 @@ class BodySystem:
 
     def add(self, node: int, spec: BodySpec) -> None:
         if self._graph.limits:
-            self._graph.limits.check("max_bodies", self.table.count + 1)
+            self._graph.limits.check("max_bodies", self.table.count + 1 - self._world.ground)
         place = self._checked(frame(self._graph.fresh(node)["world"].tolist()))
         with self._graph.journal.transaction():
             row = self.table.attach(node, news=REBUILD, seen_jumps=self._graph.nodes[node]["jumps"])
@@ -111,6 +111,7 @@ class BodySystem:
                 body["next_type"] = -1
             if changes.keys() & {"physics_weight", "animation_weight"}:
                 self._set_weights(body, new)
+            body["flung"] |= bool(changes.keys() & {"linear_velocity", "angular_velocity"})
             for name in ("linear", "angular"):
                 if new.type == "static" or f"{name}_velocity" in changes:
                     body[name] = ORIGIN if new.type == "static" else getattr(new, f"{name}_velocity")
@@ -123,12 +124,14 @@ class BodySystem:
                 "body",
             )
         body = self.table.edit(self.table.by_node[node])
+        total = body["animation_weight"] + body["physics_weight"]
+        share = body["animation_weight"] / total if total else 0.0
+        if physics_weight is None and body_type not in (None, "dynamic") and fade > 0 and not body["fade_duration"]:
+            physics_weight = 1.0 - share  # A fade that goes nowhere, for the change of type to wait for.
+        if physics_weight is not None and 1.0 - physics_weight < body["fade_to"]:
+            body["next_type"] = -1  # The fade that it was waiting for is turned back.
         if physics_weight is not None and fade > 0:
-            total = body["animation_weight"] + body["physics_weight"]
-            body["fade_from"], body["fade_to"] = (
-                body["animation_weight"] / total if total else 0.0,
-                1.0 - physics_weight,
-            )
+            body["fade_from"], body["fade_to"] = share, 1.0 - physics_weight
             body["fade_time"], body["fade_duration"] = 0.0, fade
         elif physics_weight is not None:
             body["physics_weight"], body["animation_weight"], body["fade_duration"] = (
@@ -157,6 +160,7 @@ class BodySystem:
             body["linear"] += np.divide(linear, body["mass"])
             body["angular"] += axes @ (axes.T @ moment / body["inertia"])
             body["news"] |= NEW_VELOCITY
+            body["flung"] = True
         else:
             keeps = float(abs(body["force_time"] - duration) < 1e-9)  # Forces that end together add up.
             body["force"], body["torque"] = keeps * body["force"] + linear, keeps * body["torque"] + moment
@@ -173,7 +177,13 @@ class BodySystem:
         body, new = self.table.edit(self.table.by_node[node]), self._graph.nodes[node]["authority"]
         if new == PHYSICS:
             self._move(node, frame(self._graph.fresh(node)["world"].tolist()))
-            if old != BLENDED and body["tracked"] and body["type"] in (DYNAMIC, KINEMATIC_VELOCITY):
+            body["next_type"] = -1
+            if (
+                old != BLENDED
+                and body["tracked"]
+                and not body["flung"]
+                and body["type"] in (DYNAMIC, KINEMATIC_VELOCITY)
+            ):
                 body["linear"], body["angular"] = body["goal_linear"], body["goal_angular"]
         elif BLENDED in (old, new) or old == PHYSICS:  # The goal is another thing now, and its jump is no motion.
             body["tracked"], body["seen_jumps"] = False, self._graph.nodes[node]["jumps"] if new == BLENDED else -1

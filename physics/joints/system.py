@@ -115,6 +115,12 @@ class JointSystem:
 
     def _node_with_body(self, node_id: str) -> int:
         node = self._scene.graph.row_of(node_id)
+        if self._scene.graph.nodes[node]["in_ragdoll"]:
+            raise Conflict(
+                "ragdoll_bone",
+                f"Node {quoted(node_id)} is a bone of a ragdoll, and cannot be joined. "
+                "Give it a child node with a kinematic body, and join that.",
+            )
         if node not in self._bodies.table.by_node:
             raise Conflict("body_missing", f"Node {quoted(node_id)} has no body to join. Give it one first.")
         return node

@@ -2,7 +2,7 @@
 
 import math
 
-from physics.bodies.records import STATIC, Bodies, can_meet
+from physics.bodies.records import DYNAMIC, STATIC, Bodies, can_meet
 from physics.geometry.bodies import advance, bodies_overlap, cast_at_body, gap_to_capsule
 from physics.geometry.box_tree import next_leaf, next_near
 from physics.geometry.shapes import on_segment
@@ -12,7 +12,7 @@ from scene.graph.records import Nodes
 from scene.graph.world import world_frame
 from scene.kernel import Floats, Floats2, Ints, Ints2, Row, inline, kernel
 from scene.maths.poses import frame
-from scene.maths.vectors import Y_AXIS, Vec, add, add_scaled, length, put_at, sub, unit, vec_at
+from scene.maths.vectors import Y_AXIS, Vec, add, add_scaled, length, put_at, sub, unit, vec, vec_at
 
 
 @inline
@@ -142,4 +142,17 @@ def find_overlaps(
                     if as_sensor:
                         break
         leaf = next_near(tree, len(order), leaf, probe.bounds, 0.0)
+    return count
+
+
+@kernel
+def keep_passers(bodies: Bodies, data: Floats, sensor: int, rows: Ints) -> int:
+    """Keep at the front of `rows` the swept bodies whose way led through a sensor, and count them."""
+    count = 0
+    for row in rows:
+        body = bodies[row]
+        if body.type == DYNAMIC and not body.sensor and can_meet(bodies[sensor], body):
+            gap = gap_to_capsule(data, bodies[sensor], vec(body.set_out), vec(body.frame), body.inner_radius, 0.0)
+            rows[count] = row
+            count += gap <= 0.0
     return count

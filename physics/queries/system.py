@@ -12,7 +12,7 @@ from physics.bodies.system import BodySystem
 from physics.geometry.bodies import update_bounds
 from physics.geometry.box_tree import box_tree
 from physics.geometry.packing import packed_geometry
-from physics.queries.searching import cast, find_overlaps, list_boxes
+from physics.queries.searching import cast, find_overlaps, keep_passers, list_boxes
 from physics.queries.specs import Overlap, Ray
 from physics.ragdolls.records import MOST_LINKS
 from physics.ragdolls.system import RagdollSystem
@@ -29,6 +29,7 @@ class Queries:
         """`moment` changes whenever anything may have moved."""
         self._bodies, self._ragdolls = bodies, ragdolls
         self._tree = Derived(moment, self._build_tree)
+        self._fast = Derived(moment, lambda: np.flatnonzero(bodies.table.rows["sweeping"]))
 
     def describe(self, part: Part) -> dict[str, Any]:
         if part[1] >= 0:
@@ -55,7 +56,12 @@ class Queries:
         return [Record(self.describe(part)) for part in self._overlaps(probes, 0, packed_geometry(solid), False)]
 
     def inside_sensor(self, row: int) -> list[Part]:
-        return self._overlaps(self._bodies.table.rows, row, self._bodies.geometry.data, True)
+        """What is in it now, and what went right through it in the last step."""
+        bodies, data = self._bodies.table.rows, self._bodies.geometry.data
+        inside = self._overlaps(bodies, row, data, True)
+        fast = self._fast.get().copy()
+        passed = fast[: keep_passers(bodies, data, row, fast)].tolist() if len(fast) else ()
+        return inside + [(body, -1) for body in passed]
 
     def _overlaps(self, probes: Array, index: int, data: Array, as_sensor: bool) -> list[Part]:
         found = np.empty((len(self._bodies.table.rows) + MOST_LINKS * len(self._ragdolls.table.rows), 2), np.int64)

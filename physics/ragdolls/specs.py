@@ -12,6 +12,7 @@ from scene.values import (
     IDENTITY,
     ORIGIN,
     Flag,
+    FromArray,
     Id,
     Index,
     Length,
@@ -25,7 +26,9 @@ from scene.values import (
 )
 
 MOST_BODIES = 32
-Bone = Annotated[Index | Name, Field(description="A bone's index, role or name.", union_mode="left_to_right")]
+Bone = Annotated[
+    Index | Name, Field(description="A bone's index, role or name.", union_mode="left_to_right"), FromArray
+]
 
 
 class RagdollJoint(Spec):

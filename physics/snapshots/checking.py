@@ -85,7 +85,8 @@ def check_tables(loaded: Loaded, assets: dict[str, Asset], limits: Limits | None
         )
     if limits:
         for table in ("nodes", "bodies", "joints", "ragdolls"):
-            limits.check(f"max_{table}", alive[table].sum())
+            ground = (column("bodies", "node") < 0).sum() if table == "bodies" else 0
+            limits.check(f"max_{table}", alive[table].sum() - ground)
         limits.check("max_depth", depths.max())
 
 

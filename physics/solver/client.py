@@ -25,6 +25,7 @@ class Client:
         self._shapes = Shapes(self._id)
         self._links: dict[int, list[int]] = {}
         self._radii: dict[int, float] = {}
+        self._bouncy: set[tuple[int, int]] = set()  # Bodies' links whose contacts are solved only once they touch.
         bullet.setGravity(*spec.gravity, physicsClientId=self._id)
         bullet.setPhysicsEngineParameter(
             fixedTimeStep=spec.dt / spec.substeps,
@@ -65,10 +66,12 @@ class Client:
                 if collider.restitution and body["type"] == DYNAMIC:
                     # A contact that is found just before touching would brake the body instead of bouncing it.
                     self._change(made, link, contactProcessingThreshold=0.0)
+                    self._bouncy.add((made, link))
         return made
 
     def remove(self, body: int) -> None:
-        del self._links[body], self._radii[body]
+        self._bouncy -= {(body, link) for link in self._links.pop(body)}
+        del self._radii[body]
         bullet.removeBody(body, self._id)
 
     def set_settings(self, body: int, may_sleep: bool, sweeping: bool) -> None:
@@ -115,6 +118,11 @@ class Client:
         only = {} if body is None else {"bodyA": body}
         points: Sequence[Any] = bullet.getContactPoints(**only, physicsClientId=self._id)
         return points
+
+    def force_at(self, point: Sequence[Any]) -> float:
+        """A contact that was not solved still has the force of the last step in which it was."""
+        unsolved = point[8] > 0 and ((point[1], point[3]) in self._bouncy or (point[2], point[4]) in self._bouncy)
+        return 0.0 if unsolved else float(point[9])
 
     def _change(self, body: int, link: int, **values: Any) -> None:
         bullet.changeDynamics(body, link, physicsClientId=self._id, **values)

@@ -96,7 +96,11 @@ class Mirror:
         if self._client is None or not self._dynamic_ids or (row is not None and row not in self._ids):
             return []
         rows, points = self._rows, self._client.contacts(None if row is None else self._ids[row])
-        return [Contact(rows[each[1]], rows[each[2]], each[6], each[7], each[8], each[9] * self._dt) for each in points]
+        force_at = self._client.force_at
+        return [
+            Contact(rows[each[1]], rows[each[2]], each[6], each[7], each[8], force_at(each) * self._dt)
+            for each in points
+        ]
 
     def standing_contacts(self, expected: int) -> Callable[[int], list[Contact]]:
         """Gives a body's contacts, but for those that an edit has made stale. It is for about `expected` bodies."""

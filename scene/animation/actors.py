@@ -167,10 +167,10 @@ def scale_for(asset: Asset, height: float | None) -> float:
 
 def find_bone(asset: Asset, bone: int | str, roles: dict[str, int]) -> int:
     """The index of a bone that is given by index, else by role, else by name."""
-    if isinstance(bone, int):
+    if isinstance(bone, int | np.integer):
         if not 0 <= bone < len(asset.names):
             raise NotFound("bone_not_found", f"There is no bone {bone}. The indices are 0 to {len(asset.names) - 1}.")
-        return bone
+        return int(bone)
     if bone in roles:
         return roles[bone]
     named = [index for index, name in enumerate(asset.names) if name == bone]

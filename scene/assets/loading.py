@@ -64,6 +64,8 @@ def open_source(data: bytes, limits: Limits = DEFAULT_LIMITS) -> Document | str:
 def _guess_at(data: bytes) -> str:
     if not data.strip():
         return "The file is empty."
+    if data.startswith(b"--") and b"Content-Disposition" in data[:512]:
+        return "This is a form; send the file's own bytes, as `curl --data-binary @FILE` does."
     if b"FBX" in data[:64]:
         return "This is an FBX file; export it as glTF."
     if data.startswith(b"version https://git-lfs"):

@@ -34,6 +34,7 @@ class Hierarchy:
         self.intents: Attachments[None] = Attachments(self.journal, INTENT)
         self.rows: dict[str, int] = {}
         self.rewinds = 0  # Versions can repeat after a rollback or a restore, and this tells them apart.
+        self.epoch = 0  # Added to the versions that users see, so that none comes twice, even after a restore.
         self.everything = Derived(lambda: self.nodes.revision, self._list_nodes)
         self._children: dict[int, dict[int, None]] = {}
         self.journal.after_rollback.append(self._forget_world_poses)
@@ -165,6 +166,7 @@ class Hierarchy:
     def restored(self) -> None:
         """Work out again what is derived from the tables."""
         self.rows = {node_id: row for row, node_id in self.nodes.specs.items()}
+        self.epoch += 1 << 40
         self._children = {}
         parents = self.nodes.rows["parent"].tolist()
         for row in self.nodes.specs:

@@ -8,7 +8,7 @@ import numpy as np
 from scene.animation.specs import Keyframes
 from scene.authority import AUTHORITIES, Authority
 from scene.constraints.specs import Constraint
-from scene.errors import Conflict, Invalid, NotFound, quoted
+from scene.errors import Conflict, Elsewhere, Invalid, NotFound, quoted
 from scene.graph.component import Component
 from scene.graph.hierarchy import matrix_of
 from scene.graph.pose_target import PoseTarget
@@ -35,6 +35,9 @@ _check_network_poses = Checker[NetworkPoses](NetworkPoses)
 
 class Node:
     """Made by `Scene.create_node`. Once the node is removed, using its handle raises."""
+
+    authority = Elsewhere("Use transform_authority.")
+    position = rotation = scale = Elsewhere("It is on node.transform.")
 
     def __init__(self, scene: "Scene", node_id: str, row: int) -> None:
         self.scene = scene
@@ -133,6 +136,7 @@ class Node:
 
         graph.set_local(row, moved(graph.nodes[row]["local"]))
         graph.mark_jump(row)
+        self.scene.motions.release(row)
         if graph.intent_of(row) is not None:
             graph.edit_intent(row)["fade_duration"] = 0.0
         if target := self.get_component(PoseTarget):

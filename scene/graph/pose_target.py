@@ -32,7 +32,7 @@ class PoseTarget(Component, Posed):
     @property
     def version(self) -> int:
         """Grows with every change to the pose. Compare versions, and never subtract them."""
-        return int(self._row()["version"])
+        return int(self._row()["version"]) + (self._host.scene.graph.epoch if self._host else 0)
 
     @property
     def previous_position(self) -> LiveVector:
@@ -55,6 +55,7 @@ class PoseTarget(Component, Posed):
             self._write(goal)
         else:
             row = self._edit()
+            self._take_over()
             row["glide_from"], row["glide_to"] = row["target"], goal
             row["glide_time"], row["glide_duration"] = 0.0, duration
         return self
@@ -91,7 +92,12 @@ class PoseTarget(Component, Posed):
         values: Array = self._row()["target"]
         return values
 
+    def _take_over(self) -> None:
+        if self._host:
+            self._host.scene.motions.release(self._host.row)
+
     def _write(self, values: Array) -> None:
+        self._take_over()
         row = self._edit()
         row["target"], row["glide_duration"] = values, 0.0
         row["version"] += 1

@@ -69,7 +69,7 @@ class Transform(Posed):
     @property
     def version(self) -> int:
         """Changes whenever the local pose does. Compare versions only for equality."""
-        return int(self._graph.nodes[self._node.row]["version"])
+        return self._graph.epoch + int(self._graph.nodes[self._node.row]["version"])
 
     @property
     def matrix(self) -> Array:
@@ -154,7 +154,7 @@ class Transform(Posed):
         return held
 
     def _stamp(self) -> object:
-        return self.version, self._values().tobytes()
+        return self.version - self._graph.epoch, self._values().tobytes()
 
     def _values(self) -> Array:
         values: Array = self._graph.nodes[self._node.row]["local"]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from scene.animation.sampling import find_key
 from scene.graph.ownership import intended, is_heard, submit
-from scene.graph.records import KINEMATIC, Intents, Nodes
+from scene.graph.records import BLENDED, KINEMATIC, Intents, Nodes
 from scene.graph.world import local_to_world, mark_jump, world_to_local
 from scene.kernel import Array, Floats, Ints, Row, inline, kernel
 from scene.maths.poses import Frame, frame, pose, put_frame, put_pose
@@ -110,7 +110,9 @@ def advance_motions(
     for index in order:
         motion = motions[index]
         row = motion.node
-        if not is_heard(nodes, row, KINEMATIC):
+        # One that has arrived holds its node only until something else has it, or moves it.
+        holds = motion.running and (nodes[row].authority == KINEMATIC or nodes[row].authority == BLENDED)
+        if (motion.ended and not holds) or not is_heard(nodes, row, KINEMATIC):
             motion.running = False
             continue
         local = intended(nodes, intents, row)

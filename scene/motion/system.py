@@ -29,6 +29,12 @@ class Motions:
         else:
             self.table.attach(node, spec, **self._fields(spec))
 
+    def release(self, node: int) -> None:
+        """The application has moved the node or its target, so a controller that has arrived lets go."""
+        row = self.table.by_node.get(node)
+        if row is not None and self.table[row]["ended"]:
+            self.table.edit(row)["running"] = False
+
     def advance(self, dt: float) -> list[Event]:
         if not self.table.count:
             return []

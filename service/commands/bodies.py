@@ -35,7 +35,15 @@ class TransformSpec(Pose):
     )
 
 
+def _refuse_bare_pose(fields: Any) -> Any:
+    if isinstance(fields, dict) and (bare := [name for name in Pose.model_fields if name in fields]):
+        raise ValueError(f"{bare[0]} goes inside 'transform' or 'pose_target'")
+    return fields
+
+
 class NewNode(Spec):
+    _nested = model_validator(mode="before")(_refuse_bare_pose)
+
     id: Id | None = None
     parent: Name | None = None
     authority: Authority = "manual"
@@ -45,6 +53,8 @@ class NewNode(Spec):
 
 
 class NodePatch(Patch):
+    _nested = model_validator(mode="before")(_refuse_bare_pose)
+
     parent: Name | None = None
     keep_world: Flag = Field(False, description="Under the new parent, keep the world pose instead of the local one.")
     authority: Authority | None = None

@@ -81,12 +81,12 @@ class AssetShelf:
                 )
             self._database.write("DELETE FROM assets WHERE id = ?", asset_id)
 
-    def _ids(self) -> list[str]:
-        return [MANNEQUIN, *(row[0] for row in self._database.rows("SELECT id FROM assets ORDER BY rowid"))]
+    def _ids(self) -> dict[int, str]:
+        return {0: MANNEQUIN} | {row[0]: row[1] for row in self._database.rows("SELECT rowid, id FROM assets")}
 
     def _require(self, asset_id: str) -> None:
         if not self._database.value("SELECT 1 FROM assets WHERE id = ?", asset_id):
-            raise unknown("asset", asset_id, self._ids())
+            raise unknown("asset", asset_id, self._ids().values())
 
     def _read(self, asset_id: str) -> Asset:
         options, source = self._database.rows("SELECT options, source FROM assets WHERE id = ?", asset_id)[0]

@@ -137,16 +137,11 @@ class Host:
 
     def page(self, kind: str, cursor: int, limit: int) -> dict[str, Any]:
         world = self.stored.world
+        ids = world.scene.graph.nodes.specs
         if kind == "joint":
-            ids = sorted(world.joints.rows, key=world.joints.rows.__getitem__)
-        else:
-            graph = world.scene.graph
-            ids = list(
-                map(
-                    graph.id_of,
-                    graph.nodes.live().tolist() if kind == "node" else sorted(world.scene.actors.table.by_node),
-                )
-            )
+            ids = {row: name for name, row in world.joints.rows.items()}
+        elif kind == "actor":
+            ids = {row: ids[row] for row in world.scene.actors.table.by_node}
         view = views.actor_summary if kind == "actor" else getattr(views, kind)
         return views.page(ids, lambda name: view(world, name), cursor, limit)
 
@@ -218,7 +213,7 @@ class Host:
         return {key: row[key] for key in ("id", "step", "checksum")}
 
     def delete_snapshot(self, name: str) -> None:
-        self._store.delete_snapshot(self._request.world, name)
+        self._commit(None, lambda: self._store.delete_snapshot(self._request.world, name))
 
     def export_snapshot(self, name: str) -> bytes:
         return self._stored_snapshot(self._request.world, name).to_bytes()

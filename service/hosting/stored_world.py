@@ -34,6 +34,17 @@ class Services:
     still_working: Callable[[], None]  # Moves the worker's deadline on.
 
 
+def _check_after(world: PhysicsWorld, commands: list[Command]) -> None:
+    """A missing target is blamed on the last command that was about its node."""
+    try:
+        world.check()
+    except PoseblendError as error:
+        for index, command in enumerate(commands):
+            if error.details.get("node") in (command.target, getattr(command.body, "id", "")):
+                error.details["index"] = index
+        raise
+
+
 class StoredWorld:
     def __init__(self, world_id: str, services: Services) -> None:
         """Opens it from its checkpoint and its log."""
@@ -74,7 +85,7 @@ class StoredWorld:
             if commands:
                 results = apply(world, commands, self._services.assets.find, steps, with_results)
             if steps or self.time_scale is not None:
-                world.check()
+                _check_after(world, commands)
         self.unsound = True
         events: list[Event] = []
         for _ in range(steps):

@@ -25,6 +25,11 @@ class Context:
     find_asset: Callable[[str], Asset]
     request_seconds: float  # How long the step request lasts that the command came in, or 0.
 
+    @property
+    def glide(self) -> float:
+        """Seconds for a target that is given no duration."""
+        return self.request_seconds if self.request_seconds > self.world.dt else 0.0
+
 
 def handle(context: Context, command: Command) -> str | None:
     """Gives the id of what the command made."""
@@ -56,7 +61,7 @@ def _on_node(context: Context, op: str, node: Node, body: Any) -> None:
     world = context.world
     match op:
         case "update_node":
-            _update_node(world, node, body)
+            _update_node(context, node, body)
         case "delete_node" if node.row in world.scene.actors.table.by_node:
             Actor(world, node).remove()
         case "delete_node":
@@ -80,10 +85,8 @@ def _on_node(context: Context, op: str, node: Node, body: Any) -> None:
             node.motion = body if op == "set_motion" else None
         case "set_constraint" | "clear_constraint":
             node.constraint = body if op == "set_constraint" else None
-        case "network_poses":
-            node.receive_poses(body)
         case _:
-            world.scene.network.forget(node.row)
+            node.receive_poses(body if op == "network_poses" else None)
 
 
 def _on_actor(op: str, actor: Actor, body: Any) -> None:
@@ -114,8 +117,8 @@ def _create_node(world: PhysicsWorld, spec: bodies.NewNode) -> Node:
     return node
 
 
-def _update_node(world: PhysicsWorld, node: Node, patch: bodies.NodePatch) -> None:
-    given = patch.model_fields_set
+def _update_node(context: Context, node: Node, patch: bodies.NodePatch) -> None:
+    world, given = context.world, patch.model_fields_set
     authority = patch.authority or ("manual" if "authority" in given else node.transform_authority)
     if "parent" in given:
         node.set_parent(patch.parent, patch.keep_world)
@@ -135,7 +138,7 @@ def _update_node(world: PhysicsWorld, node: Node, patch: bodies.NodePatch) -> No
         if patch.pose_target is None:
             node.remove_component(PoseTarget)
         elif target := node.get_component(PoseTarget):
-            target.set(**_patched_pose(patch.pose_target))
+            target.set(**_patched_pose(patch.pose_target), duration=context.glide)
         else:
             _add_target(node, patch.pose_target)
     if "body" in given:
@@ -191,8 +194,7 @@ def _set_pose_target(context: Context, node: Node, pose: bodies.Pose, duration: 
         _add_target(node, pose)
     else:
         target = target or _add_target(node, bodies.Pose())
-        glide = context.request_seconds if context.request_seconds > context.world.dt else 0.0
-        target.set(pose.position, pose.rotation, pose.scale, glide if duration is None else duration)
+        target.set(pose.position, pose.rotation, pose.scale, context.glide if duration is None else duration)
 
 
 def _add_target(node: Node, pose: bodies.Pose) -> PoseTarget:

@@ -1,6 +1,7 @@
 """A world, its parts and its assets as plain data. Reading changes nothing."""
 
-from collections.abc import Callable, Iterable
+import heapq
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -104,11 +105,12 @@ def ragdoll(world: PhysicsWorld, actor_id: str) -> View:
     return world.ragdolls.built(world.actor(actor_id).node.row).spec.model_dump(mode="json")
 
 
-def page(keys: list[Any], view: Callable[[Any], View], cursor: int, limit: int) -> View:
-    """`keys` are in a fixed order, and `cursor` counts into them."""
+def page(keys: Mapping[int, Any], view: Callable[[Any], View], cursor: int, limit: int) -> View:
+    """`keys` go by numbers that they keep, so that a deletion between two pages makes the second miss nothing."""
+    numbers = heapq.nsmallest(limit + 1, (number for number in keys if number >= cursor))
     return {
-        "items": [view(key) for key in keys[cursor : cursor + limit]],
-        "next": str(cursor + limit) if len(keys) > cursor + limit else None,
+        "items": [view(keys[number]) for number in numbers[:limit]],
+        "next": str(numbers[limit]) if len(numbers) > limit else None,
     }
 
 

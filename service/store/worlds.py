@@ -109,19 +109,15 @@ class WorldStore:
                 "UPDATE worlds SET engine = ?, step = ?, checksum = ? WHERE id = ?", engine, step, checksum, world
             )
 
-    def snapshots(self, world: str) -> list[dict[str, Any]]:
+    def snapshots(self, world: str) -> dict[int, dict[str, Any]]:
         self.find(world)
-        return [
-            dict(row)
-            for row in self.database.rows(
-                "SELECT id, step, checksum FROM snapshots WHERE world = ? ORDER BY rowid", world
-            )
-        ]
+        rows = self.database.rows("SELECT rowid, id, step, checksum FROM snapshots WHERE world = ?", world)
+        return {number: {"id": name, "step": step, "checksum": checksum} for number, name, step, checksum in rows}
 
     def snapshot(self, world: str, snapshot: str) -> sqlite3.Row:
         row = self.database.row("SELECT * FROM snapshots WHERE world = ? AND id = ?", world, snapshot)
         if row is None:
-            raise unknown("snapshot", snapshot, [each["id"] for each in self.snapshots(world)])
+            raise unknown("snapshot", snapshot, [each["id"] for each in self.snapshots(world).values()])
         return row
 
     def add_snapshot(self, world: str, snapshot: str, step: int, checksum: str, data: bytes) -> None:

@@ -11,13 +11,12 @@ from scene.events import Event
 from scene.kernel import Array
 from scene.maths.decomposition import decompose
 from scene.maths.poses import REST_VALUES, SCALE
-from scene.values import Checker, Index
+from scene.values import check_count
 from service.takes.cast import Cast, Layout, Member, Places
 from service.takes.footage import POSE_BYTES, Footage, Performance, Prop
 from service.takes.take import Take
 
 _FRAME_BYTES, _EVENT_BYTES = 1500, 500  # Roughly what Python needs for each, besides the poses.
-_check_steps = Checker[int](Index)
 
 
 class _Frame(NamedTuple):
@@ -56,7 +55,7 @@ class Recorder:
     def step(self, steps: int = 1) -> StepResult:
         """As `PhysicsWorld.step`, with a frame for each step."""
         events: list[Event] = []
-        for _ in range(_check_steps(steps, "steps")):
+        for _ in range(check_count(steps, "steps")):
             self.capture(latest := self._world.step().events)
             events += latest
         return StepResult(self._world.step_count, self._world.time, events)

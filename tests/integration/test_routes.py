@@ -252,3 +252,35 @@ def test_snapshots_restore_fork_export_and_import(server):
     world("DELETE", f"/snapshots/{snapshot['id']}")
     assert world("GET", "/snapshots")["items"] == []
     assert problem(server.client.post("/v1/worlds/import", content=file[:-30]))["code"] == "invalid_snapshot"
+
+
+def test_a_deletion_between_two_pages_makes_the_second_miss_nothing(server):
+    world = server.world()
+    world.apply(*({"op": "create_node", "id": f"n{number}"} for number in range(5)))
+    cursor = world("GET", "/nodes?limit=3")["next"]
+    world("DELETE", "/nodes/n0")
+    assert [node["id"] for node in world("GET", f"/nodes?cursor={cursor}")["items"]] == ["n3", "n4"]
+
+
+def test_a_repeated_deletion_of_a_snapshot_spares_its_successor(server):
+    world, key = server.world(), {"Idempotency-Key": "once"}
+    for _ in range(2):
+        world("POST", "/snapshots", {"id": "s"})
+        world("DELETE", "/snapshots/s", headers=key)
+    assert [each["id"] for each in world("GET", "/snapshots")["items"]] == ["s"]
+
+
+def test_a_patched_target_glides_over_its_step_request(server):
+    world, body = server.world(), {"type": "kinematic-position", "colliders": [SPHERE]}
+    world("POST", "/nodes", {"id": "n", "authority": "blended", "pose_target": {}, "body": body})
+    world.step(30, commands=[{"op": "update_node", "node": "n", "pose_target": {"position": [1, 0, 0]}}])
+    assert_allclose(world("GET", "/nodes/n")["body"]["linear_velocity"], (2, 0, 0), atol=1e-9)
+
+
+def test_common_slips_are_named(server):
+    world = server.world()
+    assert "inside 'transform'" in problem(world.attempt("POST", "/nodes", {"position": [0, 1, 0]}))["detail"]
+    form = server.client.post("/v1/assets", files={"file": slider().glb()})
+    assert "--data-binary" in problem(form)["detail"]
+    commands = [{"op": "create_node"}, {"op": "create_node", "id": "n", "authority": "blended", "body": {}}]
+    assert problem(world.attempt("POST", "/step", {"commands": commands}), 409)["index"] == 1

@@ -98,3 +98,13 @@ def test_the_solver_takes_over_with_the_velocity_that_was_shown():
     world.step(10)
     node.transform_authority = "physics"
     assert_allclose(trace(world, 5, lambda: node.transform.position.x), 3 * DT * np.arange(11, 16))
+
+
+def test_a_velocity_that_is_given_with_a_hand_over_is_kept():
+    world = PhysicsWorld(**FLOATING)
+    node, rigid = body(world, "held", kind="kinematic-position", authority="manual")
+    world.step(2)
+    rigid.update(type="dynamic", linear_velocity=(5, 0, 0))
+    node.transform_authority = "physics"
+    world.step(60)
+    assert_allclose(node.transform.position, (5, 0, 0), atol=1e-9)

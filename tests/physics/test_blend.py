@@ -234,3 +234,28 @@ def test_a_dynamic_body_on_a_manual_node_conflicts_once_and_entering_physics_sta
     assert node.transform.position == (0, 5, 0)
     world.step()
     assert node.transform.position.y == pytest.approx(5 - G * DT**2)
+
+
+@pytest.mark.parametrize(
+    ("interruption", "expected"),
+    [
+        (lambda node, rigid: rigid.blend(1, 0.2), "dynamic"),
+        (lambda node, rigid: node.set_authority("physics"), "dynamic"),
+        (lambda node, rigid: rigid.blend(0, 0.4), "kinematic-position"),
+    ],
+)
+def test_a_change_of_type_is_called_off_with_its_fade(interruption, expected):
+    world = PhysicsWorld()
+    node, rigid = body(world, "crate", authority="blended")
+    rigid.blend(0, 0.2, "kinematic-position")
+    world.step(6)
+    interruption(node, rigid)
+    world.step(60)
+    assert rigid.type == expected
+
+
+def test_a_change_of_type_alone_waits_for_its_fade_too():
+    world = PhysicsWorld()
+    _, rigid = body(world, "crate", authority="blended")
+    rigid.blend(fade=0.5, body_type="kinematic-position")
+    assert trace(world, 30, lambda: rigid.type == "dynamic").tolist() == [True] * 29 + [False]

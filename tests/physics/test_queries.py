@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 from poseblend import Box, Capsule, Collider, ConvexHull, Cylinder, Invalid, Mesh, PhysicsWorld, Sphere
 from tests.support.characters import centres, character
-from tests.support.worlds import FLOATING, about, ball, body, box, of_type, step_until
+from tests.support.worlds import DT, FLOATING, G, about, ball, body, box, of_type, step_until
 
 OCTAHEDRON = np.vstack([np.eye(3), -np.eye(3)]) * 0.5
 
@@ -160,3 +160,21 @@ def test_among_many_bodies_queries_find_what_a_plain_search_does():
         assert (hit.distance if hit else np.inf) == pytest.approx(nearest, abs=1e-5)
     nodes[-1].teleport((50, 0, 0))
     assert world.raycast((50, 5, 0), (0, -1, 0)).node == "b299"
+
+
+@pytest.mark.parametrize("height", [1.3, 2.0, 2.9, 3.7])
+def test_a_bounce_reports_its_change_of_momentum_once_over_substeps(height):
+    world = PhysicsWorld(ground=True, substeps=8)
+    _, rigid = body(world, "b", (0, height, 0), colliders=ball(0.2, restitution=0.8), mass=1, report_contacts=True)
+    events = []
+    while not events:
+        before, events = rigid.linear_velocity[1], of_type(world.step().events, "collision_start")
+    assert events[0].impulse == pytest.approx(rigid.linear_velocity[1] - before + G * DT, rel=0.01)
+
+
+@pytest.mark.parametrize(("side", "expected"), [(0, ["sensor_enter", "sensor_exit"]), (1.3, [])])
+def test_a_sensor_notices_what_is_through_it_within_a_step(side, expected):
+    world = PhysicsWorld(**FLOATING)
+    body(world, "line", (1.5, 0, 0), "static", colliders=box(0.02, 2, 2), sensor=True)
+    body(world, "shot", (0, 0, side), colliders=ball(0.11), linear_velocity=(60, 0, 0))
+    assert [event.type for event in world.step(5).events] == expected

@@ -105,3 +105,14 @@ def test_a_bad_motion_leaves_the_old_one(motion, cause):
     with pytest.raises(Invalid, match=cause):
         node.motion = motion
     assert node.motion == Velocity()
+
+
+def test_a_move_that_has_arrived_lets_its_node_be_moved_on():
+    world = PhysicsWorld()
+    node = world.scene.create_node()
+    node.transform_authority, node.motion = "kinematic", MoveTo(position=(1, 0, 0), duration=0.1)
+    world.step(10)
+    node.teleport((5, 0, 0))
+    world.step()
+    node.transform_authority = "manual"
+    assert world.step().events == [] and node.transform.position == (5, 0, 0)

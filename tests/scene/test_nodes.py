@@ -149,3 +149,19 @@ def test_on_a_blended_node_the_writers_take_turns_at_the_target():
 def test_an_unknown_authority_lists_the_seven():
     with pytest.raises(Invalid, match=r"'manual', 'animation'.*'network'"):
         Scene().create_node().transform_authority = "physical"
+
+
+@pytest.mark.parametrize(("name", "advice"), [("authority", "transform_authority"), ("position", "node.transform")])
+def test_a_guessed_attribute_says_where_to_look(name, advice):
+    with pytest.raises(AttributeError, match=advice):
+        setattr(Scene().create_node(), name, None)
+
+
+def test_no_version_comes_twice_across_a_restore():
+    world = PhysicsWorld()
+    transform, snapshot, versions = world.scene.create_node().transform, world.snapshot(), set()
+    for x in range(3):
+        world.restore(snapshot)
+        transform.position.x = x
+        versions.add(transform.version)
+    assert len(versions) == 3
