@@ -48,7 +48,8 @@ class Feed:
         rows, ids = self._chosen(subscription.nodes)
         layout = (subscription.nodes, self._rows_revision)
         if layout != cursor.layout:
-            texts.append({"type": "nodes", "ids": ids})
+            missing = [top for top in subscription.nodes or () if top not in graph.rows]
+            texts.append({"type": "nodes", "ids": ids, "missing": missing})
         sent: Any = (None, 0) if cursor.layout is None else cursor.state
         moment, edition = (world.step_count, graph.journal.edits), self._catalogue.edition if subscription.parts else 0
         # A node that has come under one of the chosen ones is new to this stream, however old it is.

@@ -120,7 +120,9 @@ class Host:
             stored.world.check()
         stored.unsound, stored.time_scale = True, time_scale
         stored.due = time.monotonic() + stored.world.dt / (time_scale or 1.0)
-        return self._commit(stored.describe(), lambda: self._store.set_time_scale(stored.id, time_scale))
+        answer = self._commit(stored.describe(), lambda: self._store.set_time_scale(stored.id, time_scale))
+        self.open.halted.discard(stored.id)
+        return answer
 
     def recover(self, failed_request: int | None, pause: bool) -> None:
         """After a crash: take back the request that failed, and let a running world run on."""

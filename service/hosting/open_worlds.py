@@ -1,5 +1,6 @@
 """The worlds that a worker has in memory: opening them, running them in real time, and letting them go."""
 
+import contextlib
 import ctypes
 import gc
 import logging
@@ -23,6 +24,7 @@ class OpenWorlds:
         self._services, self._settings, self._working_on = services, services.settings, working_on
         self.worlds: dict[str, StoredWorld] = {}
         self.recordings = Recordings(services.settings)
+        self.halted: set[str] = set()  # Paused by a failure, which a full disk may not have let the store note.
         self._next_chores = 0.0
         self._closed_some = False
 
@@ -34,6 +36,8 @@ class OpenWorlds:
             for stored in paused[: max(len(paused) + 1 - self._settings.max_open_worlds, 0)]:
                 self.put_away(stored)
             self.worlds[world_id] = StoredWorld(world_id, self._services)
+            if world_id in self.halted:
+                self.worlds[world_id].time_scale = None
             self.recordings.opened(self.worlds[world_id])
             self._services.still_working()
         stored = self.worlds[world_id]
@@ -94,7 +98,7 @@ class OpenWorlds:
         return stored.time_scale is None
 
     def _attempt(self, stored: StoredWorld, work: Callable[[], None]) -> None:
-        """Work that nobody waits for. If it fails, the world goes back to what the store has when next asked for."""
+        """Work that nobody waits for. If it fails, the world is paused, and goes back to what the store has."""
         self._working_on(stored.id)
         try:
             work()
@@ -107,6 +111,10 @@ class OpenWorlds:
                 detail=str(error),
             )
             self.drop(stored.id)
+            if stored.time_scale is not None:
+                self.halted.add(stored.id)
+                with contextlib.suppress(PoseblendError):
+                    self._services.store.set_time_scale(stored.id, None)
 
 
 def _return_memory() -> None:

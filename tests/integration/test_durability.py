@@ -204,6 +204,26 @@ def test_a_full_store_refuses_and_leaves_the_world_as_it_was(tight):
     assert tight.world().step()["step"] == 1
 
 
+@pytest.mark.parametrize("refused", [["INSERT ON log"], ["INSERT ON log", "UPDATE ON worlds"]])
+def test_a_running_world_that_cannot_be_stored_is_paused_until_it_is_run_again(tight, refused):
+    world = tight.world()
+    before = world.step(5)
+    for number, write in enumerate(refused):
+        # A statement that fails as one does on a full disk, with an OperationalError.
+        when = "WHEN NEW.time_scale IS NULL" if "UPDATE" in write else ""
+        edit_store(tight, f"CREATE TRIGGER full{number} BEFORE {write} {when} BEGIN SELECT abs(-1 << 63); END")
+    world("POST", "/run")
+    wait_for(lambda: any(each["world"] == world.id for each in tight.logged("world_interrupted")))
+    halted = world("GET")
+    assert (halted["running"], halted["checksum"]) == (False, before["checksum"])
+
+    for number in range(len(refused)):
+        edit_store(tight, f"DROP TRIGGER full{number}")
+    world("POST", "/run")
+    wait_for(lambda: world("GET")["step"] > 40)
+    assert world("POST", "/pause")["step"] > 40
+
+
 def test_an_idle_world_leaves_memory_and_one_with_a_costly_log_is_rebased(tight):
     cheap, costly = tight.world(), tight.world()
     before = cheap.step(3)

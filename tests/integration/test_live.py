@@ -53,6 +53,14 @@ def test_a_world_that_cannot_keep_up_drops_time_and_says_so(server):
     assert world("POST", "/pause")["dropped_time"] > 0
 
 
+def test_a_stream_names_chosen_nodes_that_do_not_exist_and_takes_them_up_when_they_do(server):
+    world = server.world()
+    with open_stream(world, "nodes=late") as socket:
+        assert take(socket, "nodes") == {"type": "nodes", "ids": [], "missing": ["late"]}
+        world("POST", "/nodes", {"id": "late"})
+        assert take(socket, "nodes") == {"type": "nodes", "ids": ["late"], "missing": []}
+
+
 def test_a_stream_takes_commands_and_sends_poses_and_events(server):
     world = server.world(ground=True)
     world.apply(*busy_scene())
