@@ -11,6 +11,8 @@ from scene.anatomy.strays import joined_to_spine
 from scene.assets.asset import Asset, axis_vector
 from scene.assets.options import METRES_IN, STANDARD_HEIGHT
 
+_STRAIGHT = 0.7  # The cosine between thighs and trunk, above which a figure is on two legs.
+
 
 @dataclass(frozen=True)
 class Figure:
@@ -47,18 +49,34 @@ def _recognise(asset: Asset) -> tuple[Skeleton, Humanoid | None]:
             return joined, whole
     if humanoid:
         return at_rest, humanoid
-    posed = Skeleton(asset, posed=True)
+    return _recognise_in_motion(at_rest)
+
+
+def _recognise_in_motion(at_rest: Skeleton) -> tuple[Skeleton, Humanoid | None]:
+    """For a rest pose that is no person's, by the frames that show the figure best."""
+    asset = at_rest.asset
+    posed = Skeleton(asset, frame=int(at_rest.frames.var(axis=1).sum(axis=1).argmax()))
     humanoid = find_humanoid(posed)
-    # Without a mesh it is motion capture, and that is of people even when they crouch throughout.
-    if humanoid and np.percentile(humanoid.straightness(posed.frames), 50 if asset.flesh else 90) > 0.7:
-        return posed, humanoid
-    return at_rest, None
+    if humanoid is None:
+        return at_rest, None
+    straightness = humanoid.straightness(posed.frames)
+    if asset.flesh:
+        is_person = np.median(straightness) > _STRAIGHT
+    else:  # Motion capture, where a person may sit, crouch or lie curled throughout.
+        is_person = np.percentile(straightness, 90) > _STRAIGHT or humanoid.has_human_build(posed.frames)
+    if not is_person:
+        return at_rest, None
+    if humanoid.straightness(posed.rest[None])[0] <= _STRAIGHT:
+        straightest = Skeleton(asset, frame=int(straightness.argmax()))
+        if clearer := find_humanoid(straightest):
+            return straightest, clearer
+    return posed, humanoid
 
 
 def _upright_humanoid(skeleton: Skeleton) -> Humanoid | None:
     """One that stands or sits in its rest pose. Only glTF says which way is up."""
     humanoid, asset = find_humanoid(skeleton), skeleton.asset
-    if humanoid is None or humanoid.straightness(skeleton.rest[None])[0] > 0.7:
+    if humanoid is None or humanoid.straightness(skeleton.rest[None])[0] > _STRAIGHT:
         return humanoid
     return humanoid if asset.format == "gltf" and humanoid.sits(skeleton.rest, axis_vector(asset.up_axis)) else None
 

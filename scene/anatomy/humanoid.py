@@ -34,6 +34,20 @@ class Humanoid:
         hips, knees = (positions[:, [self.roles[f"{side}_{part}"] for side in SIDES]] for part in LEG[:2])
         return np.asarray((unit(hips - knees).mean(axis=1) * unit(self.trunk(positions))).sum(axis=1))
 
+    def has_human_build(self, positions: Array) -> bool:
+        """Broad shoulders, and legs longer than both trunk and arms. That tells it from an animal in any pose."""
+        if not {"head", "left_hand", "left_foot"} <= self.roles.keys():
+            return False
+
+        def along(*roles: str) -> float:
+            steps = np.diff(positions[:, [self.roles[role] for role in roles]], axis=1)
+            return float(np.linalg.norm(steps, axis=2).sum(axis=1).max())
+
+        arm, leg = (along(*(f"left_{part}" for part in limb)) for limb in (ARM, LEG))
+        shoulders = along("left_upper_arm", "right_upper_arm")
+        trunk = float(np.linalg.norm(self.trunk(positions), axis=1).max())
+        return 0.5 * trunk < shoulders < trunk and 1.2 * trunk < leg < 2.2 * trunk and 0.5 * leg < arm < 0.95 * leg
+
     def sits(self, positions: Array, up: Array) -> bool:
         """Whether one pose has the trunk upright, and feet that hang below the knees."""
         if "left_foot" not in self.roles or "right_foot" not in self.roles:

@@ -133,6 +133,8 @@ class _Ruler:
         # A joint that is bent, or that bends in the clips, is no twist bone.
         self.flexes = np.concatenate([[0.0], bends.max(axis=1)])
         self.moves = np.concatenate([[False], np.ptp(bends, axis=1) > 0.1])
+        # The controls that roll a foot double back on themselves, as no knee or elbow does for a whole clip.
+        self.doubles_back = np.concatenate([[False], bends.min(axis=1) > 2.9])
 
     def cost(self, choice: tuple[int, ...], is_arm: bool) -> float:
         """How unlike a human limb this choice is: squared deviations from usual proportions."""
@@ -142,7 +144,7 @@ class _Ruler:
         if min(first, second) <= tiny:
             return math.inf
         span = first + second
-        cost = (math.log(first / second / 1.08) / 0.27) ** 2
+        cost = (math.log(first / second / 1.08) / 0.27) ** 2 + (15.0 if self.doubles_back[lower] else 0.0)
         rest = (along[-1] - along[end]) / span
         if end == self.count:
             cost += 5.0  # A limb with no hand or foot is rare.

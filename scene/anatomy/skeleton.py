@@ -18,18 +18,17 @@ def unit(vectors: Array) -> Array:
 class Skeleton:
     """The bones that shape the figure. Controls, sockets and props are left out where a mesh shows them up.
 
-    `frames` are poses from the clips. `rest` is the file's rest pose or, if `posed`, the most spread out
-    of those frames: zero rotations give no human shape in some BVH files. `tree` is how the bones are joined,
+    `frames` are poses from the clips. `rest` is the file's rest pose or, given `frame`, that one
+    of them: zero rotations give no human shape in some BVH files. `tree` is how the bones are joined,
     where that is not how the file has them.
     """
 
-    def __init__(self, asset: Asset, posed: bool = False, tree: Tree | None = None) -> None:
+    def __init__(self, asset: Asset, frame: int | None = None, tree: Tree | None = None) -> None:
         self.asset, self.tree = asset, tree or asset.tree
         self._points_below: dict[int, Array] = {}
         self.frame_matrices = np.array([asset.tree.matrices(local) for local in _sampled_poses(asset)])
         self.frames: Array = self.frame_matrices[:, :, :3, 3]
-        widest = self.frames.var(axis=1).sum(axis=1).argmax()
-        self.rest_matrices = self.frame_matrices[widest] if posed else asset.tree.matrices(asset.rest)
+        self.rest_matrices = asset.tree.matrices(asset.rest) if frame is None else self.frame_matrices[frame]
         self.rest: Array = self.rest_matrices[:, :3, 3]
         self._places = self.rest.tolist()
 

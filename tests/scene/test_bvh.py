@@ -101,6 +101,22 @@ def test_a_quadruped_is_found_standing_on_its_feet(turn, axis):
     assert load(rewritten(walking(bones, 0.5), Rotation.from_euler("xyz", turn, degrees=True), 1, True)).up_axis == axis
 
 
+@pytest.mark.parametrize("height", [0, 0.95], ids=["hips_at_the_origin", "on_the_floor"])
+@pytest.mark.parametrize(("turn", "axis"), [((0, 0, 0), "y"), ((90, 0, 0), "z")])
+def test_a_figure_that_stands_still_is_not_taken_to_be_lying(height, turn, axis):
+    text = written(human_bones(), np.tile((0, height, 0), (9, 1)))
+    assert load(rewritten(text, Rotation.from_euler("xyz", turn, degrees=True), 1, True)).up_axis == axis
+
+
+@pytest.mark.parametrize("standing_frames", [0, 3])
+@pytest.mark.parametrize(("turn", "axis"), [((0, 0, 0), "y"), ((90, 0, 0), "z")])
+def test_a_figure_that_lies_with_its_feet_at_the_origin_is_not_taken_to_be_standing(standing_frames, turn, axis):
+    tilt = np.radians([0] * standing_frames + [-90] * 27)
+    places = np.column_stack([0 * tilt, 0.1 + 0.85 * np.cos(tilt), 0.95 * np.sin(tilt)])
+    text = written(human_bones(), places, {"pelvis": Rotation.from_rotvec(np.outer(tilt, (1, 0, 0)))})
+    assert load(rewritten(text, Rotation.from_euler("xyz", turn, degrees=True), 1, True)).up_axis == axis
+
+
 def test_options_override_what_is_inferred():
     asset = load(walking(human_bones(), 0.95), up_axis="z", unit="ft")
     actor = PhysicsWorld().add_actor(asset, clip=0, start=asset.clips[0].duration)

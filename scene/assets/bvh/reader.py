@@ -1,16 +1,15 @@
 """From a BVH file to an asset, inferring what the format leaves unsaid."""
 
 from dataclasses import replace
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
 from scene.anatomy.figure import figure_of
-from scene.anatomy.limbs import find_pairs
-from scene.anatomy.skeleton import Skeleton, unit
 from scene.animation.sampling import LINEAR, ROTATION_PATH, SCALE_PATH, TRANSLATION_PATH
 from scene.assets.asset import Asset, axis_vector
 from scene.assets.bvh.parser import Bvh, Joint, parse_bvh
+from scene.assets.bvh.up_axis import likeliest_up_axis
 from scene.assets.clip import Clip, Track
 from scene.assets.options import METRES_IN, STANDARD_HEIGHT, AssetOptions, PositionChannels, Unit, UpAxis
 from scene.assets.tree import Tree
@@ -24,7 +23,7 @@ def read_bvh(text: str, options: AssetOptions, limits: Limits) -> Asset:
     bvh = parse_bvh(text, limits)
     meaning = options.position_channels or _meaning_below_root(bvh)
     asset = _build(bvh, meaning or "replace")
-    up_axis = options.up_axis or _up_axis(asset)
+    up_axis = options.up_axis or likeliest_up_axis(figure_of(asset))
     if meaning is None:
         meaning = _meaning_at_root(bvh, asset, up_axis)
         asset = asset if meaning == "replace" else _build(bvh, meaning)
@@ -106,36 +105,6 @@ def _meaning_at_root(bvh: Bvh, replaced: Asset, up_axis: UpAxis) -> PositionChan
     up = axis_vector(up_axis)
     lowest = np.median((figure_of(replaced).skeleton.frames @ up).min(axis=1))
     return "add" if abs(lowest + up @ mover.offset) < 0.8 * abs(lowest) else "replace"
-
-
-def _up_axis(asset: Asset) -> UpAxis:
-    """The axis that the figure mostly stands along, and along which it keeps to a floor at zero."""
-    figure = figure_of(asset)
-    if figure.humanoid is None or not figure.height:
-        return _side_that_bears_it(figure.skeleton)
-    skeleton, axes = figure.skeleton, get_args(UpAxis)
-
-    def score(axis: UpAxis) -> float:
-        up = axis_vector(axis)
-        assert figure.humanoid is not None
-        standing = figure.humanoid.uprightness(skeleton.frames, up).mean()
-        at_rest = figure.humanoid.uprightness(skeleton.rest[None], up).mean()
-        lowest = (skeleton.frames @ up).min(axis=1) / figure.height
-        grounded = np.exp(-np.abs(lowest).mean() / 0.08) if len(lowest) > 1 else 0.0
-        return float(standing + 0.35 * at_rest + 0.8 * grounded + (0.05 if axis == "y" else 0.0))
-
-    best: UpAxis = max(axes, key=score)
-    return best
-
-
-def _side_that_bears_it(skeleton: Skeleton) -> UpAxis:
-    """An animal has the ends of its limbs in one plane, under the joints that they hang from. Else it is Y."""
-    ends = [chain[-1] for pair in find_pairs(skeleton) for chain in pair.chains]
-    forks = [pair.parent for pair in find_pairs(skeleton) for _ in pair.chains]
-    ways = unit(skeleton.frames[:, forks] - skeleton.frames[:, ends]).reshape(-1, 3)
-    scores = {axis: (ways @ axis_vector(axis)).sum() / max(len(ways), 1) for axis in get_args(UpAxis)}
-    best: UpAxis = max(scores, key=lambda axis: scores[axis])
-    return best if len(set(ends)) >= 4 and scores[best] > 0.6 else "y"
 
 
 def _likely_unit(height: float) -> Unit | None:

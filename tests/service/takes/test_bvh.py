@@ -7,6 +7,7 @@ from scipy.spatial.transform import Rotation
 
 from poseblend import Invalid, PhysicsWorld, Recorder, load_asset
 from service.takes.bvh.euler import smooth_angles
+from tests.support.characters import character
 from tests.support.files import BVH, human_bones, skeleton
 from tests.support.judges import judge
 from tests.support.rigs import rig
@@ -39,6 +40,20 @@ def test_a_bvh_input_keeps_its_hierarchy_units_and_axes(name):
     upright = found[..., [0, 2, 1]] * (1, 1, -1) if actor.asset.up_axis == "z" else found
     assert furthest(upright, poses[..., :3]) < 1e-5
     assert np.abs(np.diff(parts(data)[1][1:], axis=0)).max() < 150
+
+
+@pytest.mark.parametrize("name", ["mannequin", "cmu", "dab", "rokoko", "knight", "library", "fox"])
+def test_a_baked_fall_is_read_back_as_the_same_figure_even_from_where_it_lies(name):
+    world, actor = character(name)
+    take, _ = record(world, 300, actor.poses, {30: lambda: actor.hit("hips", (4.3 * actor.ragdoll.mass, 0, 0))})
+    standing, whole, lying = (
+        PhysicsWorld().add_actor(load_asset(take.to_bytes("bvh", fps=10, **span)))
+        for span in ({"end": 0.4}, {}, {"start": 3})
+    )
+    assert standing.roles.keys() == actor.roles.keys()
+    for found in (whole, lying):
+        assert (found.asset.up_axis, found.roles) == (actor.asset.up_axis, standing.roles)
+        assert found.node.transform.scale.x == pytest.approx(standing.node.transform.scale.x, rel=0.06)
 
 
 @pytest.mark.parametrize(("file", "fps"), [("fair_dab.bvh", 30), ("cmu_12_01_walk.bvh", 120)])
