@@ -26,9 +26,11 @@ class Skeleton:
     def __init__(self, asset: Asset, frame: int | None = None, tree: Tree | None = None) -> None:
         self.asset, self.tree = asset, tree or asset.tree
         self._points_below: dict[int, Array] = {}
-        self.frame_matrices = np.array([asset.tree.matrices(local) for local in _sampled_poses(asset)])
+        poses = _sampled_poses(asset)
+        self.frame_matrices = np.array([asset.tree.matrices(local) for local in poses])
         self.frames: Array = self.frame_matrices[:, :, :3, 3]
-        self.rest_matrices = asset.tree.matrices(asset.rest) if frame is None else self.frame_matrices[frame]
+        self.local_rest = asset.rest if frame is None else poses[frame]
+        self.rest_matrices = asset.tree.matrices(self.local_rest)
         self.rest: Array = self.rest_matrices[:, :3, 3]
         self._places = self.rest.tolist()
 

@@ -14,22 +14,27 @@ from scene.kernel import Array
 from scene.maths.poses import POSITION, ROTATION
 from service.takes.gltf.file import VERTICES, GltfFile, pose_fields
 from service.takes.gltf.shapes import Shell, add_material, add_primitive, capsule
-from service.takes.poses import world_poses
+from service.takes.poses import rotated, world_poses
 
 # The sides differ, so that limbs can be told apart in a heap.
 _COLOURS = {"body": (0.75, 0.42, 0.16), "left": (0.85, 0.62, 0.3), "right": (0.55, 0.24, 0.09)}
+
+
+def figure_rest(asset: Asset) -> Array:
+    """The pose that a figure is bound in: a frame of its clip, where its own rest pose has no human shape."""
+    return figure_of(asset).skeleton.local_rest
 
 
 def figure_file(asset: Asset) -> GltfFile:
     """The asset's nodes in its own units and axes, then one for the mesh. It has no scene yet."""
     if figure_file not in asset.derived:
         file = asset.derived[figure_file] = GltfFile()
-        for name, pose, children in zip(asset.names, asset.rest, asset.tree.children, strict=True):
+        for name, pose, children in zip(asset.names, figure_rest(asset), asset.tree.children, strict=True):
             file.add(
                 "nodes",
                 ({"name": name} if name else {}) | pose_fields(pose) | ({"children": children} if children else {}),
             )
-        binds = np.linalg.pinv(asset.tree.matrices(asset.rest))
+        binds = np.linalg.pinv(asset.tree.matrices(figure_rest(asset)))
         binds[:, 3] = 0, 0, 0, 1
         skin = {"joints": list(range(len(binds))), "inverseBindMatrices": file.add_accessor(binds.transpose(0, 2, 1))}
         file.add("nodes", {"name": "Figure", "mesh": _add_mesh(file, asset), "skin": file.add("skins", skin)})
@@ -68,7 +73,7 @@ def _add_mesh(file: GltfFile, asset: Asset) -> int:
 
 def _shells(asset: Asset) -> Iterator[tuple[int, Shell]]:
     """In the rest pose, each with the bone that it follows."""
-    figure, rest = figure_of(asset.upright), world_poses(asset.tree, asset.rest[None])[0]
+    figure, rest = figure_of(asset.upright), world_poses(asset.tree, figure_rest(asset)[None])[0]
     height, hips = figure.height or 1.0, figure.roles.get("hips")
     fleshed = set()
     if hips is not None and figure.height:
@@ -85,7 +90,7 @@ def _shells(asset: Asset) -> Iterator[tuple[int, Shell]]:
     for bone in sorted(bones - above):
         ends: list[Array] = [rest[child, POSITION] for child in asset.tree.children[bone] if child in bones]
         if bone in asset.tips and bone not in fleshed:
-            ends.append(rest[bone, POSITION] + asset.tips[bone])
+            ends.append(rest[bone, POSITION] + rotated(rest[bone, ROTATION], asset.tips[bone]))
         for end in ends or [rest[bone, POSITION]]:
             radius = np.clip(0.25 * math.dist(rest[bone, POSITION], end), 0.004 * height, 0.016 * height)
             yield bone, capsule(rest[bone, POSITION], end, radius, 8)

@@ -11,7 +11,7 @@ from scene.kernel import Array
 from scene.maths.poses import POSITION, REST_VALUES, SCALE
 from service.takes.footage import Footage, Performance, Prop, Subject
 from service.takes.gltf.animation import Animation
-from service.takes.gltf.figure import figure_file
+from service.takes.gltf.figure import figure_file, figure_rest
 from service.takes.gltf.file import GltfFile, pose_fields
 from service.takes.gltf.merging import Importer
 from service.takes.gltf.models import document_of, model_of
@@ -32,11 +32,12 @@ def actor_file(footage: Footage, timeline: Timeline, options: TakeOptions) -> Gl
     local = timeline.poses(_on_the_bones(asset, actor.in_own_space()))
     # What the file's other clips key is keyed here too, or some engines would keep their last value.
     keyed = {(track.node, track.path) for clip in asset.clips for track in clip.tracks}
-    animation.add_tree(range(len(asset.names)), asset.tree, asset.rest, local, _radii(asset), actor.scale, keyed)
+    rest = asset.rest if asset.format == "gltf" else figure_rest(asset)
+    animation.add_tree(range(len(asset.names)), asset.tree, rest, local, _radii(asset), actor.scale, keyed)
     for node, weights in morph_weights(actor).items():
         animation.add_weights(node, timeline.numbers(weights))
     spare = figure_of(asset.upright).roles.get("hips", 0)
-    animation.finish(options.name, spare, asset.rest[spare])
+    animation.finish(options.name, spare, rest[spare])
     return file
 
 
@@ -81,7 +82,8 @@ class _Scene:
         )
         tree = Tree([*np.where(asset.tree.parents < 0, count, asset.tree.parents).tolist(), -1])
         bones = self._timeline.poses(_on_the_bones(asset, actor.in_own_space(placed=False)))
-        local, rest = np.concatenate([bones, place[:, None]], axis=1), np.vstack([asset.rest, self.rests[root]])
+        local = np.concatenate([bones, place[:, None]], axis=1)
+        rest = np.vstack([figure_rest(asset) if is_figure else asset.rest, self.rests[root]])
         radii = np.append(_radii(asset), _BARE_RADIUS / actor.scale)
         self.animation.add_tree([*range(first, first + count), root], tree, rest, local, radii)
         for node, weights in ({} if is_figure else morph_weights(actor)).items():

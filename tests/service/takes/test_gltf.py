@@ -61,6 +61,14 @@ def test_a_baked_fall_is_valid_and_plays_as_simulated(name, tmp_path):
     assert keys[1] < 0.5 * keys[0]
 
 
+@pytest.mark.parametrize("name", ["mannequin", "cmu", "dab", "rokoko"])
+def test_a_figure_that_is_given_a_mesh_stands_in_its_rest_pose_and_is_a_character_again(name):
+    take, actor, _ = knocked_down(name)
+    again = PhysicsWorld().add_actor(load_asset(take.to_bytes("glb", actor="hero")))
+    assert again.roles == actor.roles
+    assert again.height == pytest.approx(1.75, rel=0.05)
+
+
 @pytest.mark.parametrize("name", ["cesium", "fox", "knight", "robot"])
 def test_the_users_file_is_only_added_to(name):
     take, actor, _ = knocked_down(name)
