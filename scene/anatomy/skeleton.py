@@ -18,9 +18,9 @@ def unit(vectors: Array) -> Array:
 class Skeleton:
     """The bones that shape the figure. Controls, sockets and props are left out where a mesh shows them up.
 
-    `frames` are poses from the clips. `rest` is the file's rest pose or, given `frame`, that one
-    of them: zero rotations give no human shape in some BVH files. `tree` is how the bones are joined,
-    where that is not how the file has them.
+    `frames` are poses from the clips. `rest` is the file's rest pose or, given `frame`, that one of them: zero
+    rotations give no human shape in some BVH files. `tree` is how the bones are joined, where that is not how the
+    file has them.
     """
 
     def __init__(self, asset: Asset, frame: int | None = None, tree: Tree | None = None) -> None:

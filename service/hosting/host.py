@@ -77,6 +77,7 @@ class Host:
     def delete_world(self) -> None:
         self._store.delete(self._request.world)
         self.open.drop(self._request.world)
+        self.open.halted.discard(self._request.world)
         self.open.recordings.delete(self._request.world, None)
         log("world_deleted", world=self._request.world)
 

@@ -21,7 +21,7 @@ _COLOURS = {"body": (0.75, 0.42, 0.16), "left": (0.85, 0.62, 0.3), "right": (0.5
 
 
 def figure_rest(asset: Asset) -> Array:
-    """The pose that a figure is bound in: a frame of its clip, where its own rest pose has no human shape."""
+    """The pose that a figure is bound in, in its own axes: a frame of its clip if its rest has no human shape."""
     return figure_of(asset).skeleton.local_rest
 
 
@@ -34,7 +34,7 @@ def figure_file(asset: Asset) -> GltfFile:
                 "nodes",
                 ({"name": name} if name else {}) | pose_fields(pose) | ({"children": children} if children else {}),
             )
-        binds = np.linalg.pinv(asset.tree.matrices(figure_rest(asset)))
+        binds = np.linalg.pinv(figure_of(asset).skeleton.rest_matrices)
         binds[:, 3] = 0, 0, 0, 1
         skin = {"joints": list(range(len(binds))), "inverseBindMatrices": file.add_accessor(binds.transpose(0, 2, 1))}
         file.add("nodes", {"name": "Figure", "mesh": _add_mesh(file, asset), "skin": file.add("skins", skin)})
