@@ -37,7 +37,7 @@ RUN useradd --uid 10001 --no-create-home poseblend \
     && install -d -o poseblend /data /var/cache/poseblend
 USER 10001
 WORKDIR /data
-RUN python -m physics.warming
+RUN poseblend warm
 VOLUME /data
 EXPOSE 8000
 HEALTHCHECK --interval=15s --timeout=5s --start-period=30s \

@@ -7,7 +7,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c const
 
 install: .venv/.compiled
 
-.venv/.installed: pyproject.toml constraints.txt
+.venv/.installed: pyproject.toml setup.py constraints.txt
 	$(PYTHON) -m venv .venv
 	$(PIP) -e .
 	touch $@
@@ -15,7 +15,7 @@ install: .venv/.compiled
 # Compiling ahead keeps the first run quick, and test processes from each doing it.
 .venv/.compiled: .venv/.installed $(shell find scene physics -name '*.py')
 	@echo "Compiling the kernels, which takes about a minute the first time."
-	$(BIN)/python -m physics.warming
+	$(BIN)/poseblend warm
 	touch $@
 
 .venv/.with-%: .venv/.installed

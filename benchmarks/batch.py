@@ -6,11 +6,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from service.baking.folder import BatchFolder
-from service.baking.job import Job
-from service.baking.local import LocalRunner
-from service.baking.production import Production
-from service.baking.script import Script
+from poseblend.baking.batches.folder import BatchFolder
+from poseblend.baking.batches.job import Job
+from poseblend.baking.batches.local import LocalRunner
+from poseblend.baking.scenarios.runner import Production
+from poseblend.baking.scenarios.source import Script
 
 SCENARIO = Path(__file__).resolve().parents[1] / "examples" / "scenarios" / "falls.json"
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from benchmarks.peers.walk import grid
 from benchmarks.timing import medians, report
-from physics.solver.library import bullet
 from poseblend import Collider, Drive, PhysicsWorld, PoseTarget, RigidBody, Sphere
+from poseblend.physics.bullet.library import bullet
 
 _MASS = 524.0
 _OMEGA = 2 * math.pi * Drive().frequency

@@ -41,5 +41,5 @@ def serving(*arguments: str) -> Iterator[http.client.HTTPConnection]:
 
 @contextlib.contextmanager
 def poseblend_server() -> Iterator[http.client.HTTPConnection]:
-    with tempfile.TemporaryDirectory() as data, serving("service.cli", "serve", "--data", data) as connection:
+    with tempfile.TemporaryDirectory() as data, serving("poseblend", "serve", "--data", data) as connection:
         yield connection

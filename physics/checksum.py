@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from physics.bodies.records import Bodies
-from physics.ragdolls.records import Ragdolls
-from scene.graph.records import Intents, Nodes
-from scene.kernel import Floats, inline, kernel
+from poseblend.physics.bodies.records import Bodies
+from poseblend.physics.characters.records import Ragdolls
+from poseblend.scene.graph.records import Intents, Nodes
+from poseblend.scene.kernel import Floats, inline, kernel
 
 
 @inline

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from physics.bodies.records import DYNAMIC
-from physics.bodies.specs import GROUND
-from physics.bodies.system import BodySystem
-from physics.queries.system import Part, Queries
-from physics.ragdolls.system import RagdollSystem
-from physics.solver.mirror import Contact
-from scene.events import Event
-from scene.kernel import Array
-from scene.maths.vectors import Vec, scaled
-from scene.storage.table import Derived
+from poseblend.physics.bodies.records import DYNAMIC
+from poseblend.physics.bodies.specs import GROUND
+from poseblend.physics.bodies.system import BodySystem
+from poseblend.physics.bullet.sync import Contact
+from poseblend.physics.characters.system import RagdollSystem
+from poseblend.physics.queries.system import Part, Queries
+from poseblend.scene.events import Event
+from poseblend.scene.kernel import Array
+from poseblend.scene.maths.vectors import Vec, scaled
+from poseblend.scene.storage.table import Derived
 
 _TOUCHING, _STILL_TOUCHING = 1e-4, 0.004  # Gaps in metres. The second is wider, so that a contact does not flicker.
 Pairs = dict[str, dict[str, Any]]  # What each open pair's closing event will say, by a key made of its ids.

@@ -7,11 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from physics.bodies.system import BodySystem
-from physics.ragdolls.system import RagdollSystem
-from scene.graph.records import BLENDED, PHYSICS
-from scene.kernel import Array
-from scene.scene import Scene
+from poseblend.physics.bodies.system import BodySystem
+from poseblend.physics.characters.system import RagdollSystem
+from poseblend.scene.graph.records import BLENDED, PHYSICS
+from poseblend.scene.kernel import Array
+from poseblend.scene.state import SceneState
 
 Kind = Literal["body", "ragdoll", "constraint"]
 Item = tuple[Kind, int]  # A row of that kind's table.
@@ -25,7 +25,7 @@ class Schedule:
     rides_ragdolls: bool  # Some body's place depends on a ragdoll's bones.
 
 
-def make_schedule(scene: Scene, bodies: BodySystem, ragdolls: RagdollSystem) -> Schedule:
+def make_schedule(scene: SceneState, bodies: BodySystem, ragdolls: RagdollSystem) -> Schedule:
     nodes, rows = scene.graph.nodes.rows, bodies.table.rows
     live = np.flatnonzero(rows["alive"] & (rows["node"] >= 0))
     actors = ragdolls.table.live()
@@ -39,7 +39,7 @@ def make_schedule(scene: Scene, bodies: BodySystem, ragdolls: RagdollSystem) -> 
 
 
 class _Dependencies:
-    def __init__(self, scene: Scene, bodies: BodySystem, ragdolls: RagdollSystem) -> None:
+    def __init__(self, scene: SceneState, bodies: BodySystem, ragdolls: RagdollSystem) -> None:
         self._scene, self._bodies, self._ragdolls = scene, bodies, ragdolls
         self._parents: list[int] = scene.graph.nodes.rows["parent"].tolist()
         self._constraints: dict[int, list[Item]] = {}

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, Strict
 
-from scene.values import Flag, Spec, Vector
+from poseblend.scene.values import Flag, Spec, Vector
 
 
 class WorldSpec(Spec):

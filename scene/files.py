@@ -4,8 +4,8 @@ import os
 import secrets
 from pathlib import Path
 
-from scene.errors import Invalid, NotFound, quoted
-from scene.limits import Limits
+from poseblend.scene.errors import Invalid, NotFound, quoted
+from poseblend.scene.limits import Limits
 
 
 def read_file(path: str | os.PathLike[str], limits: Limits) -> bytes:

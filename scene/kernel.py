@@ -78,11 +78,6 @@ def inline(function: F) -> F:
     return cast(F, register_jitable(**_OPTIONS)(function))
 
 
-def warm_up() -> None:
-    """Compile everything now, or load it from the cache, so that no later call has to wait."""
-    compile_share(0, 1)
-
-
 def compile_share(share: int, shares: int) -> None:
     """Several processes can each compile one share of the imported kernels into the cache."""
     for each in _kernels[share::shares]:

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from scene.errors import LimitExceeded
+from poseblend.scene.errors import LimitExceeded
 
 MEGABYTE = 1 << 20
 
@@ -39,3 +39,5 @@ class Limits(BaseModel):
 
 
 DEFAULT_LIMITS = Limits()
+# For what has already been accepted, and must still open after the real limits are lowered.
+NO_LIMITS = Limits.model_construct(**dict.fromkeys(Limits.model_fields, 2**62))  # type: ignore[arg-type]

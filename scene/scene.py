@@ -1,67 +1,33 @@
-"""A scene: its nodes, and the systems that animate them."""
+"""A scene: nodes in a hierarchy."""
 
 from collections.abc import Iterator
-from typing import Any, Protocol
+from typing import Any
 
-import numpy as np
-
-from scene.animation.actors import Actors
-from scene.animation.keyframes import KeyframePlayers
-from scene.authority import AUTHORITIES
-from scene.constraints.system import Constraints
-from scene.errors import Invalid, quoted
-from scene.events import Event
-from scene.graph import ownership
-from scene.graph.hierarchy import Hierarchy
-from scene.graph.node import Node
-from scene.graph.pose_target import PoseTarget
-from scene.graph.transform import given_pose
-from scene.kernel import Array
-from scene.limits import Limits
-from scene.motion.system import Motions
-from scene.network.system import Network
-from scene.storage.table import Table
-
-
-class Listener(Protocol):
-    """How a physics world hears of changes to the nodes that it may hold."""
-
-    def authority_changed(self, row: int, old: int) -> None: ...
-
-    def teleported(self, row: int, frame: Array) -> None:
-        """`frame` is a world position and rotation. A part that is NaN stays as it is."""
-
-    def forget(self, row: int) -> None: ...
+from poseblend.scene.errors import Invalid, quoted
+from poseblend.scene.graph.node import Node
+from poseblend.scene.graph.transform import given_pose
+from poseblend.scene.kernel import Array
+from poseblend.scene.limits import Limits
+from poseblend.scene.state import SceneState
 
 
 class Scene:
     """Nodes in a hierarchy. `limits` caps its size; without them there is no cap."""
 
     def __init__(self, limits: Limits | None = None) -> None:
-        self.graph = Hierarchy(limits)
-        self.time = 0.0
-        self.counters: dict[str, int] = {}
-        self.listeners: list[Listener] = []
-        self.watched: dict[Node, None] = {}
-        self.actors = Actors(self)
-        self.keyframes = KeyframePlayers(self.graph)
-        self.network = Network(self.graph)
-        self.motions = Motions(self.graph)
-        self.constraints = Constraints(self.graph)
-        self._handles: dict[int, Node] = {}
-        self._edits_at_last_report = -1
+        self._state = SceneState(self, limits)
 
     def __len__(self) -> int:
-        return self.graph.nodes.count
+        return self._state.graph.nodes.count
 
     def __bool__(self) -> bool:
         return True
 
     def __contains__(self, node_id: object) -> bool:
-        return node_id in self.graph.rows
+        return node_id in self._state.graph.rows
 
     def __iter__(self) -> Iterator[Node]:
-        return map(self.handle, self.graph.nodes.live().tolist())
+        return map(self._state.handle, self._state.graph.nodes.live().tolist())
 
     def create_node(
         self,
@@ -76,131 +42,24 @@ class Scene:
         if name is not None and not (isinstance(name, str) and name):
             raise Invalid("invalid_value", f"name: must be text that is not empty (got {quoted(name)}).")
         local = given_pose(position, rotation, scale, matrix)
-        parent_row = -1 if parent is None else self.node(parent).row
-        return self.handle(self.graph.add(name or self.new_id("node", self.graph.rows), parent_row, local))
+        parent_row = -1 if parent is None else self.node(parent)._row
+        return self._state.handle(
+            self._state.graph.add(name or self._state.new_id("node", self._state.graph.rows), parent_row, local)
+        )
 
     def node(self, node: Node | str) -> Node:
         """The node with this id."""
         if not isinstance(node, Node):
-            return self.handle(self.graph.row_of(node))
+            return self._state.handle(self._state.graph.row_of(node))
         if node.scene is not self:
             raise Invalid("wrong_scene", f"{node!r} belongs to another scene. Create a node in this one.")
         return node
 
     def remove_node(self, node: Node | str) -> None:
         """Remove a node, all below it, and whatever is attached to them."""
-        journal, top = self.graph.journal, self.node(node)
-        top.refuse_in_ragdoll("life")
-        for row in reversed(self.graph.subtree(top.row)):
-            handle = self._handles.get(row)
-            for listener in self.listeners:
-                listener.forget(row)
-            for system in (self.actors, self.keyframes, self.network, self.motions, self.constraints):
-                system.forget(row)
-            if handle:
-                journal.assign(handle, "_row", -1)
-                journal.pop(self._handles, row)
-                journal.pop(self.watched, handle)
-            self.graph.remove(row)
+        self._state.remove_node(self.node(node))
 
     def world_poses(self) -> tuple[tuple[str, ...], Array]:
         """The ids of all nodes, and their world position, rotation and scale as a (nodes, 10) array."""
-        rows, ids = self.graph.everything.get()
-        return ids, self.graph.world_poses(rows)
-
-    def handle(self, row: int) -> Node:
-        if row not in self._handles:
-            node = self._handles[row] = Node(self, self.graph.id_of(row), row)
-            # A handle that is made during a refused edit may name a row that is free again.
-            self.graph.journal.on_rollback(lambda: self._drop_handle(node))
-        return self._handles[row]
-
-    def new_id(self, kind: str, taken: Any) -> str:
-        count = self.counters.get(kind, 0) + 1
-        while f"{kind}-{count}" in taken:
-            count += 1
-        self.graph.journal.put(self.counters, kind, count)
-        return f"{kind}-{count}"
-
-    def announce_teleport(self, row: int, frame: Array) -> None:
-        for listener in self.listeners:
-            listener.teleported(row, frame)
-
-    def animate(self, dt: float, time: float) -> list[Event]:
-        """The Animate stage, which ends at `time`."""
-        self.time = time
-        if self.graph.intents.count:
-            ownership.advance_intents(self.graph.nodes.rows, self.graph.intents.rows, dt)
-        events = self.actors.advance(dt) + self.keyframes.advance(dt)
-        self.network.advance(dt, time)
-        events += self.motions.advance(dt)
-        self.constraints.evaluate()
-        return events
-
-    def finish_step(self) -> list[Event]:
-        """Close the targets' history, and report each new conflict of authority."""
-        graph = self.graph
-        if graph.intents.count:
-            ownership.close_intents(graph.intents.rows)
-        # A writer is first refused in the step after some edit, so other steps need no search.
-        if self._edits_at_last_report == graph.journal.edits:
-            return []
-        self._edits_at_last_report = graph.journal.edits
-        nodes, events = graph.nodes.rows, []
-        for row in np.flatnonzero(nodes["dropped"] != nodes["reported"]).tolist():
-            node = nodes[row]
-            owner = AUTHORITIES[node["authority"]]
-            events += [
-                Event(type="authority_conflict", node=graph.id_of(row), writer=writer, owner=owner)
-                for bit, writer in enumerate(AUTHORITIES)
-                if (node["dropped"] ^ node["reported"]) >> bit & 1
-            ]
-            node["reported"] = node["dropped"]
-        return events
-
-    def notify_subscribers(self) -> None:
-        for node in list(self.watched):
-            if node in self.watched:  # A callback may have removed it.
-                node.transform.notify()
-
-    def tables(self) -> dict[str, Table[Any]]:
-        """All state, by the names under which it is stored."""
-        return {
-            "nodes": self.graph.nodes,
-            "intents": self.graph.intents,
-            "actors": self.actors.table,
-            "actor_players": self.actors.animator.players,
-            "actor_layers": self.actors.animator.layers,
-            "keyframe_players": self.keyframes.animator.players,
-            "keyframe_layers": self.keyframes.animator.layers,
-            "network": self.network.table,
-            "motions": self.motions.table,
-            "constraints": self.constraints.table,
-        }
-
-    def restored(self) -> None:
-        """After the tables were replaced: keep the handles whose nodes exist, and end the others."""
-        self.graph.restored()
-        held, self._handles = self._handles, {}
-        for node in held.values():
-            node._row = self.graph.rows.get(node.id, -1)
-            if node._row >= 0:
-                self._handles[node._row] = node
-        self.watched = {node: None for node in self.watched if node._row >= 0}
-        intents = self.graph.intents.rows
-        self.match_components(PoseTarget, set(intents["node"][intents["has_target"]].tolist()))
-        for system in (self.actors, self.keyframes, self.network, self.motions, self.constraints):
-            system.restored()
-
-    def match_components(self, kind: type[Any], rows: set[int]) -> None:
-        """Give exactly these nodes a handle of `kind`, on state that is already in the tables."""
-        for row, node in self._handles.items():
-            if row not in rows and kind in node._components:
-                node._components.pop(kind)._host = None
-        for row in rows:
-            node = self.handle(row)
-            node._components.setdefault(kind, kind())._host = node
-
-    def _drop_handle(self, node: Node) -> None:
-        self._handles.pop(node._row, None)
-        node._row = -1
+        rows, ids = self._state.graph.everything.get()
+        return ids, self._state.graph.world_poses(rows)

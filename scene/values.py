@@ -6,7 +6,7 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, Strict, TypeAdapter, ValidationError
 
-from scene.errors import Invalid, quoted
+from poseblend.scene.errors import Invalid, quoted
 
 T = TypeVar("T")
 

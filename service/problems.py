@@ -4,7 +4,7 @@ import json
 from http import HTTPStatus
 from typing import Any
 
-from scene.errors import Conflict, Invalid, LimitExceeded, NotFound, PoseblendError
+from poseblend.scene.errors import Conflict, Invalid, LimitExceeded, NotFound, PoseblendError
 
 MEDIA_TYPE = "application/problem+json"
 _STATUSES = {Invalid: 422, NotFound: 404, Conflict: 409, LimitExceeded: 413}

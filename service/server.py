@@ -6,12 +6,12 @@ from typing import Any
 
 import uvicorn
 
-from scene.errors import Conflict
-from service import logs
-from service.api.app import create_app
-from service.settings import Settings
-from service.store.database import claim_folder
-from service.workers.pool import Pool
+from poseblend.scene.errors import Conflict
+from poseblend.service import logs
+from poseblend.service.api.app import create_app
+from poseblend.service.settings import Settings
+from poseblend.service.store.database import claim_folder
+from poseblend.service.workers.pool import Pool
 
 
 def serve(settings: Settings, when_ready: Callable[[Pool, str], Coroutine[Any, Any, None]] | None = None) -> None:

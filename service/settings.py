@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, SecretStr, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from scene.limits import MEGABYTE, Limits
+from poseblend.scene.limits import MEGABYTE, Limits
 
 
 def is_loopback(host: str) -> bool:

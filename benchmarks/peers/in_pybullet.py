@@ -9,7 +9,7 @@ import pybullet_data
 from scipy.spatial.transform import Rotation, Slerp
 
 from benchmarks.peers.walk import grid
-from physics.solver.library import bullet, silenced
+from poseblend.physics.bullet.library import bullet, silenced
 
 _DATA = Path(pybullet_data.getDataPath())
 _JOINTS = [1, 2, 3, 4, 5, 6, 7, 9, 10, 11, 12, 13]  # In the order of a frame of the clip.

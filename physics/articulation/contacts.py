@@ -3,14 +3,14 @@
 import math
 from typing import Annotated
 
-from physics.articulation.equations import System, begin, has_room, weigh
-from physics.articulation.rigid import append_body
-from physics.bodies.records import Bodies
-from physics.ragdolls.dynamics import append_limb
-from physics.ragdolls.records import Links, Ragdolls
-from scene.kernel import Array, Floats, Row, inline
-from scene.maths.vectors import ZERO, Vec, cross, perpendicular, rejected, scaled, unit, vec
-from scene.storage.table import record
+from poseblend.physics.articulation.equations import System, begin, has_room, weigh
+from poseblend.physics.articulation.rigid import append_body
+from poseblend.physics.bodies.records import Bodies
+from poseblend.physics.characters.dynamics import append_limb
+from poseblend.physics.characters.records import Links, Ragdolls
+from poseblend.scene.kernel import Array, Floats, Row, inline
+from poseblend.scene.maths.vectors import ZERO, Vec, cross, perpendicular, rejected, scaled, unit, vec
+from poseblend.scene.storage.table import record
 
 # Each side is a body, or a limb of a ragdoll. The normal points from the second side to the first.
 TOUCH = record(

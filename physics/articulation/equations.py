@@ -10,9 +10,9 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from scene.kernel import Array, Row, inline
-from scene.maths.vectors import clamp
-from scene.storage.table import record
+from poseblend.scene.kernel import Array, Row, inline
+from poseblend.scene.maths.vectors import clamp
+from poseblend.scene.storage.table import record
 
 EQUATION = record(
     is_support=bool,  # pybullet will find this impulse for itself, so it is not handed over.

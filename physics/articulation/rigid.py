@@ -2,13 +2,27 @@
 
 import math
 
-from physics.articulation.equations import System, Unknowns, append
-from physics.bodies.feeding import FASTEST_SPIN, set_velocity, wake
-from physics.bodies.records import NEW_POSE, velocity_at
-from scene.kernel import Row, inline
-from scene.maths.poses import frame, put_frame
-from scene.maths.quaternions import quat_at, rotate, turned, unrotate
-from scene.maths.vectors import ZERO, Vec, add, add_scaled, capped, cross, distance, dot, over, scaled, sub, times, vec
+from poseblend.physics.articulation.equations import System, Unknowns, append
+from poseblend.physics.bodies.feed import FASTEST_SPIN, set_velocity, wake
+from poseblend.physics.bodies.records import NEW_POSE, velocity_at
+from poseblend.scene.kernel import Row, inline
+from poseblend.scene.maths.poses import frame, put_frame
+from poseblend.scene.maths.quaternions import quat_at, rotate, turned, unrotate
+from poseblend.scene.maths.vectors import (
+    ZERO,
+    Vec,
+    add,
+    add_scaled,
+    capped,
+    cross,
+    distance,
+    dot,
+    over,
+    scaled,
+    sub,
+    times,
+    vec,
+)
 
 BODY_UNKNOWNS = 6
 

@@ -1,7 +1,7 @@
 """One substep of everything that is jointed."""
 
-from physics.articulation.contacts import Touches, add_contact
-from physics.articulation.equations import (
+from poseblend.physics.articulation.contacts import Touches, add_contact
+from poseblend.physics.articulation.equations import (
     Entries,
     Equations,
     System,
@@ -11,15 +11,15 @@ from physics.articulation.equations import (
     find_islands,
     relax,
 )
-from physics.articulation.rigid import load_body, store_body
-from physics.bodies.records import Bodies
-from physics.joints.equations import add_joint, measure_joint
-from physics.joints.records import Joints
-from physics.ragdolls.dynamics import load_ragdoll
-from physics.ragdolls.limits import add_limits
-from physics.ragdolls.records import Links, Ragdolls
-from scene.kernel import Floats, Ints, kernel
-from scene.maths.vectors import scaled, vec
+from poseblend.physics.articulation.rigid import load_body, store_body
+from poseblend.physics.bodies.records import Bodies
+from poseblend.physics.characters.dynamics import load_ragdoll
+from poseblend.physics.characters.limits import add_limits
+from poseblend.physics.characters.records import Links, Ragdolls
+from poseblend.physics.joints.equations import add_joint, measure_joint
+from poseblend.physics.joints.records import Joints
+from poseblend.scene.kernel import Floats, Ints, kernel
+from poseblend.scene.maths.vectors import scaled, vec
 
 
 @kernel

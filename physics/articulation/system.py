@@ -5,24 +5,24 @@ from typing import Any
 
 import numpy as np
 
-from physics.articulation.contacts import TOUCH
-from physics.articulation.equations import ENTRY, EQUATION, MOST_ENTRIES, TALLY, UNKNOWN
-from physics.articulation.rigid import BODY_UNKNOWNS
-from physics.articulation.solving import assemble, solve
-from physics.bodies.records import DYNAMIC
-from physics.bodies.system import BodySystem
-from physics.geometry.bodies import update_bounds
-from physics.geometry.box_tree import box_tree
-from physics.joints.records import MOST_EQUATIONS
-from physics.joints.system import JointSystem
-from physics.ragdolls.collisions import find_touches, measure_ragdolls
-from physics.ragdolls.dynamics import advance_ragdolls
-from physics.ragdolls.muscles import drive_ragdolls
-from physics.ragdolls.records import MOST_LINKS
-from physics.ragdolls.system import RagdollSystem
-from physics.solver.mirror import Contact
-from physics.specs import WorldSpec
-from scene.kernel import Array
+from poseblend.physics.articulation.contacts import TOUCH
+from poseblend.physics.articulation.equations import ENTRY, EQUATION, MOST_ENTRIES, TALLY, UNKNOWN
+from poseblend.physics.articulation.rigid import BODY_UNKNOWNS
+from poseblend.physics.articulation.solving import assemble, solve
+from poseblend.physics.bodies.proximity import update_bounds
+from poseblend.physics.bodies.records import DYNAMIC
+from poseblend.physics.bodies.system import BodySystem
+from poseblend.physics.bullet.sync import Contact
+from poseblend.physics.characters.collisions import find_touches, measure_ragdolls
+from poseblend.physics.characters.dynamics import advance_ragdolls
+from poseblend.physics.characters.muscles import drive_ragdolls
+from poseblend.physics.characters.records import MOST_LINKS
+from poseblend.physics.characters.system import RagdollSystem
+from poseblend.physics.geometry.aabb_tree import box_tree
+from poseblend.physics.joints.records import MOST_EQUATIONS
+from poseblend.physics.joints.system import JointSystem
+from poseblend.physics.specs import WorldSpec
+from poseblend.scene.kernel import Array
 
 _TOUCHES_PER_RAGDOLL = 160
 _MOST_NEIGHBOURS = 48  # How far into a pile supports are followed.

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from scene.kernel import Array, Row, inline
-from scene.maths.vectors import Vec, add, cross, sub, vec
-from scene.storage.table import record
+from poseblend.scene.kernel import Array, Row, inline
+from poseblend.scene.maths.vectors import Vec, add, cross, sub, vec
+from poseblend.scene.storage.table import record
 
 # In the order of `BODY_TYPES`.
 STATIC, DYNAMIC, KINEMATIC_POSITION, KINEMATIC_VELOCITY = range(4)

@@ -4,8 +4,8 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, Strict, model_validator
 
-from physics.bodies.shapes import HeightField, Mesh, Shape
-from scene.values import IDENTITY, ORIGIN, Flag, NonNegative, Number, Rotation, Share, Spec, Vector
+from poseblend.physics.geometry.specs import Collider, HeightField, Mesh
+from poseblend.scene.values import ORIGIN, Flag, NonNegative, Number, Spec, Vector
 
 BodyType = Literal["static", "dynamic", "kinematic-position", "kinematic-velocity"]
 BODY_TYPES: tuple[BodyType, ...] = get_args(BodyType)
@@ -14,16 +14,6 @@ GROUND = "@ground"  # What events and queries call the floor. No node can have t
 
 Groups = Annotated[int, Strict(), Field(ge=0, le=ALL_GROUPS, description="A bit for each of 16 groups.")]
 Mass = Annotated[float, Strict(), Field(ge=1e-6, le=1e7)]
-Friction = Annotated[float, Strict(), Field(ge=0, le=10, description="Two frictions combine by product.")]
-
-
-class Collider(Spec):
-    shape: Shape
-    position: Vector = ORIGIN
-    rotation: Rotation = IDENTITY
-    friction: Friction = 0.5
-    restitution: Share = Field(0.0, description="Two restitutions combine by product. The ground's is 1.")
-    density: Annotated[float, Strict(), Field(ge=1e-3, le=1e6)] = 1000.0
 
 
 class Drive(Spec):

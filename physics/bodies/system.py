@@ -2,29 +2,28 @@
 
 import cmath
 import math
-import warnings
 from typing import Any
 
 import numpy as np
 
-from physics.bodies.feeding import feed_bodies, is_within
-from physics.bodies.publishing import publish_bodies
-from physics.bodies.records import BODY, DYNAMIC, KINEMATIC_VELOCITY, MOVED, NEW_POSE, NEW_VELOCITY, REBUILD
-from physics.bodies.shapes import Box
-from physics.bodies.solid import Solid, rotation_matrix, solid_of
-from physics.bodies.specs import BODY_TYPES, GROUND, BodySpec, BodyType, Collider, Drive
-from physics.geometry.packing import packed_geometry
-from physics.specs import WorldSpec
-from scene.errors import BlendWarning, Conflict, Invalid, quoted
-from scene.events import Event
-from scene.graph.hierarchy import Hierarchy
-from scene.graph.records import BLENDED, PHYSICS
-from scene.kernel import Array, Row
-from scene.maths.poses import Frame, chain, frame, undone
-from scene.maths.vectors import Vec
-from scene.storage.pool import Pool
-from scene.storage.table import Attachments
-from scene.values import ORIGIN, Checker
+from poseblend.physics.bodies.feed import feed_bodies, is_within
+from poseblend.physics.bodies.publish import publish_bodies
+from poseblend.physics.bodies.records import BODY, DYNAMIC, KINEMATIC_VELOCITY, MOVED, NEW_POSE, NEW_VELOCITY, REBUILD
+from poseblend.physics.bodies.specs import BODY_TYPES, GROUND, BodySpec, BodyType, Drive
+from poseblend.physics.geometry.packing import packed_geometry
+from poseblend.physics.geometry.solid import Solid, rotation_matrix, solid_of
+from poseblend.physics.geometry.specs import Box, Collider
+from poseblend.physics.specs import WorldSpec
+from poseblend.scene.errors import Conflict, Invalid, quoted
+from poseblend.scene.events import Event
+from poseblend.scene.graph.hierarchy import Hierarchy
+from poseblend.scene.graph.records import BLENDED, PHYSICS
+from poseblend.scene.kernel import Array, Row
+from poseblend.scene.maths.poses import Frame, chain, frame, undone
+from poseblend.scene.maths.vectors import Vec
+from poseblend.scene.storage.pool import Pool
+from poseblend.scene.storage.table import Attachments
+from poseblend.scene.values import ORIGIN, Checker
 
 check_body = Checker[BodySpec](BodySpec)
 
@@ -35,11 +34,6 @@ _GROUND = BodySpec(
     group=1,
 )
 _KNOWN_TO_SOLVER = ("type", "colliders", "mass", "group", "mask", "sensor")
-
-
-def warn_of_zero_weights(spec: BodySpec) -> None:
-    if spec.physics_weight == 0 and spec.animation_weight == 0:
-        warnings.warn("Both blend weights are 0, so the body is fully physical.", BlendWarning, stacklevel=4)
 
 
 class BodySystem:

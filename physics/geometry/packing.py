@@ -4,18 +4,18 @@ import weakref
 
 import numpy as np
 
-from physics.bodies.shapes import Box, ConvexHull, Cylinder
-from physics.bodies.solid import Piece, Solid
-from physics.geometry import shapes
-from physics.geometry.box_tree import box_tree
-from scene.kernel import Array
+from poseblend.physics.geometry import distance
+from poseblend.physics.geometry.aabb_tree import box_tree
+from poseblend.physics.geometry.solid import Piece, Solid
+from poseblend.physics.geometry.specs import Box, ConvexHull, Cylinder
+from poseblend.scene.kernel import Array
 
 _packed: weakref.WeakKeyDictionary[Solid, Array] = weakref.WeakKeyDictionary()
 
 
 def packed_geometry(solid: Solid) -> Array:
     if solid not in _packed:
-        headers = np.zeros((len(solid.pieces), shapes.PIECE_SIZE))
+        headers = np.zeros((len(solid.pieces), distance.PIECE_SIZE))
         blocks = [np.array([len(headers)]), headers.reshape(-1)]
         for header, piece in zip(headers, solid.pieces, strict=True):
             kind, count, data = _describe(piece)
@@ -37,11 +37,15 @@ def _describe(piece: Piece) -> tuple[int, int, Array]:
     shape = piece.collider.shape
     if piece.vertices is None:
         kind = (
-            shapes.BOX if isinstance(shape, Box) else shapes.CYLINDER if isinstance(shape, Cylinder) else shapes.CAPSULE
+            distance.BOX
+            if isinstance(shape, Box)
+            else distance.CYLINDER
+            if isinstance(shape, Cylinder)
+            else distance.CAPSULE
         )
         return kind, 0, np.zeros(0)
     corners = piece.vertices[piece.triangles]
     if isinstance(shape, ConvexHull):
-        return shapes.HULL, len(corners), corners.ravel()
+        return distance.HULL, len(corners), corners.ravel()
     tree, order = box_tree(np.hstack([corners.min(axis=1), corners.max(axis=1)]))
-    return shapes.MESH, len(corners), np.concatenate([corners[order].ravel(), tree])
+    return distance.MESH, len(corners), np.concatenate([corners[order].ravel(), tree])

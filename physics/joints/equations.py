@@ -2,14 +2,14 @@
 
 import math
 
-from physics.articulation.equations import System, add_impulse, begin, weigh
-from physics.articulation.rigid import append_body, root_inertia
-from physics.bodies.records import Bodies
-from physics.joints.records import BALL, FIXED, HINGE, SLIDER, SPRING, Joints
-from scene.kernel import Row, inline, kernel
-from scene.maths.poses import Frame, chain, frame, undone
-from scene.maths.quaternions import from_turn, inverse, multiply, quat_at, rotate, turn_between
-from scene.maths.vectors import (
+from poseblend.physics.articulation.equations import System, add_impulse, begin, weigh
+from poseblend.physics.articulation.rigid import append_body, root_inertia
+from poseblend.physics.bodies.records import Bodies
+from poseblend.physics.joints.records import BALL, FIXED, HINGE, SLIDER, SPRING, Joints
+from poseblend.scene.kernel import Row, inline, kernel
+from poseblend.scene.maths.poses import Frame, chain, frame, undone
+from poseblend.scene.maths.quaternions import from_turn, inverse, multiply, quat_at, rotate, turn_between
+from poseblend.scene.maths.vectors import (
     X_AXIS,
     Y_AXIS,
     Z_AXIS,

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from scene.kernel import Array
-from scene.storage.table import record
+from poseblend.scene.kernel import Array
+from poseblend.scene.storage.table import record
 
 KINDS = ("fixed", "ball", "hinge", "slider", "spring")
 FIXED, BALL, HINGE, SLIDER, SPRING = range(5)

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from scene.constraints.specs import NodeId
-from scene.values import UP, Direction, Flag, Id, NonNegative, Number, Positive, Spec, Vector
+from poseblend.scene.constraints.specs import NodeId
+from poseblend.scene.values import UP, Direction, Flag, Id, NonNegative, Number, Positive, Spec, Vector
 
 
 def _ordered(limits: tuple[float, float]) -> tuple[float, float]:

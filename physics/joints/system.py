@@ -5,25 +5,25 @@ from typing import Any
 
 import numpy as np
 
-from physics.bodies.system import BodySystem
-from physics.joints.equations import joint_position
-from physics.joints.records import JOINT, KINDS
-from physics.joints.specs import AxisJoint, Joint, SpringJoint
-from scene.errors import Conflict, Invalid, quoted, unknown
-from scene.events import Event
-from scene.maths.poses import NO_FRAME, chain, undone
-from scene.maths.quaternions import NO_TURN, arc
-from scene.maths.vectors import X_AXIS
-from scene.scene import Scene
-from scene.storage.table import Derived, Table
-from scene.values import Checker
+from poseblend.physics.bodies.system import BodySystem
+from poseblend.physics.joints.equations import joint_position
+from poseblend.physics.joints.records import JOINT, KINDS
+from poseblend.physics.joints.specs import AxisJoint, Joint, SpringJoint
+from poseblend.scene.errors import Conflict, Invalid, quoted, unknown
+from poseblend.scene.events import Event
+from poseblend.scene.maths.poses import NO_FRAME, chain, undone
+from poseblend.scene.maths.quaternions import NO_TURN, arc
+from poseblend.scene.maths.vectors import X_AXIS
+from poseblend.scene.state import SceneState
+from poseblend.scene.storage.table import Derived, Table
+from poseblend.scene.values import Checker
 
 check_joint = Checker[Joint](Joint)
 _SET_FOR_LIFE = {"id", "type", "a", "b", "anchor", "anchor_b", "axis"}
 
 
 class JointSystem:
-    def __init__(self, scene: Scene, bodies: BodySystem) -> None:
+    def __init__(self, scene: SceneState, bodies: BodySystem) -> None:
         self._scene, self._bodies = scene, bodies
         self.table: Table[Joint] = Table(scene.graph.journal, JOINT, Joint, first=-1, second=-1)
         self.rows: dict[str, int] = {}

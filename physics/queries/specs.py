@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import Field, Strict
 
-from physics.bodies.shapes import Shape
-from physics.bodies.specs import ALL_GROUPS, Groups
-from scene.values import IDENTITY, ORIGIN, Direction, Flag, Length, Rotation, Spec, Vector
+from poseblend.physics.bodies.specs import ALL_GROUPS, Groups
+from poseblend.physics.geometry.specs import Shape
+from poseblend.scene.values import IDENTITY, ORIGIN, Direction, Flag, Length, Rotation, Spec, Vector
 
 
 class Query(Spec):

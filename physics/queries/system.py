@@ -5,21 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from physics.bodies.records import BODY
-from physics.bodies.solid import solid_of
-from physics.bodies.specs import Collider
-from physics.bodies.system import BodySystem
-from physics.geometry.bodies import update_bounds
-from physics.geometry.box_tree import box_tree
-from physics.geometry.packing import packed_geometry
-from physics.queries.searching import cast, find_overlaps, keep_passers, list_boxes
-from physics.queries.specs import Overlap, Ray
-from physics.ragdolls.records import MOST_LINKS
-from physics.ragdolls.system import RagdollSystem
-from scene.events import Record
-from scene.kernel import Array
-from scene.maths.poses import chain
-from scene.storage.table import Derived
+from poseblend.physics.bodies.proximity import update_bounds
+from poseblend.physics.bodies.records import BODY
+from poseblend.physics.bodies.system import BodySystem
+from poseblend.physics.characters.records import MOST_LINKS
+from poseblend.physics.characters.system import RagdollSystem
+from poseblend.physics.geometry.aabb_tree import box_tree
+from poseblend.physics.geometry.packing import packed_geometry
+from poseblend.physics.geometry.solid import solid_of
+from poseblend.physics.geometry.specs import Collider
+from poseblend.physics.queries.kernels import cast, find_overlaps, keep_passers, list_boxes
+from poseblend.physics.queries.specs import Overlap, Ray
+from poseblend.scene.events import Record
+from poseblend.scene.kernel import Array
+from poseblend.scene.maths.poses import chain
+from poseblend.scene.storage.table import Derived
 
 Part = tuple[int, int]  # The row of a body and -1, or the row of a ragdoll and one of its limbs.
 

@@ -16,16 +16,16 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
-from physics.specs import WorldSpec
-from scene.assets.asset import Asset
-from scene.assets.loading import load_asset
-from scene.assets.options import MANNEQUIN, AssetOptions
-from scene.assets.packages import ZIP_FAULTS
-from scene.errors import Invalid, PoseblendError
-from scene.files import read_file, write_whole
-from scene.kernel import Array
-from scene.limits import DEFAULT_LIMITS, Limits
-from scene.values import Index, describe_faults
+from poseblend.physics.specs import WorldSpec
+from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.loading import load_asset
+from poseblend.scene.assets.options import MANNEQUIN, AssetOptions
+from poseblend.scene.assets.packages import ZIP_FAULTS
+from poseblend.scene.errors import Invalid, PoseblendError
+from poseblend.scene.files import read_file, write_whole
+from poseblend.scene.kernel import Array
+from poseblend.scene.limits import DEFAULT_LIMITS, Limits
+from poseblend.scene.values import Index, describe_faults
 
 VERSION = 1
 _INDEX = "snapshot.json"

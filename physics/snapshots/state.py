@@ -3,68 +3,65 @@
 import copy
 import functools
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from pydantic import TypeAdapter
 
-from physics.snapshots.checking import check_tables
-from physics.snapshots.file import Column, Contents, Snapshot, StoredTable, damaged
-from scene.errors import LimitExceeded
-from scene.events import Event
-from scene.kernel import Array
-from scene.storage.table import Table
-
-if TYPE_CHECKING:
-    from physics.world import PhysicsWorld
+from poseblend.physics.simulation import Simulation
+from poseblend.physics.snapshots.file import Column, Contents, Snapshot, StoredTable, damaged
+from poseblend.physics.snapshots.validation import check_tables
+from poseblend.scene.errors import LimitExceeded
+from poseblend.scene.events import Event
+from poseblend.scene.kernel import Array
+from poseblend.scene.storage.table import Table
 
 # Worked out again before they are next read, so not worth storing.
 _SCRATCH = {"world", "basis", "bounds", "scratch", "limbs.subtree", "limbs.shown"}
 
 
-def capture(world: "PhysicsWorld") -> Snapshot:
-    """This reads arrays only, so it does not disturb the world."""
+def capture(simulation: Simulation) -> Snapshot:
+    """This reads arrays only, so it does not disturb the simulation."""
     columns = {
         name: {key: np.ascontiguousarray(values).copy() for key, values in _columns(table.rows) if key not in _SCRATCH}
-        for name, table in world.tables().items()
+        for name, table in simulation.tables().items()
     }
-    assets = dict(sorted(world.scene.actors.assets.items()))
+    assets = dict(sorted(simulation.scene.actors.assets.items()))
     contents = Contents(
-        world=world.spec,
-        step=world.step_count,
-        checksum=world.checksum(),
-        shaken=world.bodies.shaken,
-        counters=world.scene.counters,
-        queued=copy.deepcopy(list(world.queued)),
-        touching=world.reports.touching,
-        inside=world.reports.inside,
+        world=simulation.spec,
+        step=simulation.step_count,
+        checksum=simulation.checksum(),
+        shaken=simulation.bodies.shaken,
+        counters=simulation.scene.counters,
+        queued=copy.deepcopy(list(simulation.queued)),
+        touching=simulation.reports.touching,
+        inside=simulation.reports.inside,
         assets={key: asset.options for key, asset in assets.items()},
-        tables={name: _describe(table, columns[name]) for name, table in world.tables().items()},
+        tables={name: _describe(table, columns[name]) for name, table in simulation.tables().items()},
     )
     return Snapshot(contents, columns, assets)
 
 
-def put_back(world: "PhysicsWorld", snapshot: Snapshot) -> None:
+def put_back(simulation: Simulation, snapshot: Snapshot) -> None:
     """A file may say anything, so what kernels index by is checked first, and the rest is worked out again."""
-    contents, tables = snapshot.contents, world.tables()
+    contents, tables = snapshot.contents, simulation.tables()
     try:
         loaded = {
             name: _load(table, contents.tables.get(name), snapshot.columns.get(name, {}))
             for name, table in tables.items()
         }
-        check_tables(loaded, snapshot.assets, world.scene.graph.limits)
+        check_tables(loaded, snapshot.assets, simulation.scene.graph.limits)
         for name, table in tables.items():
             table.replace(*loaded[name])
-        world.step_count, world.bodies.shaken = contents.step, contents.shaken
-        world.scene.time, world.scene.counters, world.scene.actors.assets = (
-            world.time,
+        simulation.step_count, simulation.bodies.shaken = contents.step, contents.shaken
+        simulation.scene.time, simulation.scene.counters, simulation.scene.actors.assets = (
+            simulation.time,
             dict(contents.counters),
             dict(snapshot.assets),
         )
-        world.queued[:] = [Event(event, type=event["type"]) for event in copy.deepcopy(contents.queued)]
-        world.reports.touching, world.reports.inside = copy.deepcopy((contents.touching, contents.inside))
-        for system in (world.scene, world.bodies, world.joints, world.ragdolls):
-            system.restored()
+        simulation.queued[:] = [Event(event, type=event["type"]) for event in copy.deepcopy(contents.queued)]
+        simulation.reports.touching, simulation.reports.inside = copy.deepcopy((contents.touching, contents.inside))
+        simulation.restored()
     except LimitExceeded:
         raise
     except (ValueError, LookupError, TypeError) as error:

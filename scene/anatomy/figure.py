@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scene.anatomy.humanoid import Humanoid, find_humanoid
-from scene.anatomy.limbs import find_pairs
-from scene.anatomy.skeleton import Skeleton
-from scene.anatomy.strays import joined_to_spine
-from scene.assets.asset import Asset, axis_vector
-from scene.assets.options import METRES_IN, STANDARD_HEIGHT
+from poseblend.scene.anatomy.detached_bones import joined_to_spine
+from poseblend.scene.anatomy.humanoid import Humanoid, find_humanoid
+from poseblend.scene.anatomy.limbs import find_pairs
+from poseblend.scene.anatomy.skeleton import Skeleton
+from poseblend.scene.assets.asset import Asset, axis_vector
+from poseblend.scene.assets.options import METRES_IN, STANDARD_HEIGHT
 
 _STRAIGHT = 0.7  # The cosine between thighs and trunk, above which a figure is on two legs.
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from scene.anatomy.limbs import Limb
-from scene.anatomy.skeleton import Skeleton, unit
-from scene.anatomy.trunk import likeliest_trunk
-from scene.kernel import Array
+from poseblend.scene.anatomy.limbs import Limb
+from poseblend.scene.anatomy.skeleton import Skeleton, unit
+from poseblend.scene.anatomy.trunk import likeliest_trunk
+from poseblend.scene.kernel import Array
 
 SIDES = ("left", "right")
 ARM, LEG = ("upper_arm", "lower_arm", "hand"), ("upper_leg", "lower_leg", "foot")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scene.anatomy.skeleton import Skeleton
+from poseblend.scene.anatomy.skeleton import Skeleton
 
 _NOT_A_LIMB = re.compile(r"hair|skirt|wing|cape|cloth|tail|pole|ctrl|control|(?<![a-z])ik|ik(?![a-z])")
 _LONGEST_CHAIN, _FURTHEST = 14, 40  # Bones from the trunk: to the wrist or ankle at most, and to the end of a limb.

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from scene.assets.asset import Asset
-from scene.assets.tree import Tree
-from scene.kernel import Array
+from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.tree import Tree
+from poseblend.scene.kernel import Array
 
 _SAMPLED_CLIPS, _SAMPLED_FRAMES = 12, 48
 

@@ -6,9 +6,9 @@ import math
 
 import numpy as np
 
-from scene.anatomy.limbs import Limbs, Pair, find_pairs, split_limbs
-from scene.anatomy.skeleton import Skeleton, unit
-from scene.kernel import Array
+from poseblend.scene.anatomy.limbs import Limbs, Pair, find_pairs, split_limbs
+from poseblend.scene.anatomy.skeleton import Skeleton, unit
+from poseblend.scene.kernel import Array
 
 
 def likeliest_trunk(skeleton: Skeleton) -> "Trunk | None":

@@ -4,23 +4,23 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from scene.anatomy.figure import figure_of, natural_scale
-from scene.animation.animator import Animator, Playable, flat
-from scene.animation.root_motion import RootPath
-from scene.animation.specs import Play
-from scene.assets.asset import Asset
-from scene.assets.clip import Clip
-from scene.errors import Conflict, Invalid, NotFound, quoted, unknown
-from scene.events import Event
-from scene.graph.records import ANIMATION
-from scene.graph.transform import given_pose
-from scene.kernel import Array
-from scene.maths.decomposition import decompose
-from scene.maths.poses import NO_FRAME, Frame, frame
-from scene.storage.table import Attachments, record
+from poseblend.scene.anatomy.figure import figure_of, natural_scale
+from poseblend.scene.animation.animator import Animator, Playable, flat
+from poseblend.scene.animation.root_motion import RootPath
+from poseblend.scene.animation.specs import Play
+from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.clip import Clip
+from poseblend.scene.errors import Conflict, Invalid, NotFound, quoted, unknown
+from poseblend.scene.events import Event
+from poseblend.scene.graph.records import ANIMATION
+from poseblend.scene.graph.transform import given_pose
+from poseblend.scene.kernel import Array
+from poseblend.scene.maths.decomposition import decompose
+from poseblend.scene.maths.poses import NO_FRAME, Frame, frame
+from poseblend.scene.storage.table import Attachments, record
 
 if TYPE_CHECKING:
-    from scene.scene import Scene
+    from poseblend.scene.state import SceneState
 
 ACTOR = record(node=int)
 
@@ -35,7 +35,7 @@ class Actors:
     Everything here names an actor by the row of that node.
     """
 
-    def __init__(self, scene: "Scene") -> None:
+    def __init__(self, scene: "SceneState") -> None:
         self._scene, self._graph = scene, scene.graph
         self.assets: dict[str, Asset] = {}
         self.table: Attachments[str] = Attachments(scene.graph.journal, ACTOR, str)

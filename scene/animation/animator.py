@@ -8,18 +8,18 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from scene.animation.playing import BINDING, LAYER, PLAYER, advance_players
-from scene.animation.root_motion import RootPath
-from scene.animation.specs import Playback
-from scene.assets.clip import Clip
-from scene.errors import Invalid
-from scene.graph.hierarchy import Hierarchy
-from scene.graph.records import MOST_CROSSFADES
-from scene.kernel import Array, Row
-from scene.maths.poses import NO_FRAME, Frame, frame
-from scene.maths.vectors import progress, smoothstep
-from scene.storage.pool import Pool
-from scene.storage.table import Attachments, Table
+from poseblend.scene.animation.playing import BINDING, LAYER, PLAYER, advance_players
+from poseblend.scene.animation.root_motion import RootPath
+from poseblend.scene.animation.specs import Playback
+from poseblend.scene.assets.clip import Clip
+from poseblend.scene.errors import Invalid
+from poseblend.scene.graph.hierarchy import Hierarchy
+from poseblend.scene.graph.records import MOST_CROSSFADES
+from poseblend.scene.kernel import Array, Row
+from poseblend.scene.maths.poses import NO_FRAME, Frame, frame
+from poseblend.scene.maths.vectors import progress, smoothstep
+from poseblend.scene.storage.pool import Pool
+from poseblend.scene.storage.table import Attachments, Table
 
 P = TypeVar("P", bound=Playback)
 

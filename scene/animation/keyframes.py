@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from scene.animation.animator import Animator, Playable
-from scene.animation.root_motion import RootPath
-from scene.animation.sampling import CUBIC, LINEAR, ROTATION_PATH, STEP
-from scene.animation.specs import Keyframes
-from scene.assets.clip import Clip, Track
-from scene.assets.tree import Tree
-from scene.events import Event
-from scene.graph.hierarchy import Hierarchy
-from scene.kernel import Array
+from poseblend.scene.animation.animator import Animator, Playable
+from poseblend.scene.animation.root_motion import RootPath
+from poseblend.scene.animation.sampling import CUBIC, LINEAR, ROTATION_PATH, STEP
+from poseblend.scene.animation.specs import Keyframes
+from poseblend.scene.assets.clip import Clip, Track
+from poseblend.scene.assets.tree import Tree
+from poseblend.scene.events import Event
+from poseblend.scene.graph.hierarchy import Hierarchy
+from poseblend.scene.kernel import Array
 
 _ONE_NODE = Tree([-1])
 _INTERPOLATIONS = {"step": STEP, "linear": LINEAR, "cubic": CUBIC}

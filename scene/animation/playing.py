@@ -5,15 +5,15 @@ from typing import Annotated
 
 import numpy as np
 
-from scene.animation.sampling import keyed_paths, sample
-from scene.graph.ownership import intended, submit
-from scene.graph.records import ANIMATION, MOST_CROSSFADES, Intents, Nodes
-from scene.graph.world import mark_jump, set_local
-from scene.kernel import Array, Floats, Floats2, Ints, Row, inline, kernel
-from scene.maths.poses import NO_FRAME, Frame, Pose, chain, frame, mix, pose, put_frame, put_pose, undone
-from scene.maths.quaternions import from_turn, inverse, multiply, normalized
-from scene.maths.vectors import clamp, progress, scaled, smoothstep
-from scene.storage.table import record
+from poseblend.scene.animation.sampling import keyed_paths, sample
+from poseblend.scene.graph.ownership import intended, submit
+from poseblend.scene.graph.records import ANIMATION, MOST_CROSSFADES, Intents, Nodes
+from poseblend.scene.graph.world import mark_jump, set_local
+from poseblend.scene.kernel import Array, Floats, Floats2, Ints, Row, inline, kernel
+from poseblend.scene.maths.poses import NO_FRAME, Frame, Pose, chain, frame, mix, pose, put_frame, put_pose, undone
+from poseblend.scene.maths.quaternions import from_turn, inverse, multiply, normalized
+from poseblend.scene.maths.vectors import clamp, progress, scaled, smoothstep
+from poseblend.scene.storage.table import record
 
 PLAYER = record(
     held=bool,  # Its time stands still.

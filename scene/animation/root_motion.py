@@ -4,13 +4,13 @@ import functools
 
 import numpy as np
 
-from scene.animation.sampling import TRANSLATION_PATH
-from scene.animation.specs import RootMotion
-from scene.assets.clip import Clip
-from scene.assets.tree import Tree
-from scene.maths.poses import NO_FRAME, Frame, chain, frame
-from scene.maths.quaternions import NO_TURN, Quat, about_y, inverse, multiply, rotate, yaw_of
-from scene.maths.vectors import Vec, sub, times, vec
+from poseblend.scene.animation.sampling import TRANSLATION_PATH
+from poseblend.scene.animation.specs import RootMotion
+from poseblend.scene.assets.clip import Clip
+from poseblend.scene.assets.tree import Tree
+from poseblend.scene.maths.poses import NO_FRAME, Frame, chain, frame
+from poseblend.scene.maths.quaternions import NO_TURN, Quat, about_y, inverse, multiply, rotate, yaw_of
+from poseblend.scene.maths.vectors import Vec, sub, times, vec
 
 
 class RootPath:

@@ -4,9 +4,9 @@ A packed clip is: the counts of nodes and tracks; for each node, a bit per path 
 node's pose where no track moves it; a header per track; then times and values.
 """
 
-from scene.kernel import Floats, Floats2, inline, kernel
-from scene.maths.quaternions import normalized, put_quat_at, quat_at, slerp
-from scene.maths.vectors import lerp, put_at, vec_at
+from poseblend.scene.kernel import Floats, Floats2, inline, kernel
+from poseblend.scene.maths.quaternions import normalized, put_quat_at, quat_at, slerp
+from poseblend.scene.maths.vectors import lerp, put_at, vec_at
 
 TRANSLATION_PATH, ROTATION_PATH, SCALE_PATH = range(3)
 STEP, LINEAR, CUBIC = range(3)

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from scene.values import Checker, Flag, FromArray, Index, Name, NonNegative, Number, Rotation, Spec, Vector
+from poseblend.scene.values import Checker, Flag, FromArray, Index, Name, NonNegative, Number, Rotation, Spec, Vector
 
 ClipName = Annotated[Index | Name, Field(description="A clip's name or index.", union_mode="left_to_right"), FromArray]
 RootMotion = Literal["none", "translation", "full"]

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from scene.animation.sampling import ROTATION_PATH, TRANSLATION_PATH
-from scene.assets.clip import Clip, Track
-from scene.assets.options import AssetOptions, UpAxis
-from scene.assets.tree import Tree
-from scene.errors import NotFound, unknown
-from scene.kernel import Array
-from scene.maths.poses import POSITION, ROTATION
-from scene.maths.quaternions import Quat, arc, multiply, rotate
-from scene.maths.vectors import Y_AXIS, vec
+from poseblend.scene.animation.sampling import ROTATION_PATH, TRANSLATION_PATH
+from poseblend.scene.assets.clip import Clip, Track
+from poseblend.scene.assets.options import AssetOptions, UpAxis
+from poseblend.scene.assets.tree import Tree
+from poseblend.scene.errors import NotFound, unknown
+from poseblend.scene.kernel import Array
+from poseblend.scene.maths.poses import POSITION, ROTATION
+from poseblend.scene.maths.quaternions import Quat, arc, multiply, rotate
+from poseblend.scene.maths.vectors import Y_AXIS, vec
 
 
 def axis_vector(axis: UpAxis) -> Array:

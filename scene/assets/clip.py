@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from scene.animation import sampling
-from scene.kernel import Array
+from poseblend.scene.animation import sampling
+from poseblend.scene.kernel import Array
 
 PARTS = (slice(0, 3), slice(3, 7), slice(7, 10))  # By path: translation, rotation, scale.
 

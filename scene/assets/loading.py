@@ -11,17 +11,24 @@ from typing import Any
 
 import numpy as np
 
-from scene.assets.asset import Asset
-from scene.assets.bvh.reader import read_bvh
-from scene.assets.gltf.document import GLB_MAGIC, Document
-from scene.assets.gltf.reader import read_gltf
-from scene.assets.mannequin import mannequin
-from scene.assets.options import MANNEQUIN, AssetOptions
-from scene.assets.packages import ZIP_MAGIC, SideFiles, decode_text, no_side_files, open_archive, with_side_files
-from scene.errors import Invalid, quoted
-from scene.files import read_file
-from scene.limits import DEFAULT_LIMITS, Limits
-from scene.values import Checker
+from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.bvh.reader import read_bvh
+from poseblend.scene.assets.gltf.document import GLB_MAGIC, Document
+from poseblend.scene.assets.gltf.reader import read_gltf
+from poseblend.scene.assets.mannequin import mannequin
+from poseblend.scene.assets.options import MANNEQUIN, AssetOptions
+from poseblend.scene.assets.packages import (
+    ZIP_MAGIC,
+    SideFiles,
+    decode_text,
+    no_side_files,
+    open_archive,
+    with_side_files,
+)
+from poseblend.scene.errors import Invalid, quoted
+from poseblend.scene.files import read_file
+from poseblend.scene.limits import DEFAULT_LIMITS, Limits
+from poseblend.scene.values import Checker
 
 _check_options = Checker[AssetOptions](AssetOptions)
 

@@ -10,15 +10,15 @@ from xml.etree import ElementTree
 import numpy as np
 import pybullet_data
 
-from scene.animation.sampling import LINEAR, ROTATION_PATH, TRANSLATION_PATH
-from scene.assets.asset import Asset
-from scene.assets.clip import Clip, Track
-from scene.assets.options import MANNEQUIN, STANDARD_HEIGHT
-from scene.assets.tree import Tree
-from scene.kernel import Array
-from scene.maths.poses import POSITION, REST_VALUES
-from scene.maths.quaternions import NO_TURN, about_y, inverse, multiply, slerp, yaw_of
-from scene.maths.vectors import smoothstep
+from poseblend.scene.animation.sampling import LINEAR, ROTATION_PATH, TRANSLATION_PATH
+from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.clip import Clip, Track
+from poseblend.scene.assets.options import MANNEQUIN, STANDARD_HEIGHT
+from poseblend.scene.assets.tree import Tree
+from poseblend.scene.kernel import Array
+from poseblend.scene.maths.poses import POSITION, REST_VALUES
+from poseblend.scene.maths.quaternions import NO_TURN, about_y, inverse, multiply, slerp, yaw_of
+from poseblend.scene.maths.vectors import smoothstep
 
 _URDF_UNIT = 0.25  # The URDF is four times the size of its clips.
 _CLOSING_SECONDS = 0.3

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from scene.values import Spec
+from poseblend.scene.values import Spec
 
 UpAxis = Literal["x", "y", "z", "-x", "-y", "-z"]
 PositionChannels = Literal["replace", "add"]

@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from urllib.parse import unquote
 
-from scene.errors import Invalid, quoted
-from scene.limits import Limits
+from poseblend.scene.errors import Invalid, quoted
+from poseblend.scene.limits import Limits
 
 ZIP_MAGIC = b"PK"
 SideFiles = Callable[[str], bytes | None]  # From a URI to its bytes, or to None if there is no such file.

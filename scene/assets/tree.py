@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from scene.errors import Invalid
-from scene.kernel import Array
-from scene.maths.matrices import basis
-from scene.maths.quaternions import multiply
+from poseblend.scene.errors import Invalid
+from poseblend.scene.kernel import Array
+from poseblend.scene.maths.matrices import basis
+from poseblend.scene.maths.quaternions import multiply
 
 
 class Tree:

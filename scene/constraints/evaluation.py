@@ -5,16 +5,16 @@ Aiming and reaching are solved in the parent's space, so they also hold under a 
 
 import math
 
-from scene.constraints.reaching import reach_with_chain, reach_with_two_bones
-from scene.constraints.records import FOLLOW, LOOK_AT, TWO_BONE, ConstraintRows
-from scene.graph.ownership import intended, is_heard, submit
-from scene.graph.records import CONSTRAINT, Intents, Nodes
-from scene.graph.world import mark_jump, refresh, world_basis, world_frame, world_to_local
-from scene.kernel import Floats2, Ints, Row, inline, kernel
-from scene.maths.matrices import Mat, is_flat, solve
-from scene.maths.poses import NO_SCALE, chain, frame, put_frame
-from scene.maths.quaternions import Quat, inverse, looking, multiply, normalized, quat, quat_at
-from scene.maths.vectors import X_AXIS, Y_AXIS, Z_AXIS, ZERO, Vec, add, length, sub, times, vec
+from poseblend.scene.constraints.ik import reach_with_chain, reach_with_two_bones
+from poseblend.scene.constraints.records import FOLLOW, LOOK_AT, TWO_BONE, ConstraintRows
+from poseblend.scene.graph.ownership import intended, is_heard, submit
+from poseblend.scene.graph.records import CONSTRAINT, Intents, Nodes
+from poseblend.scene.graph.world import mark_jump, refresh, world_basis, world_frame, world_to_local
+from poseblend.scene.kernel import Floats2, Ints, Row, inline, kernel
+from poseblend.scene.maths.matrices import Mat, is_flat, solve
+from poseblend.scene.maths.poses import NO_SCALE, chain, frame, put_frame
+from poseblend.scene.maths.quaternions import Quat, inverse, looking, multiply, normalized, quat, quat_at
+from poseblend.scene.maths.vectors import X_AXIS, Y_AXIS, Z_AXIS, ZERO, Vec, add, length, sub, times, vec
 
 
 @inline

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import numpy as np
 
-from scene.kernel import Array
-from scene.storage.table import record
+from poseblend.scene.kernel import Array
+from poseblend.scene.storage.table import record
 
 FOLLOW, LOOK_AT, TWO_BONE, CHAIN = range(4)
 LONGEST_CHAIN = 33

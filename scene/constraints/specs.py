@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from scene.values import IDENTITY, ORIGIN, UP, Direction, Flag, Index, Name, Rotation, Spec, Vector
+from poseblend.scene.values import IDENTITY, ORIGIN, UP, Direction, Flag, Index, Name, Rotation, Spec, Vector
 
 # In Python a node can stand for its id.
 NodeId = Annotated[Name, BeforeValidator(lambda node: getattr(node, "id", node))]

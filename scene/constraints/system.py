@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from scene.constraints.evaluation import evaluate_constraints
-from scene.constraints.records import CHAIN, CONSTRAINT_ROW, FOLLOW, LONGEST_CHAIN, LOOK_AT, TWO_BONE
-from scene.constraints.specs import ChainIK, Constraint, Follow, LookAt, TwoBoneIK
-from scene.errors import Invalid, quoted
-from scene.graph.hierarchy import Hierarchy
-from scene.kernel import Array
-from scene.storage.table import Attachments, Derived
-from scene.values import ORIGIN
+from poseblend.scene.constraints.evaluation import evaluate_constraints
+from poseblend.scene.constraints.records import CHAIN, CONSTRAINT_ROW, FOLLOW, LONGEST_CHAIN, LOOK_AT, TWO_BONE
+from poseblend.scene.constraints.specs import ChainIK, Constraint, Follow, LookAt, TwoBoneIK
+from poseblend.scene.errors import Invalid, quoted
+from poseblend.scene.graph.hierarchy import Hierarchy
+from poseblend.scene.kernel import Array
+from poseblend.scene.storage.table import Attachments, Derived
+from poseblend.scene.values import ORIGIN
 
 
 class Constraints:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, ClassVar
 
 if TYPE_CHECKING:
-    from scene.graph.node import Node
+    from poseblend.scene.graph.node import Node
 
 
 class Component:

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from scene.errors import Conflict, Invalid, quoted, unknown
-from scene.graph import world
-from scene.graph.records import INTENT, NODE
-from scene.kernel import Array, Row
-from scene.limits import Limits
-from scene.maths.matrices import basis
-from scene.maths.poses import POSITION, REST_VALUES, ROTATION, SCALE
-from scene.storage.journal import Journal
-from scene.storage.table import Attachments, Derived, Table
+from poseblend.scene.errors import Conflict, Invalid, quoted, unknown
+from poseblend.scene.graph import world
+from poseblend.scene.graph.records import INTENT, NODE
+from poseblend.scene.kernel import Array, Row
+from poseblend.scene.limits import Limits
+from poseblend.scene.maths.matrices import basis
+from poseblend.scene.maths.poses import POSITION, REST_VALUES, ROTATION, SCALE
+from poseblend.scene.storage.journal import Journal
+from poseblend.scene.storage.table import Attachments, Derived, Table
 
 
 def matrix_of(values: Array) -> Array:

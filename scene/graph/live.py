@@ -5,7 +5,7 @@ from typing import Any, Self, overload
 
 import numpy as np
 
-from scene.kernel import Array
+from poseblend.scene.kernel import Array
 
 Reader = Callable[[], Array]
 Writer = Callable[[Any], None]

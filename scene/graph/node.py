@@ -5,24 +5,24 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 
-from scene.animation.specs import Keyframes
-from scene.authority import AUTHORITIES, Authority
-from scene.constraints.specs import Constraint
-from scene.errors import Conflict, Elsewhere, Invalid, NotFound, quoted
-from scene.graph.component import Component
-from scene.graph.hierarchy import matrix_of
-from scene.graph.pose_target import PoseTarget
-from scene.graph.posed import changed_pose
-from scene.graph.records import KINEMATIC, MANUAL, PHYSICS
-from scene.graph.transform import Transform
-from scene.kernel import Array
-from scene.maths.decomposition import decompose
-from scene.motion.specs import Motion
-from scene.network.specs import NetworkPoses
-from scene.values import Checker, check_non_negative
+from poseblend.scene.animation.specs import Keyframes
+from poseblend.scene.authority import AUTHORITIES, Authority
+from poseblend.scene.constraints.specs import Constraint
+from poseblend.scene.errors import Conflict, Elsewhere, Invalid, NotFound, quoted
+from poseblend.scene.graph.component import Component
+from poseblend.scene.graph.hierarchy import matrix_of
+from poseblend.scene.graph.pose_target import PoseTarget
+from poseblend.scene.graph.posed import changed_pose
+from poseblend.scene.graph.records import KINEMATIC, MANUAL, PHYSICS
+from poseblend.scene.graph.transform import Transform
+from poseblend.scene.kernel import Array
+from poseblend.scene.maths.decomposition import decompose
+from poseblend.scene.motion.specs import Motion
+from poseblend.scene.network.specs import NetworkPoses
+from poseblend.scene.values import Checker, check_non_negative
 
 if TYPE_CHECKING:
-    from scene.scene import Scene
+    from poseblend.scene.scene import Scene
 
 C = TypeVar("C", bound=Component)
 
@@ -41,8 +41,9 @@ class Node:
 
     def __init__(self, scene: "Scene", node_id: str, row: int) -> None:
         self.scene = scene
+        self._state = scene._state
         self.id = node_id
-        self._row = row
+        self._index = row
         self._components: dict[type[Component], Component] = {}
 
     def __repr__(self) -> str:
@@ -53,10 +54,10 @@ class Node:
         return self.id
 
     @property
-    def row(self) -> int:
-        if self._row < 0:
+    def _row(self) -> int:
+        if self._index < 0:
             raise NotFound("node_removed", f"Node {quoted(self.id)} was removed. Create a new one.")
-        return self._row
+        return self._index
 
     @cached_property
     def transform(self) -> Transform:
@@ -64,8 +65,8 @@ class Node:
 
     @property
     def parent(self) -> "Node | None":
-        parent = self.scene.graph.parent_of(self.row)
-        return self.scene.handle(parent) if parent >= 0 else None
+        parent = self._state.graph.parent_of(self._row)
+        return self._state.handle(parent) if parent >= 0 else None
 
     @parent.setter
     def parent(self, parent: "Node | str | None") -> None:
@@ -73,24 +74,24 @@ class Node:
 
     @property
     def children(self) -> list["Node"]:
-        return [self.scene.handle(row) for row in self.scene.graph.children_of(self.row)]
+        return [self._state.handle(row) for row in self._state.graph.children_of(self._row)]
 
     def set_parent(self, parent: "Node | str | None", keep_world: bool = False) -> None:
         """Move under another node, keeping the local pose, or else the world pose as far as one can."""
-        graph, row = self.scene.graph, self.row
-        self.refuse_in_ragdoll("parent")
-        old, new = graph.parent_of(row), -1 if parent is None else self.scene.node(parent).row
+        graph, row = self._state.graph, self._row
+        self._refuse_in_ragdoll("parent")
+        old, new = graph.parent_of(row), -1 if parent is None else self.scene.node(parent)._row
         if old == new:
             return
         with graph.journal.transaction():
             graph.reparent(row, new)
-            self.scene.constraints.check_order()
+            self._state.constraints.check_order()
             if keep_world:
                 graph.to_local(row, graph.nodes[row]["local"])  # Refuses a parent of zero scale.
                 self._rebase(np.linalg.solve(graph.world_matrix(new), graph.world_matrix(old)))
             elif graph.nodes[row]["authority"] == PHYSICS:
-                self.scene.announce_teleport(row, graph.fresh(row)["world"][:7].copy())
-        self.transform.notify()
+                self._state.announce_teleport(row, graph.fresh(row)["world"][:7].copy())
+        self.transform._notify()
 
     def remove(self) -> None:
         """Remove this node and all below it."""
@@ -98,7 +99,7 @@ class Node:
 
     @property
     def transform_authority(self) -> Authority:
-        return AUTHORITIES[int(self.scene.graph.nodes[self.row]["authority"])]
+        return AUTHORITIES[int(self._state.graph.nodes[self._row]["authority"])]
 
     @transform_authority.setter
     def transform_authority(self, authority: Authority) -> None:
@@ -106,13 +107,13 @@ class Node:
 
     def set_authority(self, authority: Authority, fade: float = 0.0) -> None:
         """Hand the transform over. Nothing moves until the next step, from which `fade` seconds count."""
-        graph, row = self.scene.graph, self.row
+        graph, row = self._state.graph, self._row
         new = AUTHORITIES.index(_check_authority(authority, "authority"))
         old = int(graph.nodes[row]["authority"])
         fade = check_non_negative(fade, "fade")
         if new == old:
             return
-        self.refuse_in_ragdoll("authority")
+        self._refuse_in_ragdoll("authority")
         graph.nodes.edit(row)["authority"] = new
         graph.nodes.touch()
         if fade > 0 or graph.intent_of(row) is not None:
@@ -123,30 +124,30 @@ class Node:
         if fade == 0 and new not in (MANUAL, KINEMATIC):  # Those two go on from the pose that is shown.
             graph.nodes.edit(row)["jumps"] += 1
             graph.nodes[row]["seen_version"] = -1
-        for listener in self.scene.listeners:
+        if listener := self._state.listener:
             listener.authority_changed(row, old)
 
     def teleport(self, position: Any = None, rotation: Any = None) -> None:
         """Put the node, its target and its body at a world pose, whoever owns it. Adds no velocity."""
-        graph, row = self.scene.graph, self.row
-        self.refuse_in_ragdoll("place")
+        graph, row = self._state.graph, self._row
+        self._refuse_in_ragdoll("place")
 
         def moved(local: Array) -> Array:
             return graph.to_local(row, changed_pose(graph.to_world(row, local), position, rotation))
 
         graph.set_local(row, moved(graph.nodes[row]["local"]))
         graph.mark_jump(row)
-        self.scene.motions.release(row)
+        self._state.motions.release(row)
         if graph.intent_of(row) is not None:
             graph.edit_intent(row)["fade_duration"] = 0.0
         if target := self.get_component(PoseTarget):
             target._seed(moved(target._values()))
             target.mark_dirty()
-        self.scene.announce_teleport(row, changed_pose(np.full(10, np.nan), position, rotation)[:7])
-        self.transform.notify()
+        self._state.announce_teleport(row, changed_pose(np.full(10, np.nan), position, rotation)[:7])
+        self.transform._notify()
 
     def add_component(self, component: C) -> C:
-        journal = self.scene.graph.journal
+        journal = self._state.graph.journal
         if not isinstance(component, Component):
             raise Invalid("invalid_value", "Give an instance of a component, such as PoseTarget().")
         kind = _kind_of(type(component))
@@ -161,7 +162,7 @@ class Node:
         return component
 
     def get_component(self, kind: type[C]) -> C | None:
-        _ = self.row  # A removed node raises.
+        _ = self._row  # A removed node raises.
         component = self._components.get(_kind_of(kind))
         return component if isinstance(component, kind) else None
 
@@ -171,41 +172,41 @@ class Node:
         if found is None or not (isinstance(component, type) or component is found):
             return None
         found._detaching()
-        self.scene.graph.journal.pop(self._components, _kind_of(type(found)))
-        self.scene.graph.journal.assign(found, "_host", None)
+        self._state.graph.journal.pop(self._components, _kind_of(type(found)))
+        self._state.graph.journal.assign(found, "_host", None)
         return found
 
     def play(self, keyframes: Keyframes | dict[str, Any] | None) -> None:
         """Play keyframes on this node, as `animation`. None stops them."""
-        self.scene.keyframes.play(self.row, _check_keyframes(keyframes, "keyframes"))
+        self._state.keyframes.play(self._row, _check_keyframes(keyframes, "keyframes"))
 
     @property
     def motion(self) -> Motion | None:
         """The controller that writes as `kinematic`."""
-        return self.scene.motions.table.spec_of(self.row)
+        return self._state.motions.table.spec_of(self._row)
 
     @motion.setter
     def motion(self, motion: Motion | dict[str, Any] | None) -> None:
-        self.scene.motions.set(self.row, _check_motion(motion, "motion"))
+        self._state.motions.set(self._row, _check_motion(motion, "motion"))
 
     @property
     def constraint(self) -> Constraint | None:
         """The rule that writes as `constraint`."""
-        return self.scene.constraints.table.spec_of(self.row)
+        return self._state.constraints.table.spec_of(self._row)
 
     @constraint.setter
     def constraint(self, constraint: Constraint | dict[str, Any] | None) -> None:
-        self.scene.constraints.set(self.row, _check_constraint(constraint, "constraint"))
+        self._state.constraints.set(self._row, _check_constraint(constraint, "constraint"))
 
     def receive_poses(self, poses: NetworkPoses | dict[str, Any] | None) -> None:
         """Take time-stamped poses, to be played back as `network`. None drops those that are buffered."""
         if poses is None:
-            self.scene.network.forget(self.row)
+            self._state.network.forget(self._row)
         else:
-            self.scene.network.receive(self.row, _check_network_poses(poses), self.scene.time)
+            self._state.network.receive(self._row, _check_network_poses(poses), self._state.time)
 
-    def refuse_in_ragdoll(self, what: str) -> None:
-        if self.scene.graph.nodes[self.row]["in_ragdoll"]:
+    def _refuse_in_ragdoll(self, what: str) -> None:
+        if self._state.graph.nodes[self._row]["in_ragdoll"]:
             raise Conflict(
                 "ragdoll_bone",
                 f"Node {quoted(self.id)} is a bone of a ragdoll, which decides its {what}. "
@@ -214,7 +215,7 @@ class Node:
 
     def _rebase(self, change: Array) -> None:
         """Express every local pose of this node in a new parent's space."""
-        graph, row = self.scene.graph, self.row
+        graph, row = self._state.graph, self._row
         graph.set_local(row, decompose(change @ matrix_of(graph.nodes[row]["local"]))[0])
         if graph.intent_of(row) is not None:
             intent = graph.edit_intent(row)

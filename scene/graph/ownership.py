@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from scene.graph.records import BLENDED, Intents, Nodes
-from scene.graph.world import set_local
-from scene.kernel import inline, kernel
-from scene.maths.poses import Pose, mix, pose, put_pose
-from scene.maths.vectors import progress
+from poseblend.scene.graph.records import BLENDED, Intents, Nodes
+from poseblend.scene.graph.world import set_local
+from poseblend.scene.kernel import inline, kernel
+from poseblend.scene.maths.poses import Pose, mix, pose, put_pose
+from poseblend.scene.maths.vectors import progress
 
 
 @inline

@@ -4,14 +4,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from scene.errors import Invalid
-from scene.graph.component import Component
-from scene.graph.live import LiveQuaternion, LiveVector
-from scene.graph.posed import Posed, changed_pose
-from scene.graph.records import INTENT
-from scene.kernel import Array, Row
-from scene.maths.poses import POSITION, REST_VALUES, ROTATION, SCALE
-from scene.values import check_non_negative
+from poseblend.scene.errors import Invalid
+from poseblend.scene.graph.component import Component
+from poseblend.scene.graph.live import LiveQuaternion, LiveVector
+from poseblend.scene.graph.posed import Posed, changed_pose
+from poseblend.scene.graph.records import INTENT
+from poseblend.scene.kernel import Array, Row
+from poseblend.scene.maths.poses import POSITION, REST_VALUES, ROTATION, SCALE
+from poseblend.scene.values import check_non_negative
 
 _POSES = ("target", "previous", "used")
 
@@ -32,7 +32,7 @@ class PoseTarget(Component, Posed):
     @property
     def version(self) -> int:
         """Grows with every change to the pose. Compare versions, and never subtract them."""
-        return int(self._row()["version"]) + (self._host.scene.graph.epoch if self._host else 0)
+        return int(self._row()["version"]) + (self._host._state.graph.epoch if self._host else 0)
 
     @property
     def previous_position(self) -> LiveVector:
@@ -83,10 +83,10 @@ class PoseTarget(Component, Posed):
         row["seeded"], row["glide_duration"] = True, 0.0
 
     def _row(self) -> Row:
-        return self._host.scene.graph.intent_of(self._host.row) if self._host else self._loose
+        return self._host._state.graph.intent_of(self._host._row) if self._host else self._loose
 
     def _edit(self) -> Row:
-        return self._host.scene.graph.edit_intent(self._host.row) if self._host else self._loose
+        return self._host._state.graph.edit_intent(self._host._row) if self._host else self._loose
 
     def _values(self) -> Array:
         values: Array = self._row()["target"]
@@ -94,7 +94,7 @@ class PoseTarget(Component, Posed):
 
     def _take_over(self) -> None:
         if self._host:
-            self._host.scene.motions.release(self._host.row)
+            self._host._state.motions.release(self._host._row)
 
     def _write(self, values: Array) -> None:
         self._take_over()

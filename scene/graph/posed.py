@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 from typing import Any
 
-from scene.graph.live import LiveQuaternion, LiveVector
-from scene.kernel import Array
-from scene.maths.poses import POSITION, ROTATION, SCALE
-from scene.values import check_rotation, check_vector
+from poseblend.scene.graph.live import LiveQuaternion, LiveVector
+from poseblend.scene.kernel import Array
+from poseblend.scene.maths.poses import POSITION, ROTATION, SCALE
+from poseblend.scene.values import check_rotation, check_vector
 
 
 def changed_pose(values: Array, position: Any = None, rotation: Any = None, scale: Any = None) -> Array:

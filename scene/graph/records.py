@@ -4,8 +4,8 @@ from typing import Annotated
 
 import numpy as np
 
-from scene.kernel import Array
-from scene.storage.table import record
+from poseblend.scene.kernel import Array
+from poseblend.scene.storage.table import record
 
 # In the order of `AUTHORITIES`.
 MANUAL, ANIMATION, KINEMATIC, PHYSICS, BLENDED, CONSTRAINT, NETWORK = range(7)

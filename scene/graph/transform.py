@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from scene.errors import AuthorityWarning, Conflict, Invalid
-from scene.graph.hierarchy import matrix_of
-from scene.graph.posed import Posed, changed_pose
-from scene.graph.records import MANUAL
-from scene.kernel import Array, Row
-from scene.maths.decomposition import pose_of_matrix
-from scene.maths.poses import POSITION, REST_VALUES, ROTATION, SCALE
-from scene.maths.quaternions import looking
-from scene.maths.vectors import length, sub, vec
-from scene.values import UP, check_direction, check_vector
+from poseblend.scene.errors import AuthorityWarning, Conflict, Invalid
+from poseblend.scene.graph.hierarchy import matrix_of
+from poseblend.scene.graph.posed import Posed, changed_pose
+from poseblend.scene.graph.records import MANUAL
+from poseblend.scene.kernel import Array, Row
+from poseblend.scene.maths.decomposition import pose_of_matrix
+from poseblend.scene.maths.poses import POSITION, REST_VALUES, ROTATION, SCALE
+from poseblend.scene.maths.quaternions import looking
+from poseblend.scene.maths.vectors import length, sub, vec
+from poseblend.scene.values import UP, check_direction, check_vector
 
 if TYPE_CHECKING:
-    from scene.graph.node import Node
+    from poseblend.scene.graph.node import Node
 
 
 def given_pose(position: Any, rotation: Any, scale: Any, matrix: Any, base: Array | None = None) -> Array:
@@ -55,7 +55,7 @@ class Transform(Posed):
 
     def __init__(self, node: "Node") -> None:
         self._node = node
-        self._graph = node.scene.graph
+        self._graph = node._state.graph
         self._subscriptions: list[weakref.ref[Subscription]] = []
         self._notified: object = None
         self._warned = False
@@ -69,7 +69,7 @@ class Transform(Posed):
     @property
     def version(self) -> int:
         """Changes whenever the local pose does. Compare versions only for equality."""
-        return self._graph.epoch + int(self._graph.nodes[self._node.row]["version"])
+        return self._graph.epoch + int(self._graph.nodes[self._node._row]["version"])
 
     @property
     def matrix(self) -> Array:
@@ -81,7 +81,7 @@ class Transform(Posed):
 
     @property
     def world_matrix(self) -> Array:
-        return self._cached("world", self._world_version(), lambda: self._graph.world_matrix(self._node.row))
+        return self._cached("world", self._world_version(), lambda: self._graph.world_matrix(self._node._row))
 
     @property
     def inverse_world_matrix(self) -> Array:
@@ -112,7 +112,7 @@ class Transform(Posed):
 
     def look_at(self, point: Any, up: Any = UP) -> Self:
         """Turn -Z toward a point in the world. A point at the node's own place changes nothing."""
-        row, up = self._node.row, check_direction(up, "up")
+        row, up = self._node._row, check_direction(up, "up")
         values = self._graph.to_world(row, self._values())
         forward = sub(check_vector(point, "point"), vec(values))
         if length(forward) > 1e-12:
@@ -133,10 +133,10 @@ class Transform(Posed):
             self._notified = self._stamp()
         subscription = Subscription(callback)
         self._subscriptions.append(weakref.ref(subscription))
-        self._node.scene.watched[self._node] = None
+        self._node._state.watched[self._node] = None
         return subscription
 
-    def notify(self) -> None:
+    def _notify(self) -> None:
         """Tell the subscribers, if the pose has changed since they last heard."""
         if not self._subscriptions or self._notified == self._stamp():
             return
@@ -150,19 +150,19 @@ class Transform(Posed):
         held = [each for reference in self._subscriptions if (each := reference()) and each.callback]
         self._subscriptions = [weakref.ref(each) for each in held]
         if not held:
-            self._node.scene.watched.pop(self._node, None)
+            self._node._state.watched.pop(self._node, None)
         return held
 
     def _stamp(self) -> object:
         return self.version - self._graph.epoch, self._values().tobytes()
 
     def _values(self) -> Array:
-        values: Array = self._graph.nodes[self._node.row]["local"]
+        values: Array = self._graph.nodes[self._node._row]["local"]
         return values
 
     def _fade_to_manual(self) -> Row | None:
         """While a node fades over to the application, writes set where the fade is heading."""
-        row = self._node.row
+        row = self._node._row
         intent = self._graph.intent_of(row)
         fading = intent is not None and intent["fade_duration"] > 0
         return intent if fading and self._graph.nodes[row]["authority"] == MANUAL else None
@@ -172,7 +172,7 @@ class Transform(Posed):
         return self._values() if intent is None else np.asarray(intent["fade_to"])
 
     def _write(self, values: Array) -> None:
-        row = self._node.row
+        row = self._node._row
         if self._graph.nodes[row]["authority"] != MANUAL and not self._warned:
             self._warned = True
             warnings.warn(
@@ -185,10 +185,10 @@ class Transform(Posed):
             self._graph.edit_intent(row)["fade_to"] = values
             return
         self._graph.set_local(row, values)
-        self.notify()
+        self._notify()
 
     def _world_version(self) -> int:
-        return int(self._graph.fresh(self._node.row)["world_version"])
+        return int(self._graph.fresh(self._node._row)["world_version"])
 
     def _cached(self, name: str, version: int, build: Callable[[], Array]) -> Array:
         key = version, self._graph.rewinds
@@ -205,7 +205,7 @@ class Transform(Posed):
             ) from None
 
     def _read_world(self, part: slice, out: Array | None) -> Array:
-        values: Array = self._graph.fresh(self._node.row)["world"][part]
+        values: Array = self._graph.fresh(self._node._row)["world"][part]
         if out is None:
             return values.copy()
         if isinstance(out, np.ndarray) and (out.shape != values.shape or out.dtype.kind != "f"):

@@ -1,11 +1,22 @@
 """World poses, worked out on demand and only for nodes that moved."""
 
-from scene.graph.records import Nodes
-from scene.kernel import Floats, Floats2, Ints, Row, inline, kernel
-from scene.maths.matrices import Mat, apply, basis, closest_rotation, is_flat, mat, product, put_mat, scale_of, solve
-from scene.maths.poses import NO_SCALE, Frame, Pose, frame, pose, put_pose
-from scene.maths.quaternions import NO_TURN, Quat, inverse, multiply, normalized, quat_at, rotate
-from scene.maths.vectors import ZERO, Vec, add, scaled, sub, vec, vec_at
+from poseblend.scene.graph.records import Nodes
+from poseblend.scene.kernel import Floats, Floats2, Ints, Row, inline, kernel
+from poseblend.scene.maths.matrices import (
+    Mat,
+    apply,
+    basis,
+    closest_rotation,
+    is_flat,
+    mat,
+    product,
+    put_mat,
+    scale_of,
+    solve,
+)
+from poseblend.scene.maths.poses import NO_SCALE, Frame, Pose, frame, pose, put_pose
+from poseblend.scene.maths.quaternions import NO_TURN, Quat, inverse, multiply, normalized, quat_at, rotate
+from poseblend.scene.maths.vectors import ZERO, Vec, add, scaled, sub, vec, vec_at
 
 
 @inline

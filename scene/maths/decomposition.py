@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from scene.errors import Invalid
-from scene.kernel import Array
-from scene.maths.quaternions import from_axes
-from scene.values import LARGEST
+from poseblend.scene.errors import Invalid
+from poseblend.scene.kernel import Array
+from poseblend.scene.maths.quaternions import from_axes
+from poseblend.scene.values import LARGEST
 
 
 def decompose(matrix: Array) -> tuple[Array, float]:

@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
-from scene.kernel import inline
-from scene.maths.quaternions import Quat, from_axes, rotate
-from scene.maths.vectors import (
+from poseblend.scene.kernel import inline
+from poseblend.scene.maths.quaternions import Quat, from_axes, rotate
+from poseblend.scene.maths.vectors import (
     X_AXIS,
     Y_AXIS,
     Z_AXIS,

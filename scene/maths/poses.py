@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from scene.kernel import inline
-from scene.maths.quaternions import Quat, inverse, multiply, put_quat_at, quat_at, rotate, slerp, unrotate
-from scene.maths.vectors import Vec, add, lerp, put_at, scaled, sub, vec_at
+from poseblend.scene.kernel import inline
+from poseblend.scene.maths.quaternions import Quat, inverse, multiply, put_quat_at, quat_at, rotate, slerp, unrotate
+from poseblend.scene.maths.vectors import Vec, add, lerp, put_at, scaled, sub, vec_at
 
 Pose = tuple[Vec, Quat, Vec]
 Frame = tuple[Vec, Quat]

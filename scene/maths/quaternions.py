@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from scene.kernel import inline
-from scene.maths.vectors import Vec, add, add_scaled, cross, dot, length, perpendicular, scaled, unit
+from poseblend.scene.kernel import inline
+from poseblend.scene.maths.vectors import Vec, add, add_scaled, cross, dot, length, perpendicular, scaled, unit
 
 Quat = tuple[float, float, float, float]
 

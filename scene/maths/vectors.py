@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from scene.kernel import inline
+from poseblend.scene.kernel import inline
 
 Vec = tuple[float, float, float]
 

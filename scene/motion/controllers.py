@@ -2,14 +2,14 @@
 
 from typing import Annotated
 
-from scene.animation.sampling import find_key
-from scene.graph.ownership import intended, is_heard, submit
-from scene.graph.records import BLENDED, KINEMATIC, Intents, Nodes
-from scene.graph.world import local_to_world, mark_jump, world_to_local
-from scene.kernel import Array, Floats, Ints, Row, inline, kernel
-from scene.maths.poses import Frame, frame, pose, put_frame, put_pose
-from scene.maths.quaternions import looking, slerp, turned
-from scene.maths.vectors import (
+from poseblend.scene.animation.sampling import find_key
+from poseblend.scene.graph.ownership import intended, is_heard, submit
+from poseblend.scene.graph.records import BLENDED, KINEMATIC, Intents, Nodes
+from poseblend.scene.graph.world import local_to_world, mark_jump, world_to_local
+from poseblend.scene.kernel import Array, Floats, Ints, Row, inline, kernel
+from poseblend.scene.maths.poses import Frame, frame, pose, put_frame, put_pose
+from poseblend.scene.maths.quaternions import looking, slerp, turned
+from poseblend.scene.maths.vectors import (
     Y_AXIS,
     Vec,
     add,
@@ -26,8 +26,8 @@ from scene.maths.vectors import (
     vec,
     vec_at,
 )
-from scene.motion.spline import SAMPLE_SIZE
-from scene.storage.table import record
+from poseblend.scene.motion.spline import SAMPLE_SIZE
+from poseblend.scene.storage.table import record
 
 VELOCITY, EASED, PATH = range(3)
 EASINGS = ("linear", "ease_in", "ease_out", "ease_in_out")

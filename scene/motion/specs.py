@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from scene.values import ORIGIN, Flag, NonNegative, Positive, Rotation, Spec, Vector
+from poseblend.scene.values import ORIGIN, Flag, NonNegative, Positive, Rotation, Spec, Vector
 
 Easing = Literal["linear", "ease_in", "ease_out", "ease_in_out"]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scene.kernel import Array
+from poseblend.scene.kernel import Array
 
 SAMPLE_SIZE = 4  # Distance, then the point.
 

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from scene.events import Event
-from scene.graph.hierarchy import Hierarchy
-from scene.kernel import Array
-from scene.motion.controllers import EASED, EASINGS, MOTION, PATH, VELOCITY, advance_motions
-from scene.motion.specs import FollowPath, Motion, MoveTo, Velocity
-from scene.motion.spline import SAMPLE_SIZE, sample_spline
-from scene.storage.pool import Pool
-from scene.storage.table import Attachments, Derived
-from scene.values import IDENTITY, ORIGIN
+from poseblend.scene.events import Event
+from poseblend.scene.graph.hierarchy import Hierarchy
+from poseblend.scene.kernel import Array
+from poseblend.scene.motion.controllers import EASED, EASINGS, MOTION, PATH, VELOCITY, advance_motions
+from poseblend.scene.motion.specs import FollowPath, Motion, MoveTo, Velocity
+from poseblend.scene.motion.spline import SAMPLE_SIZE, sample_spline
+from poseblend.scene.storage.pool import Pool
+from poseblend.scene.storage.table import Attachments, Derived
+from poseblend.scene.values import IDENTITY, ORIGIN
 
 
 class Motions:

@@ -3,15 +3,28 @@
 import math
 from typing import Annotated
 
-from scene.animation.sampling import find_key, hermite
-from scene.graph.ownership import intended, is_heard, submit
-from scene.graph.records import NETWORK, Intents, Nodes
-from scene.graph.world import mark_jump
-from scene.kernel import Array, Floats, Row, inline, kernel
-from scene.maths.poses import Frame, frame, put_frame
-from scene.maths.quaternions import quat_at, slerp, turn_between, turned
-from scene.maths.vectors import ZERO, Vec, add, add_scaled, capped, length, lerp, put, scaled, sub, vec, vec_at
-from scene.storage.table import record
+from poseblend.scene.animation.sampling import find_key, hermite
+from poseblend.scene.graph.ownership import intended, is_heard, submit
+from poseblend.scene.graph.records import NETWORK, Intents, Nodes
+from poseblend.scene.graph.world import mark_jump
+from poseblend.scene.kernel import Array, Floats, Row, inline, kernel
+from poseblend.scene.maths.poses import Frame, frame, put_frame
+from poseblend.scene.maths.quaternions import quat_at, slerp, turn_between, turned
+from poseblend.scene.maths.vectors import (
+    ZERO,
+    Vec,
+    add,
+    add_scaled,
+    capped,
+    length,
+    lerp,
+    put,
+    scaled,
+    sub,
+    vec,
+    vec_at,
+)
+from poseblend.scene.storage.table import record
 
 SAMPLE_SIZE = 8  # Time, position, rotation.
 _CORRECTION_SECONDS = 0.06  # The time constant with which a wrong guess is taken back.

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from scene.values import NonNegative, Number, Rotation, Spec, Vector
+from poseblend.scene.values import NonNegative, Number, Rotation, Spec, Vector
 
 MOST_POSES = 4096
 

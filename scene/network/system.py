@@ -4,12 +4,12 @@ import bisect
 
 import numpy as np
 
-from scene.errors import Invalid
-from scene.graph.hierarchy import Hierarchy
-from scene.network.playback import BUFFER, play_buffers
-from scene.network.specs import MOST_POSES, NetworkPoses
-from scene.storage.pool import Pool
-from scene.storage.table import Attachments
+from poseblend.scene.errors import Invalid
+from poseblend.scene.graph.hierarchy import Hierarchy
+from poseblend.scene.network.playback import BUFFER, play_buffers
+from poseblend.scene.network.specs import MOST_POSES, NetworkPoses
+from poseblend.scene.storage.pool import Pool
+from poseblend.scene.storage.table import Attachments
 
 Sample = tuple[float, float, float, float, float, float, float, float]
 

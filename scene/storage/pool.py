@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from scene.kernel import Array
+from poseblend.scene.kernel import Array
 
 
 class Pool:

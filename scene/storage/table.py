@@ -8,8 +8,8 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from scene.kernel import Array, Row
-from scene.storage.journal import Journal
+from poseblend.scene.kernel import Array, Row
+from poseblend.scene.storage.journal import Journal
 
 S = TypeVar("S")
 

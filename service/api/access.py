@@ -5,10 +5,10 @@ from urllib.parse import parse_qs, urlsplit
 
 from starlette.types import Scope
 
-from scene.errors import quoted
-from service.api.viewer import FILES_PATH
-from service.problems import Refusal
-from service.settings import Settings, is_loopback
+from poseblend.scene.errors import quoted
+from poseblend.service.api.viewer import FILES_PATH
+from poseblend.service.problems import Refusal
+from poseblend.service.settings import Settings, is_loopback
 
 # These hold no data. A browser must be able to load them before it can ask for the token.
 _OPEN_PATHS = ("/healthz", "/", "/docs", "/openapi.json")

@@ -14,17 +14,17 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 
-from scene.errors import Invalid, PoseblendError, quoted
-from scene.values import describe_faults
-from service.api import answers, assets, parts, queries, recordings, snapshots, stream, worlds
-from service.api.front import Front, problem_response
-from service.api.metrics import Metrics
-from service.api.viewer import viewer_router
-from service.commands.command import tidy_fault
-from service.logs import log
-from service.problems import MEDIA_TYPE, Refusal, internal_error
-from service.settings import Settings
-from service.workers.pool import Pool
+from poseblend.commands.command import tidy_fault
+from poseblend.scene.errors import Invalid, PoseblendError, quoted
+from poseblend.scene.values import describe_faults
+from poseblend.service.api import assets, entities, queries, recordings, responses, snapshots, stream, worlds
+from poseblend.service.api.metrics import Metrics
+from poseblend.service.api.middleware import Front, problem_response
+from poseblend.service.api.viewer import viewer_router
+from poseblend.service.logs import log
+from poseblend.service.problems import MEDIA_TYPE, Refusal, internal_error
+from poseblend.service.settings import Settings
+from poseblend.service.workers.pool import Pool
 
 _ABOUT = """Blends animation with physics.
 Metres, kilograms, seconds and radians; +Y is up; quaternions are `[x, y, z, w]`.
@@ -53,7 +53,7 @@ def create_app(settings: Settings, when_ready: Callable[[Pool], Coroutine[Any, A
 
     refusal = {
         "description": "Refused, with nothing changed.",
-        "content": {MEDIA_TYPE: {"schema": answers.Problem.model_json_schema()}},
+        "content": {MEDIA_TYPE: {"schema": responses.Problem.model_json_schema()}},
     }
     app = FastAPI(
         title="poseblend",
@@ -67,7 +67,7 @@ def create_app(settings: Settings, when_ready: Callable[[Pool], Coroutine[Any, A
         exception_handlers=dict.fromkeys((PoseblendError, RequestValidationError, HTTPException, Exception), _on_error),
     )
     app.state.pool, app.state.settings, app.state.metrics = pool, settings, metrics
-    for module in (worlds, parts, queries, snapshots, recordings, assets, stream):
+    for module in (worlds, entities, queries, snapshots, recordings, assets, stream):
         app.include_router(module.router)
 
     @app.get("/healthz", summary="Whether worlds can be stepped without waiting", tags=["server"])

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from scene.assets.options import AssetOptions
-from service.api.asking import FILE_BODY, Cursor, Limit, ask, named
-from service.api.recordings import GLB
+from poseblend.scene.assets.options import AssetOptions
+from poseblend.service.api.dispatch import FILE_BODY, Cursor, Limit, ask, named
+from poseblend.service.api.recordings import GLB
 
 router = APIRouter(tags=["assets"], prefix="/v1/assets")
 AssetId = Annotated[str, named("mannequin")]

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Request, Response
 
-from physics.queries.specs import Overlap, Ray, SphereCast
-from service.api.asking import WORLD, WorldId, ask, example
-from service.commands.requests import Rays
+from poseblend.physics.queries.specs import Overlap, Ray, SphereCast
+from poseblend.service.api.dispatch import WORLD, WorldId, ask, example
+from poseblend.service.requests import Rays
 
 router = APIRouter(tags=["queries"])
 _DOWN = {"origin": [0, 10, 0], "direction": [0, -1, 0], "distance": 20}

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel
 
-from service.api.asking import RETRIABLE, WORLD, WorldId, ask, example
-from service.commands.requests import Download, NewRecording
+from poseblend.service.api.dispatch import RETRIABLE, WORLD, WorldId, ask, example
+from poseblend.service.requests import Download, NewRecording
 
 router = APIRouter(tags=["recordings"], prefix=f"{WORLD}/recording")
 GLB = "model/gltf-binary"

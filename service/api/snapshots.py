@@ -4,10 +4,21 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from scene.values import Id
-from service.api import answers
-from service.api.asking import FILE_BODY, RETRIABLE, WORLD, Cursor, Limit, WorldId, ask, example, named, new_world_id
-from service.commands.requests import Fork, NewSnapshot, Restore
+from poseblend.scene.values import Id
+from poseblend.service.api import responses
+from poseblend.service.api.dispatch import (
+    FILE_BODY,
+    RETRIABLE,
+    WORLD,
+    Cursor,
+    Limit,
+    WorldId,
+    ask,
+    example,
+    named,
+    new_world_id,
+)
+from poseblend.service.requests import Fork, NewSnapshot, Restore
 
 router = APIRouter(tags=["snapshots"])
 SnapshotId = Annotated[str, named("start")]
@@ -18,7 +29,7 @@ _ONE = f"{WORLD}/snapshots/{{snapshot}}"
     f"{WORLD}/snapshots",
     summary="Take a snapshot",
     status_code=201,
-    response_model=answers.SnapshotSummary,
+    response_model=responses.SnapshotSummary,
     openapi_extra=RETRIABLE,
 )
 async def take_snapshot(
@@ -27,19 +38,21 @@ async def take_snapshot(
     return await ask(request, "take_snapshot", world, body and body.id, status=201)
 
 
-@router.get(f"{WORLD}/snapshots", summary="List snapshots", response_model=answers.Page[answers.SnapshotSummary])
+@router.get(f"{WORLD}/snapshots", summary="List snapshots", response_model=responses.Page[responses.SnapshotSummary])
 async def list_snapshots(request: Request, world: WorldId, cursor: Cursor = 0, limit: Limit = 1000) -> Response:
     return await ask(request, "list_snapshots", world, cursor, limit)
 
 
-@router.post(f"{WORLD}/restore", summary="Go back to a snapshot", response_model=answers.World, openapi_extra=RETRIABLE)
+@router.post(
+    f"{WORLD}/restore", summary="Go back to a snapshot", response_model=responses.World, openapi_extra=RETRIABLE
+)
 async def restore(
     request: Request, world: WorldId, body: Annotated[Restore, example({"snapshot": "start"})]
 ) -> Response:
     return await ask(request, "restore", world, body.snapshot)
 
 
-@router.get(_ONE, summary="Read a snapshot", response_model=answers.SnapshotSummary)
+@router.get(_ONE, summary="Read a snapshot", response_model=responses.SnapshotSummary)
 async def get_snapshot(request: Request, world: WorldId, snapshot: SnapshotId) -> Response:
     return await ask(request, "get_snapshot", world, snapshot)
 
@@ -48,7 +61,7 @@ async def get_snapshot(request: Request, world: WorldId, snapshot: SnapshotId) -
     f"{_ONE}/fork",
     summary="Make a new world from a snapshot",
     status_code=201,
-    response_model=answers.World,
+    response_model=responses.World,
     openapi_extra=RETRIABLE,
 )
 async def fork(
@@ -69,7 +82,7 @@ async def export_snapshot(request: Request, world: WorldId, snapshot: SnapshotId
     f"{WORLD}/snapshots/import",
     summary="Import a file as a snapshot",
     status_code=201,
-    response_model=answers.SnapshotSummary,
+    response_model=responses.SnapshotSummary,
     openapi_extra=FILE_BODY,
 )
 async def import_snapshot(request: Request, world: WorldId, id: Annotated[Id | None, Query()] = None) -> Response:
@@ -80,7 +93,7 @@ async def import_snapshot(request: Request, world: WorldId, id: Annotated[Id | N
     "/v1/worlds/import",
     summary="Import a file as a new world",
     status_code=201,
-    response_model=answers.World,
+    response_model=responses.World,
     openapi_extra=FILE_BODY,
 )
 async def import_world(request: Request, id: Annotated[Id | None, Query()] = None) -> Response:

@@ -8,15 +8,15 @@ from typing import Any
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 
-from scene.errors import Invalid, PoseblendError
-from scene.values import Checker
-from service.api.asking import WORLD
-from service.api.bodies import check_nesting
-from service.commands.command import parse_commands
-from service.commands.requests import Step, Subscription
-from service.problems import problem_of
-from service.workers.messages import Frame, Request, StreamCursor
-from service.workers.pool import Pool
+from poseblend.commands.command import parse_commands
+from poseblend.scene.errors import Invalid, PoseblendError
+from poseblend.scene.values import Checker
+from poseblend.service.api.dispatch import WORLD
+from poseblend.service.api.request_body import check_nesting
+from poseblend.service.problems import problem_of
+from poseblend.service.requests import Step, Subscription
+from poseblend.service.workers.messages import Frame, Request, StreamCursor
+from poseblend.service.workers.pool import Pool
 
 router = APIRouter()
 _check_subscription = Checker[Subscription](Subscription)

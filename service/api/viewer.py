@@ -8,9 +8,9 @@ from string import Template
 from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse, HTMLResponse
 
-from scene.errors import Invalid, quoted
-from service.problems import Refusal
-from service.settings import Settings
+from poseblend.scene.errors import Invalid, quoted
+from poseblend.service.problems import Refusal
+from poseblend.service.settings import Settings
 
 THREE_VERSION = "0.188.0"  # As in package.json.
 THREE_CDN = f"https://cdn.jsdelivr.net/npm/three@{THREE_VERSION}/"

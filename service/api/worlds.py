@@ -4,18 +4,18 @@ from typing import Annotated
 
 from fastapi import APIRouter, Request, Response
 
-from physics.specs import WorldSpec
-from service.api import answers
-from service.api.asking import RETRIABLE, WORLD, Limit, WorldId, ask, example, new_world_id
-from service.commands.command import AnyCommand
-from service.commands.requests import NewWorld, Run, Step
+from poseblend.commands.command import AnyCommand
+from poseblend.physics.specs import WorldSpec
+from poseblend.service.api import responses
+from poseblend.service.api.dispatch import RETRIABLE, WORLD, Limit, WorldId, ask, example, new_world_id
+from poseblend.service.requests import NewWorld, Run, Step
 
 router = APIRouter(tags=["worlds"])
 _BATCH = [{"op": "create_node", "id": "lamp"}, {"op": "teleport", "node": "lamp", "position": [0, 3, 0]}]
 
 
 @router.post(
-    f"{WORLD}/step", summary="Apply commands, then step", response_model=answers.Stepped, openapi_extra=RETRIABLE
+    f"{WORLD}/step", summary="Apply commands, then step", response_model=responses.Stepped, openapi_extra=RETRIABLE
 )
 async def step(
     request: Request, world: WorldId, body: Annotated[Step | None, example({"steps": 60, "poses": True})] = None
@@ -24,7 +24,7 @@ async def step(
 
 
 @router.post(
-    "/v1/worlds", summary="Create a world", status_code=201, response_model=answers.World, openapi_extra=RETRIABLE
+    "/v1/worlds", summary="Create a world", status_code=201, response_model=responses.World, openapi_extra=RETRIABLE
 )
 async def create_world(
     request: Request, body: Annotated[NewWorld | None, example({"id": "first", "ground": True})] = None
@@ -33,12 +33,12 @@ async def create_world(
     return await ask(request, "create_world", new_world_id(request, fields.pop("id")), WorldSpec(**fields), status=201)
 
 
-@router.get("/v1/worlds", summary="List worlds", response_model=answers.Page[answers.World])
+@router.get("/v1/worlds", summary="List worlds", response_model=responses.Page[responses.World])
 async def list_worlds(request: Request, cursor: str = "", limit: Limit = 1000) -> Response:
     return await ask(request, "list_worlds", "", cursor, limit)
 
 
-@router.get(WORLD, summary="Read a world", response_model=answers.World)
+@router.get(WORLD, summary="Read a world", response_model=responses.World)
 async def get_world(request: Request, world: WorldId) -> Response:
     return await ask(request, "get_world", world)
 
@@ -55,18 +55,18 @@ async def apply_commands(
     return await ask(request, "apply", world, body, True)
 
 
-@router.get(f"{WORLD}/poses", summary="Read the world pose of every node", response_model=answers.Poses)
+@router.get(f"{WORLD}/poses", summary="Read the world pose of every node", response_model=responses.Poses)
 async def get_poses(request: Request, world: WorldId) -> Response:
     return await ask(request, "poses", world)
 
 
-@router.post(f"{WORLD}/run", summary="Step in real time", response_model=answers.World)
+@router.post(f"{WORLD}/run", summary="Step in real time", response_model=responses.World)
 async def run(
     request: Request, world: WorldId, body: Annotated[Run | None, example({"time_scale": 1})] = None
 ) -> Response:
     return await ask(request, "run", world, (body or Run()).time_scale)
 
 
-@router.post(f"{WORLD}/pause", summary="Stop stepping in real time", response_model=answers.World)
+@router.post(f"{WORLD}/pause", summary="Stop stepping in real time", response_model=responses.World)
 async def pause(request: Request, world: WorldId) -> Response:
     return await ask(request, "run", world, None)

@@ -2,10 +2,11 @@
 
 import typer
 
-from service.cli.baking import bake, schema
-from service.cli.batches import batch
-from service.cli.inspection import inspect
-from service.cli.serving import serve
+from poseblend.service.cli.baking import bake, schema
+from poseblend.service.cli.batches import batch
+from poseblend.service.cli.inspection import inspect
+from poseblend.service.cli.serving import serve
+from poseblend.service.cli.warm import warm
 
 app = typer.Typer(
     help="Blends animation with physics.", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
@@ -15,3 +16,4 @@ app.command()(inspect)
 app.command()(bake)
 app.command()(batch)
 app.command()(schema)
+app.command()(warm)

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from scene.errors import Invalid, quoted
-from service.cli.common import reporting_errors, say
-from service.cli.progress import compile_if_first_run, progress_bar
-from service.takes.options import Format, format_of
+from poseblend.baking.options import Format, format_of
+from poseblend.scene.errors import Invalid, quoted
+from poseblend.service.cli.common import reporting_errors, say
+from poseblend.service.cli.progress import compile_if_first_run, progress_bar
 
 if TYPE_CHECKING:
-    from service.baking.production import BakedTake
+    from poseblend.baking.scenarios.runner import BakedTake
 
 _STORY = {
     "fell": "falls",
@@ -85,10 +85,10 @@ def bake(
         if scene and actor:
             raise Invalid("invalid_value", "--scene writes everything and --actor one actor. Give one of them.")
         compile_if_first_run()
-        from scene.assets.loading import load_asset
-        from service.baking.flags import Flags, advice_on, script_of
-        from service.baking.production import Production
-        from service.baking.script import Script
+        from poseblend.baking.scenarios.flags import Flags, advice_on, script_of
+        from poseblend.baking.scenarios.runner import Production
+        from poseblend.baking.scenarios.source import Script
+        from poseblend.scene.assets.loading import load_asset
 
         options = given(fps=fps, start=start, end=end, tolerance=tolerance, name=name, actor=actor)
         options |= {"actor": None} if scene else {}
@@ -115,7 +115,7 @@ def bake(
 
 def schema() -> None:
     """Print the JSON Schema of scenario files."""
-    from service.baking.schema import scenario_schema
+    from poseblend.baking.scenarios.schema import scenario_schema
 
     typer.echo(scenario_schema(), nl=False)
 
@@ -135,7 +135,7 @@ def _targets(outputs: list[Path], previews: list[Path]) -> dict[Path, Format]:
 
 def _prepare(targets: dict[Path, Format], inputs: list[Path]) -> None:
     """Refuses now what would otherwise fail only after all the work."""
-    from service.takes.take import overwrites_input
+    from poseblend.baking.take import overwrites_input
 
     for path in targets:
         try:
@@ -152,7 +152,7 @@ def _prepare(targets: dict[Path, Format], inputs: list[Path]) -> None:
 
 
 def _write(baked: "BakedTake", targets: dict[Path, Format]) -> dict[Path, int]:
-    from scene.files import write_whole
+    from poseblend.scene.files import write_whole
 
     files = {path: baked.to_bytes(format) for path, format in targets.items()}
     for path, data in files.items():
@@ -167,7 +167,7 @@ def _write(baked: "BakedTake", targets: dict[Path, Format]) -> dict[Path, int]:
 def _summarise(baked: "BakedTake", sizes: dict[Path, int]) -> None:
     from rich.filesize import decimal
 
-    from service.baking.job import outcome_of
+    from poseblend.baking.batches.job import outcome_of
 
     for name, value in baked.parameters.items():
         say(f"{name} = {_rounded(value)}")

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from scene.errors import Invalid
-from service.baking.cluster import ClusterRunner
-from service.baking.local import LocalRunner, usable_cores
-from service.baking.results import Runner
-from service.cli.baking import End, Fps, OneActor, Seed, Start, Tolerance, given
-from service.cli.common import reporting_errors, say
-from service.cli.progress import compile_if_first_run, progress_bar
-from service.takes.options import format_of
+from poseblend.baking.batches.cluster import ClusterRunner
+from poseblend.baking.batches.local import LocalRunner, usable_cores
+from poseblend.baking.batches.results import Runner
+from poseblend.baking.options import format_of
+from poseblend.scene.errors import Invalid
+from poseblend.service.cli.baking import End, Fps, OneActor, Seed, Start, Tolerance, given
+from poseblend.service.cli.common import reporting_errors, say
+from poseblend.service.cli.progress import compile_if_first_run, progress_bar
 
 if TYPE_CHECKING:
-    from service.baking.job import Job
+    from poseblend.baking.batches.job import Job
 
 _INTERRUPTED, _MOST_FAILURES_SHOWN = 130, 3
 
@@ -52,10 +52,10 @@ def batch(
             raise Invalid("invalid_value", "--workers is for this machine, and a cluster has its own. Leave it out.")
         kinds = [format_of(Path(f"take.{kind.strip('. ')}")) for each in formats or () for kind in each.split(",")]
         compile_if_first_run()
-        from service.baking.folder import MANIFEST, BatchFolder
-        from service.baking.job import Job
-        from service.baking.production import Production
-        from service.baking.script import Script
+        from poseblend.baking.batches.folder import MANIFEST, BatchFolder
+        from poseblend.baking.batches.job import Job
+        from poseblend.baking.scenarios.runner import Production
+        from poseblend.baking.scenarios.source import Script
 
         options = given(fps=fps, start=start, end=end, tolerance=tolerance, actor=actor)
         job = Job(Production(Script.read(scenario), options, kinds), seed)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import typer
 
-from scene.errors import PoseblendError
+from poseblend.scene.errors import PoseblendError
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from service.cli.common import reporting_errors
+from poseblend.service.cli.common import reporting_errors
 
 
 def inspect(
@@ -21,13 +21,13 @@ def inspect(
     as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
 ) -> None:
     """Show a file's nodes, clips, roles and ragdoll, and what was inferred about it."""
-    from physics.ragdolls.building.completion import completed, warnings_about
-    from physics.ragdolls.specs import ActorSpec, RagdollSpec
-    from scene.anatomy.figure import figure_of
-    from scene.animation.actors import scale_for
-    from scene.assets.loading import load_asset
-    from scene.values import Checker
-    from service.simulation import views
+    from poseblend.commands import views
+    from poseblend.physics.characters.building.completion import completed, warnings_about
+    from poseblend.physics.characters.specs import ActorSpec, RagdollSpec
+    from poseblend.scene.anatomy.figure import figure_of
+    from poseblend.scene.animation.actors import scale_for
+    from poseblend.scene.assets.loading import load_asset
+    from poseblend.scene.values import Checker
 
     with reporting_errors():
         asset = load_asset(file, up_axis=up_axis, unit=unit, position_channels=position_channels)

@@ -10,6 +10,8 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
+import poseblend
+
 _SECONDS_BETWEEN_LINES = 10
 
 
@@ -34,7 +36,7 @@ def progress_bar(unit: str) -> Iterator[Callable[[int, int], None]]:
 
 def compile_if_first_run() -> None:
     """On all cores, and with a word of why it takes so long."""
-    from scene.kernel import cache_folder
+    from poseblend.scene.kernel import cache_folder
 
     folder, console = cache_folder(), Console(stderr=True)
     if folder is None:
@@ -43,5 +45,5 @@ def compile_if_first_run() -> None:
         console.print("Compiling, which takes a minute or so and happens only once.")
         with console.status("") if console.is_terminal else contextlib.nullcontext():
             # If this fails, each kernel is compiled when it is first called.
-            command = [sys.executable, "-m", "physics.warming"]
-            subprocess.run(command, cwd=Path(__file__).resolve().parents[2], capture_output=True, check=False)
+            command = [sys.executable, "-m", "poseblend", "warm"]
+            subprocess.run(command, cwd=Path(poseblend.__file__).parents[1], capture_output=True, check=False)

@@ -7,16 +7,16 @@ from typing import Annotated, Any
 import typer
 from pydantic import ValidationError
 
-from scene.errors import Invalid
-from scene.values import describe_faults
-from service.cli.common import reporting_errors
-from service.settings import Settings
+from poseblend.scene.errors import Invalid
+from poseblend.scene.values import describe_faults
+from poseblend.service.cli.common import reporting_errors
+from poseblend.service.settings import Settings
 
 
 def serve(demo: bool = False, **flags: Any) -> None:
     """Serve worlds over HTTP and WebSocket. Each option is also a variable: --max-steps is POSEBLEND_MAX_STEPS."""
-    from service import server
-    from service.demo.running import run_demo
+    from poseblend.service import server
+    from poseblend.service.demo.running import run_demo
 
     with reporting_errors():
         try:

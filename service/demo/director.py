@@ -7,7 +7,7 @@ Places on the floor are complex numbers, z + ix, so that multiplying by exp(iθ)
 import cmath
 import math
 
-from service.demo.yard import CAST, RING, Fields, about_y
+from poseblend.service.demo.yard import CAST, RING, Fields, about_y
 
 _PACES = {"walk": 1.06, "run": 3.85}  # Metres a second.
 _PLAN_SECONDS = 0.5

@@ -9,13 +9,13 @@ import threading
 import webbrowser
 from typing import Any
 
-from physics.specs import WorldSpec
-from scene.errors import NotFound, PoseblendError
-from service.commands.command import parse_commands
-from service.demo.director import Director
-from service.demo.yard import CAST, Fields, yard_commands
-from service.workers.messages import Request
-from service.workers.pool import Pool
+from poseblend.commands.command import parse_commands
+from poseblend.physics.specs import WorldSpec
+from poseblend.scene.errors import NotFound, PoseblendError
+from poseblend.service.demo.director import Director
+from poseblend.service.demo.yard import CAST, Fields, yard_commands
+from poseblend.service.workers.messages import Request
+from poseblend.service.workers.pool import Pool
 
 WORLD = "demo"
 _DIRECT_EVERY = 0.15  # Seconds.

@@ -7,16 +7,15 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from scene.assets.asset import Asset
-from scene.assets.loading import load_asset
-from scene.assets.mannequin import mannequin
-from scene.assets.options import MANNEQUIN, AssetOptions
-from scene.errors import Conflict, quoted, unknown
-from scene.limits import Limits
-from service.limits import NO_LIMITS
-from service.simulation import views
-from service.store.database import Database
-from service.takes.gltf.models import model_of
+from poseblend.baking.writers.gltf.models import model_of
+from poseblend.commands import views
+from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.loading import load_asset
+from poseblend.scene.assets.mannequin import mannequin
+from poseblend.scene.assets.options import MANNEQUIN, AssetOptions
+from poseblend.scene.errors import Conflict, quoted, unknown
+from poseblend.scene.limits import NO_LIMITS, Limits
+from poseblend.service.store.database import Database
 
 
 class AssetShelf:

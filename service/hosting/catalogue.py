@@ -3,12 +3,13 @@
 from collections.abc import Container
 from typing import Any, NamedTuple
 
-from physics.actor import Actor
-from physics.bodies.specs import BODY_TYPES, Collider
-from physics.ragdolls.specs import RagdollSpec
-from physics.world import PhysicsWorld
-from scene.authority import AUTHORITIES
-from scene.storage.table import Derived
+from poseblend.physics.actor import Actor
+from poseblend.physics.bodies.specs import BODY_TYPES
+from poseblend.physics.characters.specs import RagdollSpec
+from poseblend.physics.geometry.specs import Collider
+from poseblend.physics.world import PhysicsWorld
+from poseblend.scene.authority import AUTHORITIES
+from poseblend.scene.storage.table import Derived
 
 
 class Part(NamedTuple):
@@ -25,7 +26,10 @@ class Catalogue:
         self._world = world
         self._parts: dict[str, tuple[int, Part]] = {}  # Each with the edition in which it last changed.
         self._edition = 0
-        self._rows = Derived(lambda: (world.scene.graph.nodes.revision, world.bodies.table.revision), self._find_rows)
+        self._rows = Derived(
+            lambda: (world._simulation.scene.graph.nodes.revision, world._simulation.bodies.table.revision),
+            self._find_rows,
+        )
         self._latest = Derived(self._key, self._revise)
 
     @property
@@ -41,12 +45,16 @@ class Catalogue:
 
     def _key(self) -> object:
         world = self._world
-        nodes, bodies, ragdolls = world.scene.graph.nodes, world.bodies.table, world.ragdolls.table
+        nodes, bodies, ragdolls = (
+            world._simulation.scene.graph.nodes,
+            world._simulation.bodies.table,
+            world._simulation.ragdolls.table,
+        )
         columns = nodes.rows["authority"], nodes.rows["parent"], bodies.rows["type"], ragdolls.rows["state"]
         return nodes.revision, bodies.revision, ragdolls.revision, [column.tobytes() for column in columns]
 
     def _find_rows(self) -> list[int]:
-        scene, bodies = self._world.scene, self._world.bodies.table.by_node
+        scene, bodies = self._world._simulation.scene, self._world._simulation.bodies.table.by_node
         # A bone that has lost its body stays, so that streams hear of that.
         return [
             row
@@ -58,21 +66,21 @@ class Catalogue:
         self._edition += 1
         parts = {}
         for row in sorted(self._rows.get()):
-            name, part = self._world.scene.graph.id_of(row), self._read(row)
+            name, part = self._world._simulation.scene.graph.id_of(row), self._read(row)
             changed, before = self._parts.get(name, (0, None))
             parts[name] = changed if part == before else self._edition, part
         self._parts = parts
         return self._edition
 
     def _read(self, row: int) -> Part:
-        world, graph, bodies = self._world, self._world.scene.graph, self._world.bodies.table
+        world, graph, bodies = self._world, self._world._simulation.scene.graph, self._world._simulation.bodies.table
         node, body, actor = graph.nodes[row], None, None
         if spec := bodies.spec_of(row):
             body = BODY_TYPES[bodies[bodies.by_node[row]]["type"]], spec.sensor, spec.colliders
-        if asset := world.scene.actors.table.spec_of(row):
-            built = world.ragdolls.table.spec_of(row)
-            height = Actor(world, world.scene.handle(row)).height
-            actor = asset, world.ragdolls.state_of(row), round(height, 6), built.spec if built else None
+        if asset := world._simulation.scene.actors.table.spec_of(row):
+            built = world._simulation.ragdolls.table.spec_of(row)
+            height = Actor(world, world._simulation.scene.handle(row)).height
+            actor = asset, world._simulation.ragdolls.state_of(row), round(height, 6), built.spec if built else None
         parent = graph.id_of(int(node["parent"])) if node["parent"] >= 0 else None
         return Part(parent, AUTHORITIES[node["authority"]], body, actor)
 

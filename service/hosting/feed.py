@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from pydantic_core import to_json
 
-from physics.world import PhysicsWorld
-from scene.events import Event
-from scene.kernel import Array
-from service.commands.requests import Subscription
-from service.hosting.catalogue import Catalogue
-from service.simulation import layers, views
-from service.workers.messages import Frame, StreamCursor
+from poseblend.commands import layers, views
+from poseblend.physics.world import PhysicsWorld
+from poseblend.scene.events import Event
+from poseblend.scene.kernel import Array
+from poseblend.service.hosting.catalogue import Catalogue
+from poseblend.service.requests import Subscription
+from poseblend.service.workers.messages import Frame, StreamCursor
 
 PACKED_HEADER = struct.Struct("<4sIdd")  # "PBP1", how many nodes, the step, the time.
 
@@ -36,7 +36,7 @@ class Feed:
 
     def read(self, subscription: Subscription, cursor: StreamCursor, status: dict[str, object]) -> Frame:
         """The messages for whatever has changed since `cursor`."""
-        world, graph = self._world, self._world.scene.graph
+        world, graph = self._world, self._world._simulation.scene.graph
         texts: list[dict[str, object]] = []
         stamp = {"step": world.step_count, "time": world.time}
         if cursor.opening != self._opening:
@@ -76,7 +76,7 @@ class Feed:
         )
 
     def _plain(self, rows: Array, ids: list[str], subscription: Subscription) -> dict[str, object]:
-        shown = self._world.scene.graph.world_poses(rows)
+        shown = self._world._simulation.scene.graph.world_poses(rows)
         fields: dict[str, object] = {"poses": dict(zip(ids, map(views.pose, shown.tolist()), strict=True))}
         for name, (places, poses) in self._layers(rows, shown, subscription).items():
             fields[name] = {ids[at]: views.pose(pose) for at, pose in zip(places.tolist(), poses.tolist(), strict=True)}
@@ -84,7 +84,7 @@ class Feed:
 
     def _packed(self, rows: Array, subscription: Subscription) -> bytes:
         world = self._world
-        shown = world.scene.graph.world_poses(rows)
+        shown = world._simulation.scene.graph.world_poses(rows)
         pieces: list[Any] = [PACKED_HEADER.pack(b"PBP1", len(rows), world.step_count, world.time), shown.astype("<f4")]
         for places, poses in self._layers(rows, shown, subscription).values():
             pieces += [np.append(len(places), places).astype("<u4"), poses.astype("<f4", order="C")]
@@ -99,7 +99,7 @@ class Feed:
         }
 
     def _chosen(self, tops: tuple[str, ...] | None) -> tuple[Array, list[str]]:
-        graph = self._world.scene.graph
+        graph = self._world._simulation.scene.graph
         if self._rows_revision != graph.nodes.revision or len(self._rows) > 64:
             self._rows, self._rows_revision = {}, graph.nodes.revision
         if tops not in self._rows:

@@ -7,27 +7,27 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from physics.queries.specs import Overlap, Ray, SphereCast
-from physics.snapshots.file import Snapshot
-from physics.snapshots.state import capture
-from physics.specs import WorldSpec
-from physics.world import PhysicsWorld
-from scene.errors import Invalid
-from scene.scene import Scene
-from service.commands.command import Command
-from service.commands.requests import Download, Step, Subscription
-from service.hosting.assets import AssetShelf
-from service.hosting.engine import engine_fingerprint
-from service.hosting.open_worlds import OpenWorlds
-from service.hosting.stored_world import Services, StoredWorld
-from service.limits import NO_LIMITS
-from service.logs import log
-from service.settings import Settings
-from service.simulation import views
-from service.store.database import Database
-from service.store.worlds import WorldStore, describe_world
-from service.workers.messages import Frame, Request, StreamCursor
-from service.workers.status import Status
+from poseblend.commands import views
+from poseblend.commands.command import Command
+from poseblend.commands.fingerprint import engine_fingerprint
+from poseblend.physics.queries.specs import Overlap, Ray, SphereCast
+from poseblend.physics.snapshots.file import Snapshot
+from poseblend.physics.snapshots.state import capture
+from poseblend.physics.specs import WorldSpec
+from poseblend.physics.world import PhysicsWorld
+from poseblend.scene.errors import Invalid
+from poseblend.scene.limits import NO_LIMITS
+from poseblend.scene.scene import Scene
+from poseblend.service.hosting.assets import AssetShelf
+from poseblend.service.hosting.open_worlds import OpenWorlds
+from poseblend.service.hosting.stored_world import Services, StoredWorld
+from poseblend.service.logs import log
+from poseblend.service.requests import Download, Step, Subscription
+from poseblend.service.settings import Settings
+from poseblend.service.store.database import Database
+from poseblend.service.store.worlds import WorldStore, describe_world
+from poseblend.service.workers.messages import Frame, Request, StreamCursor
+from poseblend.service.workers.status import Status
 
 
 class Host:
@@ -118,7 +118,7 @@ class Host:
         stored = self.stored
         stored.flush()
         if time_scale is not None:
-            stored.world.check()
+            stored.world._simulation.check()
         stored.unsound, stored.time_scale = True, time_scale
         stored.due = time.monotonic() + stored.world.dt / (time_scale or 1.0)
         answer = self._commit(stored.describe(), lambda: self._store.set_time_scale(stored.id, time_scale))
@@ -140,11 +140,11 @@ class Host:
 
     def page(self, kind: str, cursor: int, limit: int) -> dict[str, Any]:
         world = self.stored.world
-        ids = world.scene.graph.nodes.specs
+        ids = world._simulation.scene.graph.nodes.specs
         if kind == "joint":
-            ids = {row: name for name, row in world.joints.rows.items()}
+            ids = {row: name for name, row in world._simulation.joints.rows.items()}
         elif kind == "actor":
-            ids = {row: ids[row] for row in world.scene.actors.table.by_node}
+            ids = {row: ids[row] for row in world._simulation.scene.actors.table.by_node}
         view = views.actor_summary if kind == "actor" else getattr(views, kind)
         return views.page(ids, lambda name: view(world, name), cursor, limit)
 
@@ -189,7 +189,7 @@ class Host:
 
     def take_snapshot(self, name: str | None) -> bytes:
         stored = self.stored
-        snapshot = capture(stored.world)
+        snapshot = capture(stored.world._simulation)
         data, answer = snapshot.to_bytes(with_assets=False), _describe_snapshot(name, snapshot)
 
         def write() -> None:
@@ -205,7 +205,7 @@ class Host:
         with self._database.transaction():
             stored.start_over(snapshot, data)
             if stored.time_scale is not None:
-                stored.world.check()
+                stored.world._simulation.check()
             return self._commit(stored.describe(), lambda: None)
 
     def list_snapshots(self, cursor: int, limit: int) -> dict[str, Any]:
@@ -252,7 +252,7 @@ class Host:
         """A user's file, once it has been restored, so that nothing is stored that cannot be opened."""
         snapshot = Snapshot.from_bytes(data, self._settings)
         with PhysicsWorld.from_snapshot(snapshot, Scene(self._settings)) as world:
-            return capture(world)
+            return capture(world._simulation)
 
     def _stored_snapshot(self, world: str, name: str) -> Snapshot:
         return Snapshot.from_bytes(self._store.snapshot(world, name)["data"], NO_LIMITS, self.assets.find)

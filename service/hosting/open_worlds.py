@@ -8,11 +8,11 @@ import sys
 import time
 from collections.abc import Callable
 
-from scene.errors import PoseblendError
-from scene.events import Event
-from service.hosting.recordings import Recordings
-from service.hosting.stored_world import Services, StoredWorld
-from service.logs import log
+from poseblend.scene.errors import PoseblendError
+from poseblend.scene.events import Event
+from poseblend.service.hosting.recordings import Recordings
+from poseblend.service.hosting.stored_world import Services, StoredWorld
+from poseblend.service.logs import log
 
 _STORE_EVERY = 0.25  # Seconds of running that a crash can lose.
 _QUIET_SECONDS = 10.0  # Unchanged for this long, a world is idle enough to rebase.

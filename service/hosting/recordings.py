@@ -4,14 +4,14 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from scene.errors import Conflict, NotFound
-from scene.events import Event
-from service.commands.requests import Download
-from service.hosting.stored_world import StoredWorld
-from service.settings import Settings
-from service.takes.footage import POSE_BYTES
-from service.takes.recorder import ServedRecorder
-from service.takes.timeline import frame_count
+from poseblend.baking.footage import POSE_BYTES
+from poseblend.baking.recording.recorder import ServedRecorder
+from poseblend.baking.timeline import frame_count
+from poseblend.scene.errors import Conflict, NotFound
+from poseblend.scene.events import Event
+from poseblend.service.hosting.stored_world import StoredWorld
+from poseblend.service.requests import Download
+from poseblend.service.settings import Settings
 
 
 @dataclass

@@ -9,21 +9,21 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from physics.snapshots.file import Snapshot
-from physics.snapshots.state import capture
-from physics.world import PhysicsWorld
-from scene.errors import PoseblendError
-from scene.events import Event
-from scene.scene import Scene
-from service.commands.command import Command, parse_commands
-from service.hosting.assets import AssetShelf
-from service.hosting.engine import engine_fingerprint
-from service.hosting.feed import Feed
-from service.limits import NO_LIMITS
-from service.logs import log
-from service.settings import Settings
-from service.simulation.applying import apply
-from service.store.worlds import WorldStore, describe_world
+from poseblend.commands.apply import apply
+from poseblend.commands.command import Command, parse_commands
+from poseblend.commands.fingerprint import engine_fingerprint
+from poseblend.physics.snapshots.file import Snapshot
+from poseblend.physics.snapshots.state import capture
+from poseblend.physics.world import PhysicsWorld
+from poseblend.scene.errors import PoseblendError
+from poseblend.scene.events import Event
+from poseblend.scene.limits import NO_LIMITS
+from poseblend.scene.scene import Scene
+from poseblend.service.hosting.assets import AssetShelf
+from poseblend.service.hosting.feed import Feed
+from poseblend.service.logs import log
+from poseblend.service.settings import Settings
+from poseblend.service.store.worlds import WorldStore, describe_world
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Services:
 def _check_after(world: PhysicsWorld, commands: list[Command]) -> None:
     """A missing target is blamed on the last command that was about its node."""
     try:
-        world.check()
+        world._simulation.check()
     except PoseblendError as error:
         for index, command in enumerate(commands):
             if error.details.get("node") in (command.target, getattr(command.body, "id", "")):
@@ -65,13 +65,13 @@ class StoredWorld:
         except BaseException:
             self.world.close()
             raise
-        self.world.scene.graph.limits = services.settings
+        self.world._simulation.scene.graph.limits = services.settings
 
     def describe(self) -> dict[str, Any]:
         world = self.world
         counts = {
             "nodes": len(world.scene),
-            "actors": world.scene.actors.table.count,
+            "actors": world._simulation.scene.actors.table.count,
             "dropped_time": self.dropped_time,
         }
         return describe_world(self.id, dict(world.spec), world.step_count, world.checksum(), self.time_scale) | counts
@@ -81,7 +81,7 @@ class StoredWorld:
         self.flush()
         world, settings, started = self.world, self._services.settings, time.monotonic()
         results = []
-        with world.scene.graph.journal.transaction():
+        with world._simulation.scene.graph.journal.transaction():
             if commands:
                 results = apply(world, commands, self._services.assets.find, steps, with_results)
             if steps or self.time_scale is not None:
@@ -134,9 +134,9 @@ class StoredWorld:
 
     def rebase(self, event: str) -> None:
         """Its last bits will differ from those of a twin that was not rebased, so clients are told."""
-        self.world.queued.append(Event(type=event))
+        self.world._simulation.queued.append(Event(type=event))
         self.unsound = True
-        self.start_over(capture(self.world))
+        self.start_over(capture(self.world._simulation))
         self.unsound = False
         log(f"world_{event}", world=self.id, step=self.world.step_count)
 
@@ -145,7 +145,9 @@ class StoredWorld:
         self.flush()
         saved = self._store.state(self.id, "saved")
         if self._entries and (saved is None or saved["number"] != self._entries):
-            self._store.save_state(self.id, "saved", self._entries, capture(self.world).to_bytes(with_assets=False))
+            self._store.save_state(
+                self.id, "saved", self._entries, capture(self.world._simulation).to_bytes(with_assets=False)
+            )
 
     def read_snapshot(self, data: bytes) -> Snapshot:
         return Snapshot.from_bytes(data, NO_LIMITS, self._services.assets.find)
@@ -178,6 +180,6 @@ class StoredWorld:
         if replayed and (not same_engine or self.world.checksum() != entries[-1]["checksum"]):
             self.rebase("resimulated")
         elif not same_engine:
-            self.start_over(capture(self.world))
+            self.start_over(capture(self.world._simulation))
             self.unsound = False
         self.due = time.monotonic()

@@ -9,13 +9,13 @@ import socket
 import sys
 import warnings
 
-from physics.warming import warm_up_share
-from scene.errors import BlendWarning, PoseblendError
-from service import logs
-from service.hosting.host import Host
-from service.problems import internal_error
-from service.workers.messages import Request, pack, receive
-from service.workers.status import Status
+from poseblend.physics.precompile import warm_up_share
+from poseblend.scene.errors import BlendWarning, PoseblendError
+from poseblend.service import logs
+from poseblend.service.hosting.host import Host
+from poseblend.service.problems import internal_error
+from poseblend.service.workers.messages import Request, pack, receive
+from poseblend.service.workers.status import Status
 
 _DIE_WITH_PARENT = 1  # PR_SET_PDEATHSIG
 

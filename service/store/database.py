@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
-from scene.errors import Conflict, Invalid
-from service.problems import Refusal
-from service.settings import Settings
-from service.store.schema import MIGRATIONS
+from poseblend.scene.errors import Conflict, Invalid
+from poseblend.service.problems import Refusal
+from poseblend.service.settings import Settings
+from poseblend.service.store.schema import MIGRATIONS
 
 FILE_NAME = "poseblend.sqlite3"
 

@@ -5,9 +5,9 @@ import sqlite3
 import time
 from typing import Any
 
-from physics.specs import WorldSpec
-from scene.errors import Conflict, Invalid, quoted, unknown
-from service.store.database import Database
+from poseblend.physics.specs import WorldSpec
+from poseblend.scene.errors import Conflict, Invalid, quoted, unknown
+from poseblend.service.store.database import Database
 
 _ANSWER_SECONDS = 24 * 3600
 _LISTING = """

@@ -3,12 +3,12 @@
 import asyncio
 from typing import Any
 
-from scene.errors import PoseblendError
-from service.settings import Settings
-from service.store.database import Database
-from service.store.worlds import WorldStore
-from service.workers.messages import Request
-from service.workers.worker import Worker
+from poseblend.scene.errors import PoseblendError
+from poseblend.service.settings import Settings
+from poseblend.service.store.database import Database
+from poseblend.service.store.worlds import WorldStore
+from poseblend.service.workers.messages import Request
+from poseblend.service.workers.worker import Worker
 
 
 class Pool:

@@ -14,17 +14,18 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from scene.errors import PoseblendError
-from service.logs import log
-from service.problems import Refusal
-from service.settings import Settings
-from service.workers import status
-from service.workers.messages import LENGTH, Request, pack
+import poseblend
+from poseblend.scene.errors import PoseblendError
+from poseblend.service.logs import log
+from poseblend.service.problems import Refusal
+from poseblend.service.settings import Settings
+from poseblend.service.workers import status
+from poseblend.service.workers.messages import LENGTH, Request, pack
 
 _MOST_STRIKES = 3  # A running world that has crashed or hung its worker this often is paused.
-# The folder that holds the packages goes first, and the current one not at all, since it may have a `scene` of its own.
-_ROOT = str(Path(__file__).resolve().parents[2])
-_PROGRAM = f"import sys; sys.path.insert(0, {_ROOT!r}); from service.hosting.worker_main import main; main()"
+# A worker must run this very copy of the package, wherever the server was started from.
+_ROOT = str(Path(poseblend.__file__).parents[1])
+_PROGRAM = f"import sys; sys.path.insert(0, {_ROOT!r}); from poseblend.service.hosting.worker_main import main; main()"
 
 
 class _Pipe(asyncio.Protocol):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from poseblend import PoseblendError
-from service.api.viewer import THREE_VERSION, find_three
+from poseblend.service.api.viewer import THREE_VERSION, find_three
 from tests.support.rigs import ROOT
 from tests.support.server import problem
 

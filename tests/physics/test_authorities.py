@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from poseblend import Follow, MoveTo, PhysicsWorld, PoseTarget, Velocity
-from scene.authority import AUTHORITIES
+from poseblend.scene.authority import AUTHORITIES
 from tests.support.worlds import DT, FLOATING, about, angle, body, trace
 
 HERE, THERE = ((0, 0, 0), (0, 0, 0, 1)), ((1, 0, 0), tuple(about("y", 90)))

@@ -61,6 +61,16 @@ def test_two_zero_weights_are_physical_with_one_warning():
     assert node.transform.position == rigid.position
 
 
+@pytest.mark.filterwarnings("error")
+def test_weights_may_both_be_zero_between_two_steps():
+    world = PhysicsWorld()
+    node, rigid, target = blended(world)
+    rigid.physics_weight = 0
+    rigid.animation_weight = 1
+    world.step(5)
+    assert node.transform.position == target.position
+
+
 @pytest.mark.parametrize("weight", [-1, math.nan, math.inf, "1"])
 def test_bad_weights_are_refused(weight):
     rigid = RigidBody()
@@ -109,7 +119,7 @@ def test_history_is_the_target_that_the_step_before_used():
         assert target.previous_position == (x - 1, 0, 0)
 
 
-def test_a1_a_parents_scale_is_applied_once():
+def test_a_parents_scale_is_applied_once():
     world = PhysicsWorld(**FLOATING)
     parent = world.scene.create_node("parent", position=(10, 0, 0), rotation=about("y", 90), scale=(2, 2, 2))
     node, rigid = body(world, "child", (1, 0, 0), parent=parent)
@@ -140,7 +150,7 @@ def test_under_zero_scale_the_local_pose_is_kept_with_one_event():
 
 @pytest.mark.parametrize("by_clip", [False, True])
 @pytest.mark.parametrize("kind", ["kinematic-position", "kinematic-velocity"])
-def test_a2_a_released_body_keeps_the_velocity_of_its_centre_of_mass(by_clip, kind):
+def test_a_released_body_keeps_the_velocity_of_its_centre_of_mass(by_clip, kind):
     world = PhysicsWorld(**FLOATING)
     node, rigid, target = blended(world, kind=kind, colliders=ball(position=(0.5, 0, 0)))
 
@@ -186,7 +196,7 @@ def test_a_change_to_kinematic_waits_for_the_fade_and_its_jump_has_no_velocity()
 
 
 @pytest.mark.parametrize("authority", ["blended", "manual", "kinematic"])
-def test_a3_a_platform_carries_its_load(authority):
+def test_a_platform_carries_its_load(authority):
     world = PhysicsWorld()
     platform, _ = body(
         world, "platform", (0, -0.5, 0), "kinematic-position", authority, colliders=box(20, 1, 20, friction=1)
@@ -206,7 +216,7 @@ def test_a3_a_platform_carries_its_load(authority):
 
 @pytest.mark.parametrize("mass", [0.1, 100])
 @pytest.mark.parametrize("rate", [60, 240])
-def test_a5_a_drive_means_the_same_at_any_mass_and_step(mass, rate):
+def test_a_drive_means_the_same_at_any_mass_and_step(mass, rate):
     world = PhysicsWorld(dt=1 / rate, **FLOATING)
     node, rigid, target = blended(world, mass=mass, drive=Drive(frequency=2, damping_ratio=1))
     target.copy_from(world.scene.create_node(position=(1, 0, 0), rotation=about("y", math.degrees(1))).transform)

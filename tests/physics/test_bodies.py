@@ -29,7 +29,7 @@ SHEET = Mesh(vertices=[(-5, 0, -5), (-5, 0, 5), (5, 0, 5), (5, 0, -5)], triangle
 
 
 @pytest.mark.parametrize("colliders", [ball(), ball(friction=0) + box(position=(1, 0, 0))], ids=["plain", "mixed"])
-def test_a4_there_is_no_hidden_damping(colliders):
+def test_there_is_no_hidden_damping(colliders):
     world = PhysicsWorld()
     _, rigid = body(world, "falling", colliders=colliders)
     world.step(120)
@@ -38,7 +38,7 @@ def test_a4_there_is_no_hidden_damping(colliders):
 
 @pytest.mark.parametrize("speed", [1, 5])
 @pytest.mark.parametrize("radius", [0.05, 0.25])
-def test_a6_a_ball_bounces_wherever_in_a_step_it_arrives(speed, radius):
+def test_a_ball_bounces_wherever_in_a_step_it_arrives(speed, radius):
     world = PhysicsWorld(ground=True, **FLOATING)
     balls = [
         body(
@@ -175,7 +175,7 @@ def test_every_type_becomes_every_other(first, second):
 
 
 @pytest.mark.parametrize("disturbance", ["removal", "push", "teleport", "platform"])
-def test_a8_a_sleeping_body_wakes(disturbance):
+def test_a_sleeping_body_wakes(disturbance):
     world = PhysicsWorld()
     platform, _ = body(world, "platform", (0, -0.5, 0), "static", colliders=box(5, 1, 5))
     node, rigid = body(world, "box", (0, 0.5, 0), colliders=box(), mass=1)

@@ -30,7 +30,7 @@ def future(world, steps=300):
     return [(world.step().events, world.checksum()) for _ in range(steps)]
 
 
-def test_c1_a_restored_world_repeats_itself_also_in_a_new_process(world, tmp_path):
+def test_a_restored_world_repeats_itself_also_in_a_new_process(world, tmp_path):
     snapshot = world.snapshot()
     expected = future(world)
     world.scene.node("box1").remove()

@@ -86,7 +86,7 @@ def test_crossfades_that_interrupt_each_other_never_jump(every):
 
 
 @pytest.mark.parametrize("dt", [DT, 0.007])
-def test_a7_full_root_motion_walks_a_square_without_drift(dt):
+def test_full_root_motion_walks_a_square_without_drift(dt):
     world, _, transform = playing(quarter_turn(), dt, clip="turn", root_motion="full")
     corners = np.array([(0, 1, 0), (0, 1, 1), (1, 1, 1), (1, 1, 0)])
     for _ in range(round(8 / dt)):
@@ -97,7 +97,7 @@ def test_a7_full_root_motion_walks_a_square_without_drift(dt):
 
 
 @pytest.mark.parametrize("mode", ["none", "translation", "full"])
-def test_a7_the_step_that_wraps_has_no_spike_of_velocity(mode):
+def test_the_step_that_wraps_has_no_spike_of_velocity(mode):
     world, actor, _ = playing(quarter_turn(), 0.007, clip="turn", root_motion=mode)
     _, rigid = body(world, "rider", kind="kinematic-position", authority="manual", parent=actor.bone(0))
     assert_allclose(trace(world, 450, lambda: np.linalg.norm(rigid.linear_velocity))[1:], 1, atol=0.3)

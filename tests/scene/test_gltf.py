@@ -7,7 +7,7 @@ from scipy.interpolate import CubicHermiteSpline
 from scipy.spatial.transform import Rotation, Slerp
 
 from poseblend import Invalid, LimitExceeded, NotFound, PhysicsWorld, load_asset
-from scene.limits import Limits
+from poseblend.scene.limits import Limits
 from tests.support.archives import zipped
 from tests.support.files import Gltf, human_bones, skeleton, slider
 from tests.support.worlds import about, angle

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from poseblend import Component, Conflict, Invalid, LimitExceeded, NotFound, PhysicsWorld, PoseTarget, Scene
-from scene.limits import Limits
+from poseblend.scene.limits import Limits
 from tests.support.worlds import about, angle, of_type
 
 

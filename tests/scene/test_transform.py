@@ -60,7 +60,7 @@ def test_world_reads_match_a_slow_version_through_any_edits(kind, seed):
                 node.transform.rotation.x += 0.3
             case 4:
                 node.transform.matrix = slow_matrix(**random_pose(rng, kind))
-            case 5 if node.row not in scene.graph.lineage(other.row):
+            case 5 if node._row not in scene._state.graph.lineage(other._row):
                 node.parent = other
             case 6 if node.parent is not None:
                 node.remove()
@@ -99,7 +99,7 @@ def test_only_what_moved_is_worked_out_again():
 
     def computations():
         scene.world_poses()
-        return np.array([scene.graph.nodes[node.row]["world_version"] for node in (root, moved, still, below)])
+        return np.array([scene._state.graph.nodes[node._row]["world_version"] for node in (root, moved, still, below)])
 
     before = computations()
     for _ in range(5):

@@ -1,9 +1,9 @@
 import math
 
 from poseblend import PhysicsWorld, apply_commands, load_asset
-from service.demo.director import Director
-from service.demo.yard import CAST, yard_commands
-from service.simulation import views
+from poseblend.commands import views
+from poseblend.service.demo.director import Director
+from poseblend.service.demo.yard import CAST, yard_commands
 
 
 def perform(world, seconds):

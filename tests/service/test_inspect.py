@@ -2,7 +2,7 @@ import json
 
 from typer.testing import CliRunner
 
-from service.cli.app import app
+from poseblend.service.cli.app import app
 from tests.support.files import BVH
 from tests.support.rigs import rig_path
 

@@ -26,7 +26,7 @@ def wait_for(condition, seconds=60):
 
 
 def command_line(*arguments):
-    return [sys.executable, "-m", "service.cli", *map(str, arguments)]
+    return [sys.executable, "-m", "poseblend", *map(str, arguments)]
 
 
 def environment(**settings):

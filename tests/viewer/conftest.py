@@ -2,7 +2,7 @@ import importlib.util
 
 import pytest
 
-from service.api.viewer import find_three
+from poseblend.service.api.viewer import find_three
 from tests.support.browser import Viewer, chromium, find_chromium
 from tests.support.rigs import require
 from tests.support.server import Server, wait_for

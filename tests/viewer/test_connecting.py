@@ -2,7 +2,7 @@
 
 import pytest
 
-from service.api.viewer import THREE_CDN, find_three
+from poseblend.service.api.viewer import THREE_CDN, find_three
 from tests.support.browser import expect
 from tests.support.server import Server, World, wait_for
 

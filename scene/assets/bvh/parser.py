@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from scene.errors import Invalid, quoted
-from scene.kernel import Array
-from scene.limits import Limits
-from scene.values import LARGEST
+from poseblend.scene.errors import Invalid, quoted
+from poseblend.scene.kernel import Array
+from poseblend.scene.limits import Limits
+from poseblend.scene.values import LARGEST
 
 _CHANNELS = {axis + kind for axis in "xyz" for kind in ("position", "rotation", "scale")}
 _MOTION = re.compile(r"(?:^|(?<=[\s}]))MOTION\s+Frames\s*:?\s*(\S+)\s+Frame\s*Time\s*:?\s*(\S+)", re.IGNORECASE)

@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from scene.anatomy.figure import figure_of
-from scene.animation.sampling import LINEAR, ROTATION_PATH, SCALE_PATH, TRANSLATION_PATH
-from scene.assets.asset import Asset, axis_vector
-from scene.assets.bvh.parser import Bvh, Joint, parse_bvh
-from scene.assets.bvh.up_axis import likeliest_up_axis
-from scene.assets.clip import Clip, Track
-from scene.assets.options import METRES_IN, STANDARD_HEIGHT, AssetOptions, PositionChannels, Unit, UpAxis
-from scene.assets.tree import Tree
-from scene.kernel import Array
-from scene.limits import Limits
-from scene.maths.poses import POSITION, REST_VALUES
-from scene.maths.quaternions import multiply
+from poseblend.scene.anatomy.figure import figure_of
+from poseblend.scene.animation.sampling import LINEAR, ROTATION_PATH, SCALE_PATH, TRANSLATION_PATH
+from poseblend.scene.assets.asset import Asset, axis_vector
+from poseblend.scene.assets.bvh.parser import Bvh, Joint, parse_bvh
+from poseblend.scene.assets.bvh.up_axis import likeliest_up_axis
+from poseblend.scene.assets.clip import Clip, Track
+from poseblend.scene.assets.options import METRES_IN, STANDARD_HEIGHT, AssetOptions, PositionChannels, Unit, UpAxis
+from poseblend.scene.assets.tree import Tree
+from poseblend.scene.kernel import Array
+from poseblend.scene.limits import Limits
+from poseblend.scene.maths.poses import POSITION, REST_VALUES
+from poseblend.scene.maths.quaternions import multiply
 
 
 def read_bvh(text: str, options: AssetOptions, limits: Limits) -> Asset:

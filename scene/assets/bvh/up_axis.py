@@ -5,12 +5,12 @@ from typing import get_args
 
 import numpy as np
 
-from scene.anatomy.figure import Figure
-from scene.anatomy.limbs import find_pairs
-from scene.anatomy.skeleton import Skeleton, unit
-from scene.assets.asset import axis_vector
-from scene.assets.options import UpAxis
-from scene.kernel import Array
+from poseblend.scene.anatomy.figure import Figure
+from poseblend.scene.anatomy.limbs import find_pairs
+from poseblend.scene.anatomy.skeleton import Skeleton, unit
+from poseblend.scene.assets.asset import axis_vector
+from poseblend.scene.assets.options import UpAxis
+from poseblend.scene.kernel import Array
 
 Uprightness = Callable[[Array, Array], Array]  # From poses and a direction, -1 to 1 for each pose.
 

@@ -10,12 +10,12 @@ from urllib.parse import unquote_to_bytes
 import numpy as np
 from pydantic import ValidationError
 
-from scene.assets.gltf import schema
-from scene.assets.packages import SideFiles, decode_text
-from scene.errors import Invalid, quoted
-from scene.kernel import Array
-from scene.limits import Limits
-from scene.values import LARGEST, describe_faults
+from poseblend.scene.assets.gltf import schema
+from poseblend.scene.assets.packages import SideFiles, decode_text
+from poseblend.scene.errors import Invalid, quoted
+from poseblend.scene.kernel import Array
+from poseblend.scene.limits import Limits
+from poseblend.scene.values import LARGEST, describe_faults
 
 T = TypeVar("T")
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scene.assets.gltf import schema
-from scene.assets.gltf.document import DRACO, Compressed, Document, item, malformed
-from scene.kernel import Array
+from poseblend.scene.assets.gltf import schema
+from poseblend.scene.assets.gltf.document import DRACO, Compressed, Document, item, malformed
+from poseblend.scene.kernel import Array
 
 _MOST_POINTS = 2000  # For each node. More would not fit a capsule any better.
 

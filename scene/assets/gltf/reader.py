@@ -4,19 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from scene.animation.sampling import CUBIC, LINEAR, ROTATION_PATH, SCALE_PATH, STEP
-from scene.assets.asset import Asset
-from scene.assets.clip import Clip, Track
-from scene.assets.gltf import schema
-from scene.assets.gltf.document import MESHOPT, Document, item, malformed
-from scene.assets.gltf.flesh import read_flesh
-from scene.assets.options import AssetOptions
-from scene.assets.tree import Tree
-from scene.errors import Invalid, quoted
-from scene.kernel import Array
-from scene.limits import Limits
-from scene.maths.decomposition import decompose
-from scene.maths.poses import ROTATION, SCALE
+from poseblend.scene.animation.sampling import CUBIC, LINEAR, ROTATION_PATH, SCALE_PATH, STEP
+from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.clip import Clip, Track
+from poseblend.scene.assets.gltf import schema
+from poseblend.scene.assets.gltf.document import MESHOPT, Document, item, malformed
+from poseblend.scene.assets.gltf.flesh import read_flesh
+from poseblend.scene.assets.options import AssetOptions
+from poseblend.scene.assets.tree import Tree
+from poseblend.scene.errors import Invalid, quoted
+from poseblend.scene.kernel import Array
+from poseblend.scene.limits import Limits
+from poseblend.scene.maths.decomposition import decompose
+from poseblend.scene.maths.poses import ROTATION, SCALE
 
 PATHS = ("translation", "rotation", "scale")
 _INTERPOLATIONS = {"STEP": STEP, "LINEAR": LINEAR, "CUBICSPLINE": CUBIC}

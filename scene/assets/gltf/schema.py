@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
-from scene.values import LARGEST
+from poseblend.scene.values import LARGEST
 
 Whole = Annotated[int, Field(ge=0, lt=2**53)]
 Real = Annotated[float, Field(ge=-LARGEST, le=LARGEST)]

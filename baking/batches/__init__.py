@@ -1,0 +1,1 @@
+"""Many takes of one scenario, on this machine or on a cluster."""

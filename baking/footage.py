@@ -1,0 +1,99 @@
+"""What a recording holds. Each array has a row for every frame, and there is a frame for every step."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from poseblend.baking.pose_arrays import composed, undone, world_poses
+from poseblend.physics.characters.specs import RagdollSpec
+from poseblend.physics.geometry.specs import Collider
+from poseblend.physics.specs import WorldSpec
+from poseblend.scene.assets.asset import Asset, turn_to_y_up
+from poseblend.scene.errors import unknown
+from poseblend.scene.events import Event
+from poseblend.scene.kernel import Array
+from poseblend.scene.maths.poses import POSITION, ROTATION, SCALE
+
+POSE_BYTES = 80
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    id: str
+    poses: Array  # In the world. While it is absent, the last one that it had, or else its first.
+    present: Array
+    cuts: Array  # The move into this frame carries no velocity.
+
+
+@dataclass(frozen=True, eq=False)
+class Prop(Subject):
+    """A node that is no part of an actor."""
+
+    colliders: tuple[Collider, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Performance(Subject):
+    """An actor. Its bones are in the order of its asset's nodes."""
+
+    asset: Asset
+    ragdoll: RagdollSpec | None
+    local: Array  # (frames, bones, 10), with the roots turned to +Y up. A bone that was removed has no scale.
+    touching: Array  # (frames, bones), as far as the solver knows.
+    states: Array
+    clips: Array  # -1 for none.
+    clip_times: Array
+    fades: Array  # How far that clip has faded in.
+
+    @property
+    def scale(self) -> float:
+        """Metres in one unit of the asset."""
+        return float(np.abs(self.poses[0, SCALE]).mean()) or 1.0
+
+    @property
+    def upright(self) -> Array:
+        """The pose that turns the file's axes into the world's."""
+        return np.array([0, 0, 0, *turn_to_y_up(self.asset.up_axis), 1, 1, 1], float)
+
+    @cached_property
+    def bones(self) -> Array:
+        """World poses, (frames, bones, 10)."""
+        return world_poses(self.asset.tree, self.local, self.poses)
+
+    def in_own_space(self, placed: bool = True) -> Array:
+        """Local poses in the file's units and axes. If `placed`, the roots carry the actor's place in the world."""
+        outer = undone(self.upright)
+        if placed:
+            size = np.abs(self.poses[:, SCALE]).mean(axis=1, keepdims=True).repeat(3, axis=1)
+            place = np.hstack([self.poses[:, POSITION] / self.scale, self.poses[:, ROTATION], size / self.scale])
+            outer = composed(outer, place)[:, None]
+        local, roots = self.local.copy(), self.asset.tree.levels[0]
+        local[:, roots] = composed(outer, local[:, roots])
+        return local
+
+
+@dataclass(frozen=True, eq=False)
+class Footage:
+    world: WorldSpec
+    frames: int
+    actors: tuple[Performance, ...]
+    props: tuple[Prop, ...]
+    events: tuple[Event, ...]  # Each also has its `time` in the recording.
+
+    @property
+    def seconds(self) -> float:
+        return (self.frames - 1) * self.world.dt
+
+    @property
+    def width(self) -> int:
+        """Poses in one frame."""
+        return len(self.props) + sum(1 + len(actor.asset.names) for actor in self.actors)
+
+    def only(self, actor_id: str) -> "Footage":
+        """If several actors have had the id, the last of them."""
+        by_id = {actor.id: actor for actor in self.actors}
+        if actor_id not in by_id:
+            raise unknown("actor", actor_id, by_id)
+        events = tuple(event for event in self.events if actor_id in (event.get("actor"), event.get("other_actor")))
+        return replace(self, actors=(by_id[actor_id],), props=(), events=events)

@@ -1,0 +1,92 @@
+"""A camera that follows the action from the side, without perspective and at one zoom throughout."""
+
+import math
+
+import numpy as np
+from PIL import Image
+
+from poseblend.baking.previews.raster import nearest_triangles
+from poseblend.scene.kernel import Array
+
+_DOWN, _FROM_AHEAD = math.radians(20), math.radians(28)
+_TO_SUN = np.array([0.25, 1.0, 0.3])
+_FLOOR, _SKY, _SHADOW = np.array([[226, 228, 231], [211, 214, 219]]), (236, 239, 243), 0.8
+_FINENESS = 2  # Pixels drawn for each one shown, along each side.
+_STEADY_SECONDS = 0.25
+
+
+class Camera:
+    def __init__(self, focus: Array, times: Array, size: tuple[int, int], has_ground: bool) -> None:
+        """`focus` is (frames, points, 3): what must stay in view."""
+        self._size, self._has_ground = np.array(size), has_ground
+        self._axes = _facing(focus.mean(axis=1))
+        seen = focus @ self._axes[:2].T
+        low, high = seen.min(axis=1), seen.max(axis=1)
+        weights = np.exp(-0.5 * (np.subtract.outer(times, times) / _STEADY_SECONDS) ** 2)
+        self._centres = weights @ (low + high) / 2 / weights.sum(axis=1, keepdims=True)
+        whole = high.max(axis=0) - low.min(axis=0)
+        for axis in np.flatnonzero(whole / size < 1.25 * ((high - low) / size).max()):  # It need not move that way.
+            self._centres[:, axis] = low[:, axis].min() + whole[axis] / 2
+        reach = np.maximum(high - self._centres, self._centres - low).max(axis=0)
+        self._zoom = float((0.43 * self._size / np.maximum(reach, 1e-6)).min())  # Pixels in a metre.
+        self._square = 10.0 ** round(math.log10(0.35 * size[1] / self._zoom))
+
+    def project(self, points: Array, frame: int, fineness: int = 1) -> Array:
+        """Column, row and depth."""
+        seen = points @ self._axes.T
+        seen[..., :2] = ((seen[..., :2] - self._centres[frame]) * self._zoom + self._size / 2) * fineness
+        return np.asarray(seen)
+
+    def picture(self, corners: Array, colours: Array, frame: int) -> Image.Image:
+        width, height = (self._size * _FINENESS).tolist()
+        shown, depths = nearest_triangles(self.project(corners, frame, _FINENESS), width, height)
+        normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+        normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-30)
+        normals *= np.where(normals @ self._axes[2] > 0, -1, 1)[:, None]
+        lamp = np.array([-0.35, -0.6, -0.72]) @ self._axes
+        light = 0.3 + 0.08 * normals[:, 1] + 0.65 * np.maximum(normals @ lamp, 0)
+        lit = 255 * np.clip(colours * light[:, None], 0, 1) ** (1 / 2.2)
+        backdrop = len(lit)
+        if self._has_ground:
+            squares, floor_depths = self._floor(frame, width, height)
+            above = corners[corners[..., 1].max(axis=1) > 1e-3]
+            cast = above - np.maximum(above[..., 1:2], 0) * _TO_SUN
+            shaded = nearest_triangles(self.project(cast, frame), *self._size.tolist())[0] >= 0
+            shaded = shaded.repeat(_FINENESS, axis=0).repeat(_FINENESS, axis=1)
+            shown = np.where(
+                depths < floor_depths + 1e-4, shown, np.int32(backdrop) + (squares + 2 * shaded.view(np.uint8))
+            )
+        palette = np.vstack([lit, _FLOOR, _FLOOR * _SHADOW, _SKY]).astype(np.uint8)
+        return Image.fromarray(palette.take(shown, axis=0)).reduce(_FINENESS)
+
+    def _floor(self, frame: int, width: int, height: int) -> tuple[Array, Array]:
+        """For each pixel, which of the two shades of square it shows, and how deep that lies."""
+        across, down = (
+            ((np.arange(count) + 0.5) / _FINENESS - self._size[axis] / 2) / self._zoom + self._centres[frame, axis]
+            for axis, count in enumerate((width, height))
+        )
+        depth = -down * self._axes[1, 1] / self._axes[2, 1]
+        rows = np.outer(down, self._axes[1]) + np.outer(depth, self._axes[2])
+        x, z = (
+            np.add.outer(
+                *(
+                    (part / (2 * self._square) % 1).astype("f4")
+                    for part in (rows[:, axis], across * self._axes[0, axis])
+                )
+            )
+            for axis in (0, 2)
+        )
+        return ((2 * x).astype(np.uint8) + (2 * z).astype(np.uint8)) & 1, depth[:, None]
+
+
+def _facing(path: Array) -> Array:
+    """Rows for right, down and into the picture. It looks across the way that things travel, from a little ahead."""
+    moves = path[:, ::2] - path[0, ::2]
+    furthest = moves[np.linalg.norm(moves, axis=1).argmax()]
+    heading = math.atan2(*furthest) if np.linalg.norm(furthest) > 0.1 * abs(path[:, 1]).max() else 0.0
+    # Of the four such views, the one that is most from the front, where characters have their faces.
+    views = [heading + side * math.pi / 2 + skew for side in (-1, 1) for skew in (-_FROM_AHEAD, _FROM_AHEAD)]
+    yaw = max(views, key=lambda view: round(math.cos(view), 6))
+    back = np.array([math.sin(yaw) * math.cos(_DOWN), math.sin(_DOWN), math.cos(yaw) * math.cos(_DOWN)])
+    right = np.array([math.cos(yaw), 0.0, -math.sin(yaw)])
+    return np.array([right, np.cross(right, back), -back])

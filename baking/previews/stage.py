@@ -1,0 +1,138 @@
+"""What there is to draw. It is read back from the take's own glTF, so a preview shows what a viewer would."""
+
+import io
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from poseblend.baking.footage import Footage
+from poseblend.baking.options import TakeOptions
+from poseblend.baking.timeline import Timeline
+from poseblend.baking.writers.gltf.models import document_of
+from poseblend.baking.writers.gltf.writer import scene_file
+from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.gltf.document import Document
+from poseblend.scene.assets.gltf.flesh import Surface, surfaces
+from poseblend.scene.assets.loading import load_asset
+from poseblend.scene.errors import Invalid
+from poseblend.scene.kernel import Array
+from poseblend.scene.limits import NO_LIMITS
+
+_MOST_VERTICES = 150_000  # A character with more is drawn as capsules.
+_TRIANGLES, _STRIP, _FAN = 4, 5, 6
+
+
+class Stage:
+    def __init__(self, footage: Footage, timeline: Timeline) -> None:
+        if not footage.actors and not any(prop.colliders for prop in footage.props):
+            raise Invalid("nothing_to_draw", "The take has no actor and no body, so a preview would be empty.")
+        file = scene_file(footage, timeline, TakeOptions(), _needs_capsules, with_ground=False)
+        asset = load_asset(file.to_glb(), NO_LIMITS)
+        document = document_of(asset)
+        self._worlds = [asset.tree.matrices(asset.clips[0].sample(time)) for time in timeline.times.astype("f4")]
+        self._surfaces = list(surfaces(document))
+        painter, triangles, colours, first = _Painter(document), [], [], 0
+        for surface in self._surfaces:
+            own = _triangles(document, surface)
+            colour = painter.colours(surface, own)
+            triangles.append(first + own[colour[:, 3] > 0.3])
+            colours.append(colour[colour[:, 3] > 0.3, :3])
+            first += len(surface.vertices)
+        self._triangles = np.concatenate(triangles)
+        self.colours: Array = np.concatenate(colours)  # Linear, for each triangle.
+
+        roots = file.raw["scenes"][0]["nodes"]
+        moving = [root for root, prop in zip(roots, footage.props, strict=False) if np.ptp(prop.poses, axis=0).any()]
+        stars = roots[: len(footage.actors)] or moving
+        nodes = [node for root in stars for node in asset.tree.subtree(root) if node in asset.flesh] or list(
+            asset.flesh
+        )
+        points = [asset.flesh[node][:: 1 + len(asset.flesh[node]) // 60] for node in nodes]
+        owners, local = np.repeat(nodes, list(map(len, points))), np.concatenate(points)
+        # Points that the camera is to keep in view, (frames, points, 3).
+        self.focus = np.array(
+            [np.einsum("nij,nj->ni", world[owners, :3, :3], local) + world[owners, :3, 3] for world in self._worlds]
+        )
+
+    def corners(self, frame: int) -> Array:
+        """(triangles, 3, 3), in the world."""
+        return np.asarray(np.concatenate([each.posed(self._worlds[frame]) for each in self._surfaces])[self._triangles])
+
+
+def _needs_capsules(asset: Asset) -> bool:
+    if asset.format != "gltf" or not asset.flesh:
+        return True
+    gltf = document_of(asset).gltf
+    positions = {primitive.attributes.get("POSITION") for mesh in gltf.meshes for primitive in mesh.primitives}
+    return sum(each.count for index, each in enumerate(gltf.accessors) if index in positions) > _MOST_VERTICES
+
+
+def _triangles(document: Document, surface: Surface) -> Array:
+    primitive, count = surface.primitive, len(surface.vertices)
+    order = np.arange(count) if primitive.indices is None else document.array(primitive.indices, "SCALAR")[:, 0]
+    order = order.astype(int)
+    if primitive.mode == _TRIANGLES:
+        triangles = order[: len(order) // 3 * 3].reshape(-1, 3)
+    elif primitive.mode in (_STRIP, _FAN) and len(order) > 2:
+        apexes = order[:-2] if primitive.mode == _STRIP else order[:1].repeat(len(order) - 2)
+        triangles = np.column_stack([apexes, order[1:-1], order[2:]])
+    else:
+        return np.zeros((0, 3), int)
+    return np.asarray(triangles[(triangles < count).all(axis=1)])
+
+
+class _Painter:
+    """Each triangle gets one colour: the base colour at its middle."""
+
+    def __init__(self, document: Document) -> None:
+        self._document, self._raw = document, document.raw
+        self._images: dict[int, Array] = {}
+        self._materials = {
+            id(primitive): raw.get("material")
+            for mesh, raw_mesh in zip(document.gltf.meshes, self._raw["meshes"], strict=True)
+            for primitive, raw in zip(mesh.primitives, raw_mesh.get("primitives", ()), strict=True)
+        }
+
+    def colours(self, surface: Surface, triangles: Array) -> Array:
+        try:
+            return self._colours(surface, triangles)
+        except (LookupError, TypeError, ValueError, AttributeError, OSError, Image.DecompressionBombError):
+            return np.tile([0.6, 0.6, 0.6, 1.0], (len(triangles), 1))  # No material, or one that cannot be read.
+
+    def _colours(self, surface: Surface, triangles: Array) -> Array:
+        def at_middles(attribute: str) -> Array:
+            index = surface.primitive.attributes[attribute]
+            values = self._document.array(index, self._document.gltf.accessors[index].type)
+            return np.asarray(values[triangles].mean(axis=1))
+
+        material = self._raw["materials"][self._materials[id(surface.primitive)]]
+        base = material.get("pbrMetallicRoughness", {})
+        colours = np.ones((len(triangles), 4)) * base.get("baseColorFactor", 1.0)
+        if "COLOR_0" in surface.primitive.attributes:
+            colours[:, :3] *= at_middles("COLOR_0")[:, :3]
+        if texture := base.get("baseColorTexture"):
+            image = self._image(self._raw["textures"][texture["index"]])
+            places = at_middles(f"TEXCOORD_{texture.get('texCoord', 0)}")
+            moved = texture.get("extensions", {}).get("KHR_texture_transform", {})
+            column, row = (
+                ((places * moved.get("scale", 1) + moved.get("offset", 0)) % 1 * image.shape[1::-1]).astype(int).T
+            )
+            colours *= (image[row, column] / 255) ** (2.2, 2.2, 2.2, 1.0)
+        if material.get("alphaMode", "OPAQUE") == "OPAQUE":
+            colours[:, 3] = 1.0
+        return np.asarray(colours)
+
+    def _image(self, texture: dict[str, Any]) -> Array:
+        index = texture["source"] if "source" in texture else texture["extensions"]["EXT_texture_webp"]["source"]
+        if index not in self._images:
+            image = self._raw["images"][index]
+            if "bufferView" in image:
+                view = self._document.gltf.buffer_views[image["bufferView"]]
+                data = self._document.buffer(view.buffer)[view.byte_offset : view.byte_offset + view.byte_length]
+            else:
+                data = self._document.resource(image["uri"]) or b""
+            picture = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP"))
+            picture.thumbnail((1024, 1024), Image.Resampling.NEAREST)
+            self._images[index] = np.asarray(picture.convert("RGBA"))
+        return self._images[index]

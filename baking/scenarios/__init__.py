@@ -1,0 +1,1 @@
+"""Scenarios: reading them, drawing their varied values, and running one take."""

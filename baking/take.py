@@ -1,0 +1,91 @@
+"""A finished recording, and the files that it can become."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from poseblend.baking.footage import Footage
+from poseblend.baking.options import Format, TakeOptions, format_of
+from poseblend.baking.timeline import Timeline
+from poseblend.baking.writers.bvh.writer import frame_time_of, write_bvh
+from poseblend.baking.writers.gltf.writer import actor_file, scene_file
+from poseblend.baking.writers.npz import arrays_of, write_npz
+from poseblend.scene.errors import Invalid, quoted
+from poseblend.scene.events import Event
+from poseblend.scene.files import write_whole
+from poseblend.scene.kernel import Array
+from poseblend.scene.values import Checker
+
+check_options = Checker[TakeOptions](TakeOptions)
+_check_format = Checker[Format](Format)
+
+
+class Take:
+    """Made by `Recorder.take` or `bake`. The options are `actor`, `fps`, `start`, `end`, `tolerance` and `name`."""
+
+    def __init__(self, footage: Footage, defaults: TakeOptions | None = None) -> None:
+        self.footage, self._defaults = footage, defaults or TakeOptions()
+
+    def __repr__(self) -> str:
+        return f"Take({self.seconds:g} s, {len(self.footage.actors)} actors, {len(self.footage.props)} other nodes)"
+
+    @property
+    def seconds(self) -> float:
+        return self.footage.seconds
+
+    @property
+    def events(self) -> list[Event]:
+        """Each also has its `time` in the take."""
+        return list(self.footage.events)
+
+    def arrays(self, **options: Any) -> dict[str, Array]:
+        """What an .npz of it holds."""
+        return arrays_of(*self._cut(options)[:2])
+
+    def to_bytes(self, format: Format, **options: Any) -> bytes:
+        """`glb`, `gltf`, `bvh`, `npz`, or a preview as `png` or `gif`."""
+        footage, timeline, checked = self._cut(options)
+        match _check_format(format, "format"):
+            case "npz":
+                return write_npz(footage, timeline)
+            case "bvh":
+                check_bvh([actor.id for actor in footage.actors])
+                if not checked.fps and (seconds := frame_time_of(footage.actors[0].asset)):
+                    timeline = self._cut(options | {"fps": 1 / seconds})[1]
+                return write_bvh(footage.actors[0], timeline)
+            case "glb" | "gltf":
+                file = (actor_file if checked.actor else scene_file)(footage, timeline, checked)
+                return file.to_glb() if format == "glb" else file.to_text()
+            case _:
+                from poseblend.baking.previews.pictures import write_gif, write_png  # Only previews need pillow.
+
+                return (write_png if format == "png" else write_gif)(footage, checked)
+
+    def save(self, path: str | os.PathLike[str], **options: Any) -> None:
+        """In the format that the name ends in. The file is written whole or not at all."""
+        target = Path(path)
+        data = self.to_bytes(format_of(target), **options)
+        if target.is_file() and any(
+            target.stat().st_size == len(actor.asset.source) > 0 and target.read_bytes() == actor.asset.source
+            for actor in self.footage.actors
+        ):
+            raise overwrites_input(target)
+        write_whole(target, data)
+
+    def _cut(self, options: dict[str, Any]) -> tuple[Footage, Timeline, TakeOptions]:
+        checked = check_options(dict(self._defaults) | options)
+        footage = self.footage.only(checked.actor) if checked.actor else self.footage
+        return footage, Timeline(footage.seconds, footage.world.dt, checked), checked
+
+
+def check_bvh(actors: list[str]) -> None:
+    if len(actors) != 1:
+        choices = f"Choose one of {', '.join(map(quoted, actors[:10]))} with the option `actor`."
+        raise Invalid(
+            "invalid_value",
+            f"A BVH file holds one actor, and the take has {len(actors)}. {choices if actors else 'Write glTF.'}",
+        )
+
+
+def overwrites_input(path: Path) -> Invalid:
+    return Invalid("output_is_input", f"{quoted(str(path))} is one of the inputs. Write to another name.")

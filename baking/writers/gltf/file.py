@@ -1,0 +1,76 @@
+"""A glTF file that is being written: its JSON, and one buffer."""
+
+import base64
+import json
+import struct
+from typing import Any
+
+import numpy as np
+
+from poseblend.scene.assets.gltf.document import BINARY_CHUNK, COMPONENTS, GLB_MAGIC, JSON_CHUNK
+from poseblend.scene.kernel import Array
+
+Json = dict[str, Any]
+VERTICES, INDICES = 34962, 34963
+_TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
+_COMPONENT_TYPES = {np.dtype(name): code for code, name in COMPONENTS.items()}
+
+
+class GltfFile:
+    """Copies share their parts, so a part is replaced and never changed in place."""
+
+    def __init__(self, raw: Json | None = None, binary: bytes | bytearray = b"") -> None:
+        raw = raw or {"asset": {"version": "2.0", "generator": "poseblend"}}
+        self.raw: Json = {name: value.copy() if isinstance(value, list) else value for name, value in raw.items()}
+        self.binary = bytearray(binary)
+
+    def copy(self) -> "GltfFile":
+        return GltfFile(self.raw, self.binary)
+
+    def add(self, kind: str, part: Json) -> int:
+        self.raw.setdefault(kind, []).append(part)
+        return len(self.raw[kind]) - 1
+
+    def add_bytes(self, data: bytes | bytearray) -> int:
+        """Gives where they start."""
+        self.binary += bytes(-len(self.binary) % 4) + data
+        return len(self.binary) - len(data)
+
+    def add_view(self, data: bytes, **fields: Any) -> int:
+        return self.add(
+            "bufferViews", {"buffer": 0, "byteOffset": self.add_bytes(data), "byteLength": len(data), **fields}
+        )
+
+    def add_accessor(self, values: Array, bounded: bool = False, dtype: str = "<f4", **view: Any) -> int:
+        values = values.reshape(len(values), -1).astype(dtype)
+        accessor = {
+            "bufferView": self.add_view(values.tobytes(), **view),
+            "componentType": _COMPONENT_TYPES[values.dtype],
+            "count": len(values),
+            "type": _TYPES[values.shape[1]],
+        }
+        bounds = {"min": values.min(axis=0).tolist(), "max": values.max(axis=0).tolist()} if bounded else {}
+        return self.add("accessors", accessor | bounds)
+
+    def set_scene(self, roots: list[int]) -> None:
+        self.raw["scene"] = self.add("scenes", {"nodes": roots} if roots else {})
+
+    def to_glb(self) -> bytes:
+        chunks = [(JSON_CHUNK, self._json({}), b" "), (BINARY_CHUNK, bytes(self.binary), b"\0")]
+        padded = [(kind, data + filler * (-len(data) % 4)) for kind, data, filler in chunks if data]
+        body = b"".join(struct.pack("<I4s", len(data), kind) + data for kind, data in padded)
+        return struct.pack("<4sII", GLB_MAGIC, 2, 12 + len(body)) + body
+
+    def to_text(self) -> bytes:
+        return self._json({"uri": "data:application/octet-stream;base64," + base64.b64encode(self.binary).decode()})
+
+    def _json(self, buffer: Json) -> bytes:
+        first, *others = self.raw.get("buffers") or [{}]
+        buffers = {"buffers": [first | buffer | {"byteLength": len(self.binary)}, *others]} if self.binary else {}
+        return json.dumps(self.raw | buffers, separators=(",", ":")).encode()
+
+
+def pose_fields(pose: Array) -> Json:
+    """A node's translation, rotation and scale, less those that are the default."""
+    parts = {"translation": (pose[:3], 0), "rotation": (pose[3:7], (0, 0, 0, 1)), "scale": (pose[7:], 1)}
+    return {name: values.tolist() for name, (values, usual) in parts.items() if (values != usual).any()}

@@ -1,0 +1,71 @@
+"""An asset as one self-contained glTF file, whose first nodes are the asset's own."""
+
+import json
+
+import numpy as np
+
+from poseblend.baking.writers.gltf.figure import figure_file
+from poseblend.baking.writers.gltf.file import GltfFile, pose_fields
+from poseblend.scene.anatomy.figure import natural_scale
+from poseblend.scene.assets.asset import Asset, turn_to_y_up
+from poseblend.scene.assets.gltf.document import MESHOPT, Document
+from poseblend.scene.assets.loading import open_source
+from poseblend.scene.limits import NO_LIMITS
+
+_IMAGE_TYPES = {b"\x89PNG": "png", b"\xff\xd8": "jpeg", b"RIFF": "webp", b"\xabKTX": "ktx2", b"DDS ": "vnd-ms.dds"}
+
+
+def document_of(asset: Asset) -> Document:
+    if Document not in asset.derived:
+        asset.derived[Document] = open_source(asset.source, NO_LIMITS)
+    document: Document = asset.derived[Document]
+    return document
+
+
+def model_of(asset: Asset) -> GltfFile:
+    """A figure that has no file of its own hangs from a last node, which stands it up and brings it to metres."""
+    if asset.format == "gltf":
+        return _packed(asset)
+    file = figure_file(asset)
+    stand = pose_fields(np.array([0, 0, 0, *turn_to_y_up(asset.up_axis), *[natural_scale(asset)] * 3], float))
+    mesh = len(asset.names)
+    file.set_scene([file.add("nodes", {"name": "Armature", **stand, "children": asset.tree.levels[0]}), mesh])
+    return file
+
+
+def _packed(asset: Asset) -> GltfFile:
+    """The user's file, with its buffers joined and the images that were beside it taken in."""
+    if GltfFile not in asset.derived:
+        document = document_of(asset)
+        file = asset.derived[GltfFile] = GltfFile(json.loads(json.dumps(document.raw)))  # Faster than deepcopy.
+        _join_buffers(document, file)
+        for image in file.raw.get("images", ()):
+            uri = image.get("uri")
+            if uri and not str(uri).startswith("data:") and (data := document.resource(str(uri))):
+                kind = next((kind for magic, kind in _IMAGE_TYPES.items() if data.startswith(magic)), None)
+                image["mimeType"] = f"image/{kind}" if kind else image.get("mimeType", "image/avif")
+                image["bufferView"] = file.add_view(data)
+                del image["uri"]
+        if not file.raw.get("scenes"):
+            file.set_scene(asset.tree.levels[0])
+    packed: GltfFile = asset.derived[GltfFile]
+    return packed.copy()
+
+
+def _join_buffers(document: Document, file: GltfFile) -> None:
+    places, buffers = {}, file.raw.get("buffers", [])
+    kept = [{name: value for name, value in first.items() if name != "uri"} for first in buffers[:1]]
+    for index, buffer in enumerate(document.gltf.buffers):
+        if buffer.uri or index == 0:
+            places[index] = 0, file.add_bytes(document.buffer(index)[: buffer.byte_length])
+        else:  # It has no bytes, and only gives room to what is decompressed.
+            places[index] = len(kept), 0
+            kept.append(buffers[index])
+    if kept:
+        file.raw["buffers"] = kept
+    for view in file.raw.get("bufferViews", ()):
+        extensions = view.get("extensions") or {}
+        for part in (view, *(extensions[name] for name in MESHOPT if isinstance(extensions.get(name), dict))):
+            part["buffer"], start = places.get(part.get("buffer"), (part.get("buffer"), 0))
+            if start:
+                part["byteOffset"] = part.get("byteOffset", 0) + start

@@ -1,0 +1,86 @@
+"""Dropping keys while no point moves further than a tolerance."""
+
+import numpy as np
+
+from poseblend.baking.pose_arrays import slerped, world_matrices
+from poseblend.scene.assets.clip import PARTS
+from poseblend.scene.assets.tree import Tree
+from poseblend.scene.kernel import Array
+from poseblend.scene.maths.poses import POSITION, SCALE
+
+_LEAST_AGREEMENT = 0.5  # Keys over 120° apart get one between them, so that no player takes the other way round.
+_USABLE = 0.97  # Of the tolerance. The rest is left for rounding to 32 bits.
+_MOST_ROUNDS = 30
+
+
+def keys_to_keep(tree: Tree, local: Array, radii: Array, tolerance: float) -> Array:
+    """For (frames, nodes, 10), a mask of (frames, nodes, 3): translation, rotation and scale.
+
+    Each node is taken as a ball of its radius, in its own units. No point of any ball strays further than
+    `tolerance`, in the units of the roots, in any frame. That is measured, and not only estimated.
+    """
+    exact = world_matrices(tree, local)
+    # Each channel starts with the whole tolerance. It is held tighter only where, and when, errors add up too far.
+    allowances = np.repeat(tolerance * _allowances(tree, local, exact, radii)[None], len(local), axis=0)
+    kept = np.zeros(allowances.shape, bool)
+    kept[[0, -1]] = True
+    for _ in range(_MOST_ROUNDS):
+        played = [_refine(local[..., part], allowances[..., path], kept[..., path]) for path, part in enumerate(PARTS)]
+        change = world_matrices(tree, np.concatenate(played, axis=-1)) - exact
+        swing = np.linalg.norm(change[..., :3, :3], axis=(-2, -1))
+        too_far = np.linalg.norm(change[..., :3, 3], axis=-1) + radii * swing > _USABLE * tolerance
+        if not too_far.any():
+            return kept
+        for node in reversed(tree.order):
+            if tree.parents[node] >= 0:
+                too_far[:, tree.parents[node]] |= too_far[:, node]
+        allowances[too_far] *= 0.7
+    return np.ones_like(kept)
+
+
+def _allowances(tree: Tree, local: Array, world: Array, radii: Array) -> Array:
+    """For each channel, the change that would by itself move something by 1."""
+    sizes = np.maximum(np.linalg.norm(world[..., :3, :3], axis=-2).max(axis=(0, 2)), 1e-12)
+    outer = np.append(sizes, 1.0)[tree.parents]
+    bone_lengths = outer * np.linalg.norm(local[..., POSITION], axis=-1).max(axis=0)
+    reach = radii * sizes
+    for node in reversed(tree.order):
+        if (parent := tree.parents[node]) >= 0:
+            reach[parent] = max(reach[parent], reach[node] + bone_lengths[node])
+    own_scale = np.maximum(np.abs(local[..., SCALE]).max(axis=(0, 2)), 1e-12)
+    # Two unit quaternions are half as far apart as their angle.
+    return np.column_stack([1 / outer, 0.5 / reach, own_scale / reach])
+
+
+def _refine(values: Array, allowances: Array, mask: Array) -> Array:
+    """Adds keys to `mask`, splitting each span at its worst frame until all are near enough. Gives what they play."""
+    frames, nodes, width = values.shape
+    flat, limits, kept = values.transpose(1, 0, 2).reshape(-1, width), allowances.T.ravel(), mask.T.flatten()
+    played = flat.copy()
+    open_frames = np.flatnonzero(~kept)
+    while len(open_frames):
+        keys = np.flatnonzero(kept)
+        span = np.searchsorted(keys, open_frames)
+        start, end = keys[span - 1], keys[span]
+        share = ((open_frames - start) / (end - start))[:, None]
+        is_rotation = width == 4
+        guess = (
+            slerped(flat[start], flat[end], share) if is_rotation else flat[start] + share * (flat[end] - flat[start])
+        )
+        played[open_frames] = guess
+        excess = np.linalg.norm(guess - flat[open_frames], axis=1) / limits[open_frames]
+        if is_rotation:
+            excess += ((flat[start] * flat[end]).sum(axis=1) < _LEAST_AGREEMENT) * (2 - np.abs(share[:, 0] - 0.5))
+        worst = np.zeros(len(keys))
+        np.maximum.at(worst, span, excess)
+        failing = worst[span] > 1
+        # Of a span's frames that are nearly its worst, the most central: that keeps the halves even.
+        merit = np.where(failing & (excess >= 0.8 * worst[span]), 1 - np.abs(share[:, 0] - 0.499999), 0.0)
+        best = np.zeros(len(keys))
+        np.maximum.at(best, span, merit)
+        chosen = failing & (merit == best[span])
+        kept[open_frames[chosen]] = True
+        open_frames = open_frames[failing & ~chosen]
+    played[kept] = flat[kept]
+    mask[:] = kept.reshape(nodes, frames).T
+    return played.reshape(nodes, frames, width).transpose(1, 0, 2)

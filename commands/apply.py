@@ -1,0 +1,59 @@
+"""Applying commands, all or nothing."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from poseblend.commands import views
+from poseblend.commands.command import Command, parse_commands
+from poseblend.commands.handlers import Context, handle
+from poseblend.physics.world import PhysicsWorld
+from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.mannequin import mannequin
+from poseblend.scene.assets.options import MANNEQUIN
+from poseblend.scene.errors import PoseblendError, unknown
+
+FindAsset = Callable[[str], Asset]
+
+
+def apply_commands(
+    world: PhysicsWorld, commands: Iterable[Mapping[str, Any]], assets: Mapping[str, Asset] | None = None
+) -> list[Any]:
+    """Apply commands as the server takes them, all or nothing, and give their results.
+
+    `assets` holds what `create_actor` may name, besides the mannequin.
+    """
+    known = {MANNEQUIN: mannequin(), **(assets or {})}
+
+    def find_asset(name: str) -> Asset:
+        if name not in known:
+            raise unknown("asset", name, known)
+        return known[name]
+
+    return apply(world, parse_commands(list(commands)), find_asset, with_results=True)
+
+
+def apply(
+    world: PhysicsWorld, commands: list[Command], find_asset: FindAsset, steps: int = 0, with_results: bool = False
+) -> list[Any]:
+    """`steps` is the length of the step request that the commands came in. An error carries the command's index."""
+    context, results = Context(world, find_asset, steps * world.dt), []
+    with world._simulation.scene.graph.journal.transaction():
+        for index, command in enumerate(commands):
+            try:
+                made = handle(context, command)
+            except PoseblendError as error:
+                error.details["index"] = index
+                raise
+            if with_results:
+                results.append(_result(world, command, made or command.target))
+    return results
+
+
+def _result(world: PhysicsWorld, command: Command, subject: str) -> Any:
+    """What the command acted on, as it now is."""
+    verb, _, noun = command.op.partition("_")
+    if not subject or (verb == "delete" and noun == command.kind):
+        return {"id": subject, "deleted": True} if subject else {}
+    if command.op == "set_ragdoll":
+        return views.ragdoll(world, subject)
+    return {"node": views.node, "actor": views.actor, "joint": views.joint}[command.kind or noun](world, subject)

@@ -1,0 +1,128 @@
+"""What commands say, where no description in `scene` or `physics` already does."""
+
+from typing import Any, Self
+
+from pydantic import Field, model_validator
+
+from poseblend.physics.bodies.specs import BodySpec, BodyType
+from poseblend.physics.characters.specs import ActorSpec
+from poseblend.scene.animation.specs import Play
+from poseblend.scene.authority import Authority
+from poseblend.scene.values import ORIGIN, Flag, Id, Name, NonNegative, Number, Rotation, Share, Spec, Vector
+
+MatrixRow = tuple[Number, Number, Number, Number]
+
+
+class Nothing(Spec):
+    pass
+
+
+class Patch(Spec):
+    """A JSON merge patch: what is left out stays, and null removes a part or resets a value."""
+
+
+class Pose(Spec):
+    """Local to the parent."""
+
+    position: Vector | None = None
+    rotation: Rotation | None = None
+    scale: Vector | None = None
+
+
+class TransformSpec(Pose):
+    matrix: tuple[MatrixRow, MatrixRow, MatrixRow, MatrixRow] | None = Field(
+        None, description="By rows, instead of the rest."
+    )
+
+
+def _refuse_bare_pose(fields: Any) -> Any:
+    if isinstance(fields, dict) and (bare := [name for name in Pose.model_fields if name in fields]):
+        raise ValueError(f"{bare[0]} goes inside 'transform' or 'pose_target'")
+    return fields
+
+
+class NewNode(Spec):
+    _nested = model_validator(mode="before")(_refuse_bare_pose)
+
+    id: Id | None = None
+    parent: Name | None = None
+    authority: Authority = "manual"
+    transform: TransformSpec = TransformSpec()
+    pose_target: Pose | None = Field(None, description="What it leaves out comes from the transform.")
+    body: BodySpec | None = None
+
+
+class NodePatch(Patch):
+    _nested = model_validator(mode="before")(_refuse_bare_pose)
+
+    parent: Name | None = None
+    keep_world: Flag = Field(False, description="Under the new parent, keep the world pose instead of the local one.")
+    authority: Authority | None = None
+    transform: TransformSpec | None = None
+    pose_target: Pose | None = None
+    body: dict[str, Any] | None = Field(None, description="Any fields of a body.")
+
+
+class SetAuthority(Spec):
+    authority: Authority
+    fade: NonNegative = 0.0
+
+
+class SetPoseTarget(Pose):
+    duration: NonNegative | None = Field(
+        None, description="Seconds to glide for. In a step request, by default its length."
+    )
+
+
+class SetPoseTargets(Spec):
+    targets: dict[Name, Pose] = Field(description="By node.")
+    duration: NonNegative | None = None
+
+
+class Blend(Spec):
+    physics_weight: Share | None = Field(None, description="The physical share. It sets both weights.")
+    fade: NonNegative = 0.0
+    body_type: BodyType | None = Field(None, description="`dynamic` acts at once, and the others when the fade ends.")
+
+
+class Impulse(Spec):
+    impulse: Vector = ORIGIN
+    point: Vector | None = Field(None, description="By default the centre of mass.")
+    angular_impulse: Vector = ORIGIN
+
+
+class Force(Spec):
+    force: Vector = ORIGIN
+    point: Vector | None = None
+    torque: Vector = ORIGIN
+    duration: NonNegative | None = Field(None, description="By default one step, or the length of its step request.")
+
+
+class Teleport(Spec):
+    position: Vector | None = None
+    rotation: Rotation | None = None
+
+    @model_validator(mode="after")
+    def _goes_somewhere(self) -> Self:
+        if self.position is None and self.rotation is None:
+            raise ValueError("give a position, a rotation or both")
+        return self
+
+
+class JointPatch(Patch):
+    limits: tuple[Number, Number] | None = None
+    motor: dict[str, Any] | None = None
+    break_force: Number | None = None
+    break_torque: Number | None = None
+    collide: Flag | None = None
+    stiffness: Number | None = None
+    damping: Number | None = None
+    rest_length: Number | None = None
+
+
+class PlayClip(Play):
+    """With `clip` left out, the one that is playing goes on with the options that are given changed."""
+
+
+class NewActor(ActorSpec):
+    asset: Name = Field(description="An asset's id, or `mannequin`.")

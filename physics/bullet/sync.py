@@ -1,0 +1,168 @@
+"""Keeps pybullet in step with the table of bodies."""
+
+import collections
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from poseblend.physics.bodies.publish import absorb_states
+from poseblend.physics.bodies.records import (
+    DYNAMIC,
+    MOVED,
+    NEW_POSE,
+    NEW_SETTINGS,
+    NEW_VELOCITY,
+    REBUILD,
+    STATIC,
+    Bodies,
+)
+from poseblend.physics.bodies.system import BodySystem
+from poseblend.physics.bullet.client import Client
+from poseblend.physics.bullet.library import silenced
+from poseblend.physics.specs import WorldSpec
+from poseblend.scene.kernel import Array, Ints, kernel
+from poseblend.scene.maths.vectors import Vec, scaled
+
+_MOST_SCANS = 100  # pybullet scans all contacts to find one body's. Past this many bodies, reading them all is cheaper.
+
+
+class Contact(NamedTuple):
+    """Between two rows of bodies. The normal points from the second to the first."""
+
+    first: int
+    second: int
+    point: Vec
+    normal: Vec
+    gap: float
+    impulse: float
+
+
+@kernel
+def collect_news(bodies: Bodies, rows: Ints, news: Ints) -> int:
+    """Move what the solver has yet to hear into `rows` and `news`, and count it."""
+    count = 0
+    for row in range(len(bodies)):
+        if bodies[row].news:
+            rows[count], news[count] = row, bodies[row].news
+            bodies[row].news = 0
+            count += 1
+    return count
+
+
+class Mirror:
+    """A pybullet world costs 30 MB, so there is none until a body is dynamic."""
+
+    def __init__(self, bodies: BodySystem, spec: WorldSpec) -> None:
+        self._bodies, self._spec = bodies, spec
+        self._dt = spec.dt / spec.substeps
+        self._client: Client | None = None
+        self.reset()
+
+    def reset(self) -> None:
+        """Drop the solver. The next step builds another from the table, in which every body must be news."""
+        if self._client is not None:
+            self._client.close()
+        self._client = None
+        self._ids: dict[int, int] = {}
+        self._rows: dict[int, int] = {}
+        self._apart: set[tuple[int, int]] = set()  # Pairs of rows that the solver keeps from meeting.
+        self._dynamic: Array = np.zeros(0, np.int64)
+        self._dynamic_ids: list[int] = []
+        self._seen_revision = -1
+
+    def update(self, apart: set[tuple[int, int]]) -> None:
+        """Tell the solver all that has changed."""
+        table = self._bodies.table
+        if self._client is None:
+            if not self._bodies.counts[DYNAMIC]:
+                return
+            with silenced():
+                self._client = Client(self._spec)
+        rows, news = np.empty((2, len(table.rows)), np.int64)
+        count = collect_news(table.rows, rows, news)
+        rows, news = rows[:count], news[:count]
+        anything = int(np.bitwise_or.reduce(news)) if count else 0
+        if anything & REBUILD or table.revision != self._seen_revision:
+            rebuilt = news & REBUILD != 0
+            self._rebuild(self._client, rows[rebuilt].tolist())
+            news[rebuilt] = NEW_VELOCITY | NEW_SETTINGS
+            anything |= NEW_VELOCITY | NEW_SETTINGS
+        if apart != self._apart:
+            self._set_meeting(self._client, self._apart - apart, True)
+            self._set_meeting(self._client, apart - self._apart, False)
+        if anything:
+            self._write(self._client, rows, news, anything)
+
+    def step(self) -> None:
+        if self._client is not None and self._dynamic_ids:
+            self._client.step()
+            states = self._client.states(self._dynamic_ids)
+            absorb_states(self._bodies.table.rows, self._dynamic, states, self._dt, self._spec.bounds)
+
+    def contacts(self, row: int | None = None) -> list[Contact]:
+        """Those that the last step found: all, or one body's."""
+        if self._client is None or not self._dynamic_ids or (row is not None and row not in self._ids):
+            return []
+        rows, points = self._rows, self._client.contacts(None if row is None else self._ids[row])
+        force_at = self._client.force_at
+        return [
+            Contact(rows[each[1]], rows[each[2]], each[6], each[7], each[8], force_at(each) * self._dt)
+            for each in points
+        ]
+
+    def standing_contacts(self, expected: int) -> Callable[[int], list[Contact]]:
+        """Gives a body's contacts, but for those that an edit has made stale. It is for about `expected` bodies."""
+        bodies, by_body = self._bodies.table.rows, collections.defaultdict[int, list[Contact]](list)
+        stale = set(np.flatnonzero(~bodies["alive"] | (bodies["news"] & (REBUILD | MOVED) != 0)).tolist())
+        at_once = expected > _MOST_SCANS
+        for contact in self.contacts() if at_once else ():
+            by_body[contact.first].append(contact)
+            by_body[contact.second].append(
+                contact._replace(first=contact.second, second=contact.first, normal=scaled(contact.normal, -1.0))
+            )
+
+        def of_body(row: int) -> list[Contact]:
+            found = [] if row in stale else by_body[row] if at_once else self.contacts(row)
+            return [contact for contact in found if contact.second not in stale]
+
+        return of_body
+
+    def _rebuild(self, client: Client, rows: list[int]) -> None:
+        table = self._bodies.table
+        gone = (self._ids.keys() - table.specs.keys()) | (self._ids.keys() & rows)
+        # A rule for a pair would outlive its bodies, and catch the next ones with their ids.
+        self._set_meeting(client, [pair for pair in self._apart if not gone.isdisjoint(pair)], True)
+        for row in sorted(gone):
+            del self._rows[self._ids[row]]
+            client.remove(self._ids.pop(row))
+        if rows:
+            with silenced():
+                for row in rows:
+                    self._ids[row] = client.add(table[row], self._bodies.solids[row])
+                    self._rows[self._ids[row]] = row
+        self._dynamic = np.flatnonzero(table.rows["alive"] & (table.rows["type"] == DYNAMIC))
+        self._dynamic_ids = self._ids_of(self._dynamic)
+        self._seen_revision = table.revision
+
+    def _set_meeting(self, client: Client, pairs: Iterable[tuple[int, int]], meets: bool) -> None:
+        for pair in sorted(pairs):
+            client.set_meeting(self._ids[pair[0]], self._ids[pair[1]], meets)
+            (self._apart.remove if meets else self._apart.add)(pair)
+
+    def _write(self, client: Client, rows: Array, news: Array, anything: int) -> None:
+        bodies = self._bodies.table.rows
+        if anything & NEW_SETTINGS:
+            for row in rows[(news & NEW_SETTINGS != 0) & (bodies["type"][rows] != STATIC)].tolist():
+                client.set_settings(self._ids[row], bool(bodies[row]["drowsy"]), bool(bodies[row]["sweeping"]))
+        if anything & NEW_POSE:
+            moved = rows[news & NEW_POSE != 0]
+            client.set_poses(self._ids_of(moved), bodies["frame"][moved])
+        rows = rows[(news & (NEW_POSE | NEW_VELOCITY) != 0) & (bodies["type"][rows] != STATIC)]
+        linear = bodies["linear"][rows]
+        # The solver adds gravity to kinematic bodies too.
+        linear[bodies["type"][rows] != DYNAMIC] -= self._bodies.gravity * self._dt
+        client.set_velocities(self._ids_of(rows), linear, bodies["angular"][rows])
+
+    def _ids_of(self, rows: Array) -> list[int]:
+        return list(map(self._ids.__getitem__, rows.tolist()))

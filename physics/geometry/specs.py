@@ -1,0 +1,92 @@
+"""The shapes of colliders. Sizes are metres, whatever the node's scale, and round shapes lie along Y."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, Strict, model_validator
+
+from poseblend.scene.values import IDENTITY, ORIGIN, Extent, FromArray, Index, Length, Rotation, Share, Spec, Vector
+
+MOST_VERTICES, MOST_TRIANGLES = 131_072, 174_762  # What the solver can hold.
+
+
+class Sphere(Spec):
+    type: Literal["sphere"] = "sphere"
+    radius: Length
+
+
+class Box(Spec):
+    type: Literal["box"] = "box"
+    size: Extent = Field(description="The full extent along each axis.")
+
+
+class Capsule(Spec):
+    type: Literal["capsule"] = "capsule"
+    radius: Length
+    height: Length = Field(description="From tip to tip.")
+
+    @model_validator(mode="after")
+    def _holds_its_caps(self) -> Self:
+        if self.height < 2 * self.radius:
+            raise ValueError("a capsule's height includes its caps, so it must be at least twice the radius")
+        return self
+
+
+class Cylinder(Spec):
+    type: Literal["cylinder"] = "cylinder"
+    radius: Length
+    height: Length
+
+
+class ConvexHull(Spec):
+    type: Literal["convex_hull"] = "convex_hull"
+    points: Annotated[tuple[Vector, ...], Field(min_length=4, max_length=4096), FromArray]
+
+
+class Mesh(Spec):
+    """Any triangles. Only for static bodies."""
+
+    type: Literal["mesh"] = "mesh"
+    vertices: Annotated[tuple[Vector, ...], Field(min_length=3, max_length=MOST_VERTICES), FromArray]
+    triangles: Annotated[
+        tuple[tuple[Index, Index, Index], ...], Field(min_length=1, max_length=MOST_TRIANGLES), FromArray
+    ]
+
+    @model_validator(mode="after")
+    def _indices_exist(self) -> Self:
+        if (highest := max(map(max, self.triangles))) >= len(self.vertices):
+            raise ValueError(f"a triangle names vertex {highest}, but the vertices are 0 to {len(self.vertices) - 1}")
+        return self
+
+
+class HeightField(Spec):
+    """Terrain, centred on the collider in X and Z. Only for static bodies."""
+
+    type: Literal["height_field"] = "height_field"
+    heights: Annotated[
+        tuple[tuple[Annotated[float, Field(strict=True, ge=-1e5, le=1e5)], ...], ...],
+        Field(min_length=2, description="Metres. Each row runs along X, and the rows follow each other along Z."),
+        FromArray,
+    ]
+    size: tuple[Length, Length] = Field(description="The full extent along X and Z.")
+
+    @model_validator(mode="after")
+    def _is_a_grid(self) -> Self:
+        columns = len(self.heights[0])
+        if columns < 2 or any(len(row) != columns for row in self.heights):
+            raise ValueError("all rows of heights must have the same length, of at least 2")
+        if 2 * (columns - 1) * (len(self.heights) - 1) > MOST_TRIANGLES or columns * len(self.heights) > MOST_VERTICES:
+            raise ValueError("a height field holds up to about 296 × 296 heights; split it into tiles")
+        return self
+
+
+Shape = Annotated[Sphere | Box | Capsule | Cylinder | ConvexHull | Mesh | HeightField, Field(discriminator="type")]
+Friction = Annotated[float, Strict(), Field(ge=0, le=10, description="Two frictions combine by product.")]
+
+
+class Collider(Spec):
+    shape: Shape
+    position: Vector = ORIGIN
+    rotation: Rotation = IDENTITY
+    friction: Friction = 0.5
+    restitution: Share = Field(0.0, description="Two restitutions combine by product. The ground's is 1.")
+    density: Annotated[float, Strict(), Field(ge=1e-3, le=1e6)] = 1000.0

@@ -1,0 +1,191 @@
+"""What is behind a `PhysicsWorld`: its systems, and the stages of a step."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from poseblend.physics.articulation.system import Articulation
+from poseblend.physics.bodies.feed import wake_bodies
+from poseblend.physics.bodies.publish import move_kinematic
+from poseblend.physics.bodies.records import KINEMATIC_POSITION, KINEMATIC_VELOCITY
+from poseblend.physics.bodies.system import BodySystem
+from poseblend.physics.bullet.sync import Mirror
+from poseblend.physics.characters.system import RagdollSystem
+from poseblend.physics.checksum import checksum_of
+from poseblend.physics.contact_reports import ContactReports
+from poseblend.physics.joints.system import JointSystem
+from poseblend.physics.queries.system import Queries
+from poseblend.physics.schedule import make_schedule
+from poseblend.physics.specs import WorldSpec
+from poseblend.scene.errors import BlendWarning, Conflict, quoted
+from poseblend.scene.events import Event
+from poseblend.scene.graph.records import BLENDED
+from poseblend.scene.kernel import Array
+from poseblend.scene.state import SceneState
+from poseblend.scene.storage.table import Derived, Table
+
+
+class Simulation:
+    def __init__(self, scene: SceneState, spec: WorldSpec) -> None:
+        if scene.listener is not None:
+            raise Conflict("scene_in_use", "This scene is in a world that is still open. Close that world first.")
+        self.scene, self.spec = scene, spec
+        self.step_count = 0
+        self.queued: list[Event] = []  # From commands, for the next step to report.
+        self.bodies = BodySystem(self.scene.graph, self.spec)
+        self.joints = JointSystem(self.scene, self.bodies)
+        self.ragdolls = RagdollSystem(self.scene, self.spec, self.bodies, self.queued)
+        self.queries = Queries(self.bodies, self.ragdolls, lambda: (self.step_count, self.scene.graph.journal.edits))
+        self._mirror = Mirror(self.bodies, self.spec)
+        self.reports = ContactReports(self.bodies, self.ragdolls, self.queries, self._mirror.contacts)
+        self._articulation = Articulation(
+            self.spec, self.bodies, self.joints, self.ragdolls, self._mirror.standing_contacts
+        )
+        tables = self.scene.graph.nodes, self.scene.constraints.table, self.bodies.table, self.ragdolls.table
+        self._schedule = Derived(
+            lambda: [table.revision for table in tables], lambda: make_schedule(self.scene, self.bodies, self.ragdolls)
+        )
+        self._checked_at = -1
+        self._zero_weights: set[str] = set()
+        self.closed = False
+        scene.listener = self
+
+    @property
+    def time(self) -> float:
+        return self.step_count * self.spec.dt
+
+    def close(self) -> None:
+        """Hand the scene back. The tables stay, so what they say can still be read."""
+        if not self.closed:
+            self.closed, self.scene.listener = True, None
+            self.ragdolls.release()
+            self._mirror.reset()
+
+    def require_open(self) -> None:
+        if self.closed:
+            raise Conflict("world_closed", "This world is closed. Make a new one.")
+
+    def step(self) -> list[Event]:
+        """One step, once `check` has passed."""
+        animated = self._animate()
+        self._feed()
+        self._solve()
+        self._publish()
+        return self._report(animated)
+
+    def check(self) -> None:
+        """Raise if the world cannot be stepped. Only an edit can change the answer."""
+        self.require_open()
+        graph, bodies = self.scene.graph, self.bodies.table.rows
+        if self._checked_at == graph.journal.edits:
+            return
+        on_nodes = bodies["alive"] & (bodies["node"] >= 0)
+        blended = bodies["node"][on_nodes]
+        blended = blended[graph.nodes.rows["authority"][blended] == BLENDED]
+        has_target = np.append(graph.intents.rows["has_target"], False)[graph.nodes.rows["intent"][blended]]
+        if not has_target.all():
+            node = graph.id_of(int(blended[has_target.argmin()]))
+            raise Conflict(
+                "pose_target_missing",
+                f"Node {quoted(node)} is blended but has no PoseTarget. Give it a pose target, or another authority.",
+                node=node,
+            )
+        weighted = (bodies["physics_weight"] > 0) | (bodies["animation_weight"] > 0) | (bodies["fade_duration"] > 0)
+        self._warn_of_zero_weights({graph.id_of(node) for node in bodies["node"][on_nodes & ~weighted].tolist()})
+        self._checked_at = graph.journal.edits
+
+    def _warn_of_zero_weights(self, nodes: set[str]) -> None:
+        """Once for each body, for as long as its weights stay so."""
+        unreported, self._zero_weights = sorted(nodes - self._zero_weights), nodes
+        for node in unreported:
+            message = f"Both blend weights of {quoted(node)} are 0, so the body is fully physical."
+            warnings.warn(message, BlendWarning, stacklevel=4)
+
+    def _animate(self) -> list[Event]:
+        self.step_count += 1
+        self.ragdolls.watch()
+        events = self.scene.animate(self.spec.dt, self.time)
+        self.ragdolls.follow()
+        return events
+
+    def _feed(self) -> None:
+        schedule = self._schedule.get()
+        if schedule.rides_ragdolls:  # What rides on a bone must see it as simulated, if a step late.
+            self._publish()
+        self.bodies.feed()
+        if schedule.rides_ragdolls:
+            self.ragdolls.unpublish()
+        self.ragdolls.prepare(self.bodies.shaken)
+        if self.bodies.shaken:
+            wake_bodies(self.bodies.table.rows)
+            self.bodies.shaken = False
+
+    def _solve(self) -> None:
+        substeps, counts = self.spec.substeps, self.bodies.counts
+        for substep in range(substeps):
+            touches = self._articulation.solve(substep)
+            self.ragdolls.feel(touches)
+            self._mirror.update(self.joints.apart())
+            self._mirror.step()
+            self.reports.gather(touches)
+            if counts[KINEMATIC_POSITION] or counts[KINEMATIC_VELOCITY]:
+                move_kinematic(self.bodies.table.rows, self.spec.dt / substeps, substep == substeps - 1)
+        self.ragdolls.update_states()
+
+    def _publish(self) -> None:
+        publishers = {
+            "body": self.bodies.publish,
+            "ragdoll": self.ragdolls.publish,
+            "constraint": self.scene.constraints.evaluate,
+        }
+        for kind, rows in self._schedule.get().waves:
+            publishers[kind](rows)
+
+    def _report(self, animated: list[Event]) -> list[Event]:
+        events = [
+            *self.queued,
+            *self.scene.finish_step(),
+            *animated,
+            *self.reports.report(),
+            *self.joints.report(),
+            *self.bodies.report(),
+            *self.ragdolls.report(animated),
+        ]
+        self.queued.clear()
+        return [Event({"type": event["type"], "step": self.step_count, **event}) for event in events]
+
+    def checksum(self) -> str:
+        """Opaque. Two worlds that were given the same calls on the same build have the same one."""
+        graph = self.scene.graph
+        tables = graph.nodes, graph.intents, self.bodies.table, self.ragdolls.table
+        nodes, intents, bodies, ragdolls = (table.rows for table in tables)
+        return f"{checksum_of(nodes, intents, bodies, ragdolls, self.step_count):016x}"
+
+    def tables(self) -> dict[str, Table[Any]]:
+        return self.scene.tables() | {
+            "bodies": self.bodies.table,
+            "joints": self.joints.table,
+            "ragdolls": self.ragdolls.table,
+        }
+
+    def restored(self) -> None:
+        """After the tables were replaced."""
+        for system in (self.scene, self.bodies, self.joints, self.ragdolls):
+            system.restored()
+        self._mirror.reset()
+
+    def authority_changed(self, row: int, old: int) -> None:
+        self.bodies.authority_changed(row, old)
+
+    def teleported(self, row: int, frame: Array) -> None:
+        self.bodies.teleported(row, frame)
+
+    def forget(self, row: int) -> None:
+        self.drop_body(row)
+        self.ragdolls.forget(row)
+
+    def drop_body(self, row: int) -> None:
+        if row in self.bodies.table.by_node:
+            self.joints.forget_body(self.bodies.table.by_node[row])
+            self.bodies.remove(row)

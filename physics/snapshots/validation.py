@@ -1,0 +1,104 @@
+"""Kernels check no bounds, so stored rows must be shown to point only at what exists."""
+
+from typing import Any
+
+import numpy as np
+
+from poseblend.physics.bodies.specs import BODY_TYPES
+from poseblend.physics.characters.records import STATES
+from poseblend.physics.joints.records import KINDS
+from poseblend.scene.assets.asset import Asset
+from poseblend.scene.authority import AUTHORITIES
+from poseblend.scene.kernel import Array
+from poseblend.scene.limits import Limits
+
+Loaded = dict[str, tuple[Array, dict[int, Any]]]
+
+# Table, column, the table that it points into, and whether -1 may stand for none.
+_REFERENCES = [
+    ("nodes", "parent", "nodes", True),
+    ("nodes", "intent", "intents", True),
+    ("bodies", "node", "nodes", True),
+    ("joints", "first", "bodies", True),
+    ("joints", "second", "bodies", False),
+    *(
+        (f"{kind}_players", end, f"{kind}_layers", False)
+        for kind in ("actor", "keyframe")
+        for end in ("oldest", "newest")
+    ),
+    *((f"{kind}_layers", "newer", f"{kind}_layers", True) for kind in ("actor", "keyframe")),
+]
+_ON_NODES = ("intents", "actors", "actor_players", "keyframe_players", "network", "motions", "constraints", "ragdolls")
+_CHOICES = [
+    ("nodes", "authority", 0, AUTHORITIES),
+    ("bodies", "type", 0, BODY_TYPES),
+    ("bodies", "next_type", -1, BODY_TYPES),
+    ("joints", "kind", 0, KINDS),
+    ("ragdolls", "state", 0, STATES),
+]
+
+
+def check_tables(loaded: Loaded, assets: dict[str, Asset], limits: Limits | None) -> None:
+    """Raises ValueError."""
+    alive = {name: rows["alive"] for name, (rows, _) in loaded.items()}
+
+    def column(table: str, name: str) -> Array:
+        return np.asarray(loaded[table][0][name][alive[table]])
+
+    for table, name, target, optional in [*_REFERENCES, *((table, "node", "nodes", False) for table in _ON_NODES)]:
+        values = column(table, name)
+        values = values[values != -1] if optional else values
+        _require(
+            ((values >= 0) & (values < len(alive[target]))).all() and alive[target][values].all(),
+            f"{table}.{name} points at nothing",
+        )
+    for table, name, lowest, choices in _CHOICES:
+        _require(
+            np.isin(column(table, name), range(lowest, len(choices))).all(), f"{table}.{name} has an unknown value"
+        )
+    for table in (*_ON_NODES, "bodies"):
+        _require(len(np.unique(column(table, "node"))) == alive[table].sum(), f"a node is twice in {table}")
+    for table, names in (
+        ("nodes", ["local"]),
+        ("bodies", ["frame", "linear", "angular", "mass", "inertia", "mass_frame"]),
+    ):
+        _require(
+            all(np.isfinite(column(table, name)).all() for name in names), f"{table} has numbers that are not finite"
+        )
+    _require((column("bodies", "mass") > 0).all() and (column("bodies", "inertia") > 0).all(), "a body has no mass")
+
+    nodes, ids = loaded["nodes"]
+    depths = np.append(nodes["depth"], 0)
+    _require((column("nodes", "depth") == depths[column("nodes", "parent")] + 1).all(), "its nodes form a cycle")
+    _require(len(set(ids.values())) == len(ids), "two nodes have one id")
+    _require(set(loaded["actors"][1].values()) <= assets.keys(), "an actor's asset is missing")
+    actors = set(column("actors", "node").tolist())
+    _require(
+        actors == set(column("actor_players", "node").tolist()) >= set(column("ragdolls", "node").tolist()),
+        "an actor is incomplete",
+    )
+    for kind in ("actor", "keyframe"):
+        _check_layers(
+            column(f"{kind}_players", "oldest").tolist(),
+            column(f"{kind}_players", "newest").tolist(),
+            loaded[f"{kind}_layers"][0],
+        )
+    if limits:
+        for table in ("nodes", "bodies", "joints", "ragdolls"):
+            ground = (column("bodies", "node") < 0).sum() if table == "bodies" else 0
+            limits.check(f"max_{table}", alive[table].sum() - ground)
+        limits.check("max_depth", depths.max())
+
+
+def _check_layers(oldest: list[int], newest: list[int], layers: Array) -> None:
+    seen, newer = set(), layers["newer"].tolist()
+    for layer, last in zip(oldest, newest, strict=True):
+        while layer >= 0:
+            _require(layer not in seen and (newer[layer] < 0) == (layer == last), "its clips are tangled")
+            seen.add(layer)
+            layer = newer[layer]
+
+
+def _require(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise ValueError(otherwise)

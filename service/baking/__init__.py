@@ -1,1 +1,0 @@
-"""Scenarios, and running them without a server: once, or as a batch."""

@@ -1,1 +1,0 @@
-"""The one vocabulary in which worlds are changed. Nothing here imports numba or pybullet."""
