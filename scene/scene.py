@@ -9,6 +9,7 @@ from poseblend.scene.graph.transform import given_pose
 from poseblend.scene.kernel import Array
 from poseblend.scene.limits import Limits
 from poseblend.scene.state import SceneState
+from poseblend.scene.values import check_share
 
 
 class Scene:
@@ -59,7 +60,14 @@ class Scene:
         """Remove a node, all below it, and whatever is attached to them."""
         self._state.remove_node(self.node(node))
 
-    def world_poses(self) -> tuple[tuple[str, ...], Array]:
-        """The ids of all nodes, and their world position, rotation and scale as a (nodes, 10) array."""
-        rows, ids = self._state.graph.everything.get()
-        return ids, self._state.graph.world_poses(rows)
+    def world_poses(self, alpha: float = 1.0) -> tuple[tuple[str, ...], Array]:
+        """The ids of all nodes, and their world position, rotation and scale as a (nodes, 10) array.
+
+        To draw more often than the world steps, give `alpha`: 0 is the poses before the last step, and 1 those after
+        it. A node that was teleported or written since then is given where it is now.
+        """
+        graph = self._state.graph
+        rows, ids = graph.everything.get()
+        if alpha == 1.0:
+            return ids, graph.world_poses(rows)
+        return ids, graph.world_poses_between(rows, check_share(alpha, "alpha"))

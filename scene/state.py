@@ -87,7 +87,7 @@ class SceneState:
         """The Animate stage, which ends at `time`."""
         self.time = time
         if self.graph.intents.count:
-            ownership.advance_intents(self.graph.nodes.rows, self.graph.intents.rows, dt)
+            ownership.advance_intents(self.graph.nodes.rows, self.graph.intents.rows, dt, self.graph.tick)
         events = self.actors.advance(dt) + self.keyframes.advance(dt)
         self.network.advance(dt, time)
         events += self.motions.advance(dt)
@@ -97,6 +97,7 @@ class SceneState:
     def finish_step(self) -> list[Event]:
         """Close the targets' history, and report each new conflict of authority."""
         graph = self.graph
+        graph.tick += 1
         if graph.intents.count:
             ownership.close_intents(graph.intents.rows)
         # A writer is first refused in the step after some edit, so other steps need no search.

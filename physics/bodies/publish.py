@@ -56,7 +56,7 @@ def move_kinematic(bodies: Bodies, dt: float, arrives: bool) -> None:
 
 
 @kernel
-def publish_bodies(nodes: Nodes, intents: Intents, bodies: Bodies, rows: Ints) -> bool:
+def publish_bodies(nodes: Nodes, intents: Intents, bodies: Bodies, rows: Ints, tick: int) -> bool:
     """Blend and write each body's node, in the order given. Gives whether any body has an event."""
     eventful = False
     for row in rows:
@@ -76,5 +76,5 @@ def publish_bodies(nodes: Nodes, intents: Intents, bodies: Bodies, rows: Ints) -
         if converted:
             if node.authority == BLENDED:
                 value = mix(value, pose(intents[node.intent].target), animation_share(body))
-            show(nodes, intents, body.node, value)
+            show(nodes, intents, body.node, value, tick)
     return eventful

@@ -191,7 +191,8 @@ class BodySystem:
         )
 
     def publish(self, rows: Array) -> None:
-        self._eventful |= publish_bodies(self._graph.nodes.rows, self._graph.intents.rows, self.table.rows, rows)
+        graph = self._graph
+        self._eventful |= publish_bodies(graph.nodes.rows, graph.intents.rows, self.table.rows, rows, graph.tick)
 
     def report(self) -> list[Event]:
         if not self._eventful:

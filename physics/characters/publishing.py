@@ -12,7 +12,7 @@ from poseblend.scene.maths.vectors import lerp, progress, put, vec, vec_at
 
 
 @inline
-def _write_bones(nodes: Nodes, ragdoll: Row, links: Links, changed: int) -> None:
+def _write_bones(nodes: Nodes, ragdoll: Row, links: Links, changed: int, tick: int) -> None:
     """Give the bones the frames in `shown`. Those whose bit in `changed` is clear keep the clip's, bit for bit."""
     for index in range(ragdoll.count):
         link, limb = links[ragdoll.links + index], ragdoll.limbs[index]
@@ -22,7 +22,9 @@ def _write_bones(nodes: Nodes, ragdoll: Row, links: Links, changed: int) -> None
             converted, local = world_to_local(nodes, limb.node, frame(limb.shown), vec_at(node.local, 7))
             if converted:
                 set_local(
-                    node, (local[0] if index == 0 or link.loose else vec(node.local), normalized(local[1]), local[2])
+                    node,
+                    (local[0] if index == 0 or link.loose else vec(node.local), normalized(local[1]), local[2]),
+                    tick,
                 )
     ragdoll.blended = changed != 0
 
@@ -43,7 +45,7 @@ def _blend(ragdoll: Row, links: Links) -> int:
 
 
 @kernel
-def publish_ragdolls(nodes: Nodes, ragdolls: Ragdolls, rows: Ints, links: Links) -> None:
+def publish_ragdolls(nodes: Nodes, ragdolls: Ragdolls, rows: Ints, links: Links, tick: int) -> None:
     for row in rows:
         ragdoll = ragdolls[row]
         ragdoll.blended = False
@@ -60,7 +62,7 @@ def publish_ragdolls(nodes: Nodes, ragdolls: Ragdolls, rows: Ints, links: Links)
                 rise(ragdoll, links)
             for index in range(ragdoll.count):
                 put_frame(ragdoll.limbs[index].last_good, frame(ragdoll.limbs[index].shown))
-            _write_bones(nodes, ragdoll, links, changed)
+            _write_bones(nodes, ragdoll, links, changed, tick)
 
 
 @kernel
@@ -70,8 +72,8 @@ def unpublish_ragdolls(nodes: Nodes, ragdolls: Ragdolls) -> None:
         ragdoll = ragdolls[row]
         for index in range(ragdoll.count if ragdoll.blended else 0):
             limb = ragdoll.limbs[index]
-            position, rotation = frame(limb.clip_local)
-            set_local(nodes[limb.node], (position, rotation, vec_at(nodes[limb.node].local, 7)))
+            put_frame(nodes[limb.node].local, frame(limb.clip_local))
+            nodes[limb.node].version += 1
 
 
 @kernel

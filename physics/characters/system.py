@@ -250,7 +250,7 @@ class RagdollSystem:
             states.update_states(self.table.rows, self.present, self._world.dt, self._world.bounds)
 
     def publish(self, rows: Array) -> None:
-        publishing.publish_ragdolls(self._graph.nodes.rows, self.table.rows, rows, self.links.data)
+        publishing.publish_ragdolls(self._graph.nodes.rows, self.table.rows, rows, self.links.data, self._graph.tick)
 
     def unpublish(self) -> None:
         publishing.unpublish_ragdolls(self._graph.nodes.rows, self.table.rows)

@@ -49,6 +49,7 @@ class Contents(BaseModel):
     version: int = VERSION
     world: WorldSpec
     step: int = Field(ge=0, lt=2**53)
+    tick: int = Field(0, ge=0, lt=2**53)
     checksum: str
     shaken: bool
     counters: dict[str, Index]

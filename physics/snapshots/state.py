@@ -30,6 +30,7 @@ def capture(simulation: Simulation) -> Snapshot:
     contents = Contents(
         world=simulation.spec,
         step=simulation.step_count,
+        tick=simulation.scene.graph.tick,
         checksum=simulation.checksum(),
         shaken=simulation.bodies.shaken,
         counters=simulation.scene.counters,
@@ -59,6 +60,7 @@ def put_back(simulation: Simulation, snapshot: Snapshot) -> None:
             dict(contents.counters),
             dict(snapshot.assets),
         )
+        simulation.scene.graph.tick = contents.tick
         simulation.queued[:] = [Event(event, type=event["type"]) for event in copy.deepcopy(contents.queued)]
         simulation.reports.touching, simulation.reports.inside = copy.deepcopy((contents.touching, contents.inside))
         simulation.restored()

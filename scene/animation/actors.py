@@ -71,6 +71,7 @@ class Actors:
             self.animator.add(actor, space=flat(space), space_scale=scale)
             self.play(actor, play)
             self.animator.show_now(actor)
+            graph.nodes.edit_many(np.array(list(rows.values())), moved_at=-1)  # It was never at rest.
         return actor
 
     def find(self, actor_id: str) -> int:

@@ -148,7 +148,7 @@ class Animator(Generic[P]):
         graph, ended = self._graph, np.empty(len(players), np.int64)
         count = advance_players(
             graph.nodes.rows, graph.intents.rows, players, self.layers.rows,
-            self._clips.data, self._bindings.data, dt, self._poses[0], self._poses[1], ended,
+            self._clips.data, self._bindings.data, dt, self._poses[0], self._poses[1], graph.tick, ended,
         )  # fmt: skip
         return list(ended[:count].tolist())
 

@@ -139,6 +139,7 @@ def _write(
     bindings: Bindings,
     poses: Floats2,
     spare: Floats2,
+    tick: int,
 ) -> None:
     first = _first_heard(player, layers)
     _sample_layer(player, layers[first], data, bindings, poses)
@@ -157,7 +158,7 @@ def _write(
         row, index = int(bindings[at].row), int(bindings[at].index)
         node, value = nodes[row], pose(poses[index])
         if node.in_ragdoll or (node.authority == ANIMATION and node.intent < 0 and not player.keeps_unkeyed):
-            set_local(node, value)
+            set_local(node, value, tick)
         else:
             keyed, each = 0, first
             while each >= 0:
@@ -171,7 +172,7 @@ def _write(
                     value[1] if keyed & 2 else kept[1],
                     value[2] if keyed & 4 else kept[2],
                 )
-            submit(nodes, intents, row, ANIMATION, value)
+            submit(nodes, intents, row, ANIMATION, value, tick)
         if player.jumped:
             mark_jump(node)
     player.jumped = False
@@ -188,6 +189,7 @@ def advance_players(
     dt: float,
     poses: Floats2,
     spare: Floats2,
+    tick: int,
     ended: Ints,
 ) -> int:
     """Move each player on by `dt` and write its pose. Lists in `ended` those whose clip ended, and counts them."""
@@ -204,5 +206,5 @@ def advance_players(
                 ended[count] = row
                 count += 1
             index = layers[index].newer
-        _write(nodes, intents, player, layers, data, bindings[player.bindings :][: player.size], poses, spare)
+        _write(nodes, intents, player, layers, data, bindings[player.bindings :][: player.size], poses, spare, tick)
     return count

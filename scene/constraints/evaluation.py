@@ -39,7 +39,7 @@ def _reflected(q: Quat, scale: Vec) -> Quat:
 
 
 @inline
-def _follow(nodes: Nodes, intents: Intents, constraint: Row) -> None:
+def _follow(nodes: Nodes, intents: Intents, constraint: Row, tick: int) -> None:
     row, source = constraint.node, world_frame(nodes, constraint.source)
     local = intended(nodes, intents, row)
     if constraint.rotate:
@@ -48,22 +48,22 @@ def _follow(nodes: Nodes, intents: Intents, constraint: Row) -> None:
         goal = add(source[0], vec(constraint.point)), source[1]
     converted, moved = world_to_local(nodes, row, goal, local[2])
     if converted:
-        submit(nodes, intents, row, CONSTRAINT, (moved[0], moved[1] if constraint.rotate else local[1], local[2]))
+        submit(nodes, intents, row, CONSTRAINT, (moved[0], moved[1] if constraint.rotate else local[1], local[2]), tick)
 
 
 @inline
-def _look(nodes: Nodes, intents: Intents, constraint: Row, space: tuple[Vec, Mat]) -> None:
+def _look(nodes: Nodes, intents: Intents, constraint: Row, space: tuple[Vec, Mat], tick: int) -> None:
     position, _, scale = intended(nodes, intents, constraint.node)
     way = sub(_place(nodes, constraint.source, vec(constraint.point), space), position)
     if length(way) > 1e-9:
         own = looking(times(vec(constraint.forward), scale), times(Y_AXIS, scale))
         rotation = multiply(looking(way, solve(space[1], vec(constraint.up))), inverse(own))
-        submit(nodes, intents, constraint.node, CONSTRAINT, (position, rotation, scale))
+        submit(nodes, intents, constraint.node, CONSTRAINT, (position, rotation, scale), tick)
 
 
 @inline
 def _reach(
-    nodes: Nodes, intents: Intents, constraint: Row, space: tuple[Vec, Mat], frames: Floats2, points: Floats2
+    nodes: Nodes, intents: Intents, constraint: Row, space: tuple[Vec, Mat], frames: Floats2, points: Floats2, tick: int
 ) -> None:
     count, scale = constraint.count, NO_SCALE
     for index in range(count):
@@ -86,13 +86,19 @@ def _reach(
         if constraint.kind != TWO_BONE or index == 0 or index == constraint.middle:
             if index:
                 rotation = _reflected(multiply(inverse(quat_at(frames[index - 1], 3)), rotation), scale)
-            submit(nodes, intents, row, CONSTRAINT, (local[0], normalized(rotation), local[2]))
+            submit(nodes, intents, row, CONSTRAINT, (local[0], normalized(rotation), local[2]), tick)
         scale = times(scale, local[2])
 
 
 @kernel
 def evaluate_constraints(
-    nodes: Nodes, intents: Intents, constraints: ConstraintRows, order: Ints, frames: Floats2, points: Floats2
+    nodes: Nodes,
+    intents: Intents,
+    constraints: ConstraintRows,
+    order: Ints,
+    frames: Floats2,
+    points: Floats2,
+    tick: int,
 ) -> None:
     for index in order:
         constraint = constraints[index]
@@ -100,11 +106,11 @@ def evaluate_constraints(
         if is_flat(space[1]) or (constraint.count == 1 and not is_heard(nodes, constraint.node, CONSTRAINT)):
             continue
         if constraint.kind == FOLLOW:
-            _follow(nodes, intents, constraint)
+            _follow(nodes, intents, constraint, tick)
         elif constraint.kind == LOOK_AT:
-            _look(nodes, intents, constraint, space)
+            _look(nodes, intents, constraint, space, tick)
         else:
-            _reach(nodes, intents, constraint, space, frames, points)
+            _reach(nodes, intents, constraint, space, frames, points, tick)
         source_jumps = nodes[constraint.source].world_jumps if constraint.source >= 0 else 0
         if not constraint.started or source_jumps != constraint.seen_jumps:
             constraint.started, constraint.seen_jumps = True, source_jumps

@@ -41,7 +41,10 @@ class Constraints:
         """All constraints in their order, or just these rows."""
         if self.table.count:
             graph, order = self._graph, self._order.get() if rows is None else rows
-            evaluate_constraints(graph.nodes.rows, graph.intents.rows, self.table.rows, order, *self._scratch)
+            frames, points = self._scratch
+            evaluate_constraints(
+                graph.nodes.rows, graph.intents.rows, self.table.rows, order, frames, points, graph.tick
+            )
 
     def check_order(self) -> None:
         """Raise if a change of parent has made a cycle, or has broken a limb."""

@@ -29,10 +29,11 @@ class Hierarchy:
         self.limits = limits
         self.journal = Journal()
         self.nodes: Table[str] = Table(
-            self.journal, NODE, str, parent=-1, intent=-1, seen_version=-1, local=REST_VALUES
+            self.journal, NODE, str, parent=-1, intent=-1, seen_version=-1, moved_at=-1, local=REST_VALUES
         )
         self.intents: Attachments[None] = Attachments(self.journal, INTENT)
         self.rows: dict[str, int] = {}
+        self.tick = 0  # Counts finished steps. A change belongs to the step that is under way, or else the next.
         self.rewinds = 0  # Versions can repeat after a rollback or a restore, and this tells them apart.
         self.epoch = 0  # Added to the versions that users see, so that none comes twice, even after a restore.
         self.everything = Derived(lambda: self.nodes.revision, self._list_nodes)
@@ -107,12 +108,15 @@ class Hierarchy:
 
     def set_local(self, row: int, values: Sequence[float] | Array) -> None:
         node = self.nodes.edit(row)
+        if node["moved_at"] != self.tick:
+            node["previous"], node["moved_at"] = node["local"], self.tick
         node["local"] = values
         node["version"] += 1
 
     def mark_jump(self, row: int) -> None:
-        """Say that this node's next move carries no velocity."""
+        """Say that this node's next move carries no velocity, and is not to be interpolated."""
         node = self.nodes.edit(row)
+        node["moved_at"] = -1
         node["jumps"] += 1
         node["version"] += 1
 
@@ -146,6 +150,18 @@ class Hierarchy:
         poses = np.empty((len(rows), 10))
         world.read_world_poses(self.nodes.rows, rows, poses)
         return poses
+
+    def world_poses_between(self, rows: Array, alpha: float) -> Array:
+        """As `world_poses`, at share `alpha` of the last step. A node that was written since is where it is now."""
+        nodes, poses = self.copy_of_nodes(), np.empty((len(rows), 10))
+        if self.tick:
+            world.rewind_locals(nodes, self.tick - 1, alpha)
+        world.read_world_poses(nodes, rows, poses)
+        return poses
+
+    def copy_of_nodes(self) -> Array:
+        """Copied as bytes, since NumPy copies records field by field."""
+        return self.nodes.rows.view(np.uint8).copy().view(NODE)
 
     def to_world(self, row: int, local: Array) -> Array:
         values = np.array(local, dtype=float)

@@ -217,6 +217,7 @@ class Node:
         """Express every local pose of this node in a new parent's space."""
         graph, row = self._state.graph, self._row
         graph.set_local(row, decompose(change @ matrix_of(graph.nodes[row]["local"]))[0])
+        graph.nodes.edit(row)["moved_at"] = -1  # Its last pose was in the other space.
         if graph.intent_of(row) is not None:
             intent = graph.edit_intent(row)
             for name in ("target", "previous", "used", "glide_from", "glide_to", "fade_from", "fade_to"):

@@ -38,22 +38,22 @@ def intended(nodes: Nodes, intents: Intents, row: int) -> Pose:
 
 
 @inline
-def show(nodes: Nodes, intents: Intents, row: int, value: Pose) -> None:
+def show(nodes: Nodes, intents: Intents, row: int, value: Pose, tick: int) -> None:
     """The owner's write. It shows in part while the node fades over from its last owner."""
     node = nodes[row]
     if node.intent >= 0 and intents[node.intent].fade_duration > 0.0:
         intent = intents[node.intent]
         put_pose(intent.fade_to, value)
         value = mix(pose(intent.fade_from), value, progress(intent.fade_time, intent.fade_duration))
-    set_local(node, value)
+    set_local(node, value, tick)
 
 
 @inline
-def submit(nodes: Nodes, intents: Intents, row: int, writer: int, value: Pose) -> None:
+def submit(nodes: Nodes, intents: Intents, row: int, writer: int, value: Pose, tick: int) -> None:
     """Write a local pose as `writer`: to the transform, to the target of a blended node, or nowhere."""
     node = nodes[row]
     if node.authority == writer or node.in_ragdoll:
-        show(nodes, intents, row, value)
+        show(nodes, intents, row, value, tick)
     elif is_heard(nodes, row, writer) and has_target(nodes, intents, row):
         intent = intents[node.intent]
         if pose(intent.target) != value:
@@ -62,7 +62,7 @@ def submit(nodes: Nodes, intents: Intents, row: int, writer: int, value: Pose) -
 
 
 @kernel
-def advance_intents(nodes: Nodes, intents: Intents, dt: float) -> None:
+def advance_intents(nodes: Nodes, intents: Intents, dt: float, tick: int) -> None:
     """Move each target's history on, and advance glides and fades between owners."""
     for row in range(len(intents)):
         intent = intents[row]
@@ -78,7 +78,7 @@ def advance_intents(nodes: Nodes, intents: Intents, dt: float) -> None:
                 intent.glide_duration = 0.0
         if intent.fade_duration > 0.0:
             intent.fade_time += dt
-            show(nodes, intents, intent.node, pose(intent.fade_to))
+            show(nodes, intents, intent.node, pose(intent.fade_to), tick)
             if progress(intent.fade_time, intent.fade_duration) == 1.0:
                 intent.fade_duration = 0.0
 

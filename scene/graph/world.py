@@ -14,7 +14,7 @@ from poseblend.scene.maths.matrices import (
     scale_of,
     solve,
 )
-from poseblend.scene.maths.poses import NO_SCALE, Frame, Pose, frame, pose, put_pose
+from poseblend.scene.maths.poses import NO_SCALE, Frame, Pose, frame, mix, pose, put_pose
 from poseblend.scene.maths.quaternions import NO_TURN, Quat, inverse, multiply, normalized, quat_at, rotate
 from poseblend.scene.maths.vectors import ZERO, Vec, add, scaled, sub, vec, vec_at
 
@@ -135,8 +135,12 @@ def world_to_local(nodes: Nodes, row: int, world: Frame, scale: Vec) -> tuple[bo
 
 
 @inline
-def set_local(node: Row, value: Pose) -> None:
+def set_local(node: Row, value: Pose, tick: int) -> None:
+    """`tick` is `Hierarchy.tick`. The first change in a tick keeps the pose before it, to interpolate from."""
     if pose(node.local) != value:
+        if node.moved_at != tick:
+            put_pose(node.previous, pose(node.local))
+            node.moved_at = tick
         put_pose(node.local, value)
         node.version += 1
 
@@ -165,6 +169,16 @@ def read_world_poses(nodes: Nodes, rows: Ints, out: Floats2) -> None:
         else:
             refresh(nodes, row)
         put_pose(out[index], pose(nodes[row].world))
+
+
+@kernel
+def rewind_locals(nodes: Nodes, tick: int, alpha: float) -> None:
+    """On a copy of the nodes: put those that moved in `tick` at share `alpha` of that move."""
+    for row in range(len(nodes)):
+        node = nodes[row]
+        if node.alive and node.moved_at == tick:
+            put_pose(node.local, mix(pose(node.previous), pose(node.local), alpha))
+            node.version += 1
 
 
 @kernel

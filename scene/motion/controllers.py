@@ -103,7 +103,7 @@ def _follow_path(motion: Row, paths: Floats, now: Frame) -> Frame:
 
 @kernel
 def advance_motions(
-    nodes: Nodes, intents: Intents, motions: MotionRows, order: Ints, paths: Floats, dt: float, ended: Ints
+    nodes: Nodes, intents: Intents, motions: MotionRows, order: Ints, paths: Floats, dt: float, tick: int, ended: Ints
 ) -> int:
     """A controller waits while it is not heard. Lists in `ended` the nodes that arrived, and counts them."""
     count = 0
@@ -143,7 +143,7 @@ def advance_motions(
         converted, moved = world_to_local(nodes, row, goal, local[2])
         if converted:
             local = moved[0] if motion.moves else local[0], moved[1] if motion.turns else local[1], local[2]
-        submit(nodes, intents, row, KINEMATIC, local)
+        submit(nodes, intents, row, KINEMATIC, local, tick)
         put_pose(motion.last, local)
         motion.running, motion.seen_jumps = True, nodes[row].jumps
     return count

@@ -41,7 +41,14 @@ class Motions:
         self._paths.tidy()
         graph, ended = self._graph, np.empty(self.table.count, np.int64)
         count = advance_motions(
-            graph.nodes.rows, graph.intents.rows, self.table.rows, self._order.get(), self._paths.data, dt, ended
+            graph.nodes.rows,
+            graph.intents.rows,
+            self.table.rows,
+            self._order.get(),
+            self._paths.data,
+            dt,
+            graph.tick,
+            ended,
         )
         return [Event(type="motion_ended", node=graph.id_of(node)) for node in ended[:count].tolist()]
 

@@ -89,7 +89,9 @@ def _pose_at(buffer: Row, data: Floats, time: float) -> Frame:
 
 
 @kernel
-def play_buffers(nodes: Nodes, intents: Intents, buffers: Buffers, data: Floats, dt: float, time: float) -> None:
+def play_buffers(
+    nodes: Nodes, intents: Intents, buffers: Buffers, data: Floats, dt: float, time: float, tick: int
+) -> None:
     decay = math.exp(-dt / _CORRECTION_SECONDS)
     for index in range(len(buffers)):
         buffer = buffers[index]
@@ -112,4 +114,6 @@ def play_buffers(nodes: Nodes, intents: Intents, buffers: Buffers, data: Floats,
         position, rotation = add(position, vec(buffer.position_error)), turned(rotation, vec(buffer.rotation_error))
         put_frame(buffer.shown, (position, rotation))
         buffer.playing, buffer.revised = True, False
-        submit(nodes, intents, buffer.node, NETWORK, (position, rotation, intended(nodes, intents, buffer.node)[2]))
+        submit(
+            nodes, intents, buffer.node, NETWORK, (position, rotation, intended(nodes, intents, buffer.node)[2]), tick
+        )

@@ -52,7 +52,8 @@ class Network:
     def advance(self, dt: float, time: float) -> None:
         if self.table.count:
             self._pool.tidy()
-            play_buffers(self._graph.nodes.rows, self._graph.intents.rows, self.table.rows, self._pool.data, dt, time)
+            graph = self._graph
+            play_buffers(graph.nodes.rows, graph.intents.rows, self.table.rows, self._pool.data, dt, time, graph.tick)
 
     def forget(self, node: int) -> None:
         self.table.detach(node)
