@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from poseblend.commands import views
 from poseblend.commands.command import Command, parse_commands
-from poseblend.commands.handlers import Context, handle
+from poseblend.commands.handlers import HANDLERS, Context
+from poseblend.commands.reads.control import transaction
+from poseblend.commands.reads.entities import VIEWS
 from poseblend.physics.world import PhysicsWorld
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.mannequin import mannequin
@@ -37,10 +38,10 @@ def apply(
 ) -> list[Any]:
     """`steps` is the length of the step request that the commands came in. An error carries the command's index."""
     context, results = Context(world, find_asset, steps * world.dt), []
-    with world._simulation.scene.graph.journal.transaction():
+    with transaction(world):
         for index, command in enumerate(commands):
             try:
-                made = handle(context, command)
+                made = HANDLERS.handle(context, command)
             except PoseblendError as error:
                 error.details["index"] = index
                 raise
@@ -54,6 +55,4 @@ def _result(world: PhysicsWorld, command: Command, subject: str) -> Any:
     verb, _, noun = command.op.partition("_")
     if not subject or (verb == "delete" and noun == command.kind):
         return {"id": subject, "deleted": True} if subject else {}
-    if command.op == "set_ragdoll":
-        return views.ragdoll(world, subject)
-    return {"node": views.node, "actor": views.actor, "joint": views.joint}[command.kind or noun](world, subject)
+    return VIEWS["ragdoll" if command.op == "set_ragdoll" else command.kind or noun](world, subject)

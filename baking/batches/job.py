@@ -10,7 +10,7 @@ from poseblend.baking.footage import Performance
 from poseblend.baking.scenarios.runner import BakedTake, Production
 from poseblend.baking.scenarios.variation import Draw
 from poseblend.commands.fingerprint import engine_fingerprint
-from poseblend.physics.characters.records import STATES
+from poseblend.commands.reads.characters import STATES
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.errors import PoseblendError
 from poseblend.scene.maths.poses import POSITION

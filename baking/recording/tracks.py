@@ -1,13 +1,12 @@
 """Who is in a recording. Each has columns of its own for the whole of it, however nodes come and go."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
+from poseblend.commands.reads.samples import Sampler
 from poseblend.physics.characters.specs import RagdollSpec
 from poseblend.physics.geometry.specs import Collider
-from poseblend.physics.world import PhysicsWorld
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.kernel import Array
 
@@ -24,23 +23,15 @@ class Member:
     ragdoll: RagdollSpec | None = None
 
 
-class Places(NamedTuple):
-    """Rows of one of the world's tables, and the columns that they are recorded in."""
-
-    rows: Array
-    columns: Array
-
-
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """Where a world has the cast, until it next changes shape."""
+    """The columns that the arrays of a world's samples go to, until the world next changes its structure."""
 
-    members: Places
-    bones: Places
-    players: Places
-    ragdolls: Places
-    limbs: Places  # Its rows count through the limbs of `ragdolls`, one after the other.
-    strays: list[tuple[int, int, int]]  # For a bone that has another parent: its place in `bones`, its row, its own.
+    members: Array
+    bones: Array
+    actors: Array
+    ragdolls: Array
+    limbs: Array
 
 
 class Cast:
@@ -52,34 +43,21 @@ class Cast:
     def width(self) -> int:
         return len(self.members) + self.bone_count
 
-    def find_in(self, world: PhysicsWorld) -> Layout:
-        graph, actors = world._simulation.scene.graph, world._simulation.scene.actors
-        members: list[tuple[int, int]] = []
-        bones, players, ragdolls, limbs = members.copy(), members.copy(), members.copy(), members.copy()
-        strays, taken = [], set()
-        limb_slots = world._simulation.ragdolls.table.rows["limbs"].shape[1]
-        for actor in world.actors:
-            node, member = actor.node._row, self._member(actor.id, asset=actor.asset)
-            member.ragdoll = actor.ragdoll or member.ragdoll
-            members.append((node, member.column))
-            players.append((actors.animator.players.by_node[node], member.column))
-            rows = [*actors.bone_rows(node).tolist(), node]  # So that a parent of -1 is the actor.
-            taken.update(rows)
-            for index, parent in enumerate(actor.asset.tree.parents.tolist()):
-                if rows[index] >= 0 and rows[parent] >= 0:
-                    if graph.parent_of(rows[index]) != rows[parent]:
-                        strays.append((len(bones), rows[index], rows[parent]))
-                    bones.append((rows[index], member.bones.start + index))
+    def layout_of(self, sampler: Sampler) -> Layout:
+        """Newcomers join the cast."""
+        actors, ragdolls = [], []
+        bones: list[int] = []
+        limbs: list[int] = []
+        for actor in sampler.actors:
+            member = self._member(actor.id, asset=actor.asset)
+            actors.append(member.column)
+            bones += (member.bones.start + bone for bone in actor.bones)
+            limbs += (member.bones.start + bone for bone in actor.limbs)
             if actor.ragdoll:
-                row = world._simulation.ragdolls.row_of(node)
-                linked = world._simulation.ragdolls.links_at(row)["bone"].tolist()
-                limbs += enumerate((member.bones.start + bone for bone in linked), len(ragdolls) * limb_slots)
-                ragdolls.append((row, member.column))
-        for node in sorted(set(graph.nodes.live().tolist()) - taken):
-            body = world._simulation.bodies.table.spec_of(node)
-            colliders = body.colliders if body and not body.sensor else ()
-            members.append((node, self._member(graph.id_of(node), colliders).column))
-        return Layout(_places(members), _places(bones), _places(players), _places(ragdolls), _places(limbs), strays)
+                member.ragdoll = actor.ragdoll
+                ragdolls.append(member.column)
+        props = [self._member(prop.id, prop.colliders).column for prop in sampler.props]
+        return Layout(*(np.array(columns, np.int64) for columns in (actors + props, bones, actors, ragdolls, limbs)))
 
     def _member(self, name: str, colliders: tuple[Collider, ...] = (), asset: Asset | None = None) -> Member:
         """A node that comes back looking the same is the same member, and one that looks different is another."""
@@ -88,7 +66,3 @@ class Cast:
             bones = slice(self.bone_count, self.bone_count + (len(asset.names) if asset else 0))
             self.members[key], self.bone_count = Member(name, len(self.members), colliders, asset, bones), bones.stop
         return self.members[key]
-
-
-def _places(pairs: list[tuple[int, int]]) -> Places:
-    return Places(*np.array(pairs, np.int64).reshape(-1, 2).T.copy())

@@ -9,6 +9,7 @@ from pydantic_core import to_json
 
 from poseblend.baking.writers.gltf.models import model_of
 from poseblend.commands import views
+from poseblend.commands.reads.pages import Page, page
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.loading import load_asset
 from poseblend.scene.assets.mannequin import mannequin
@@ -59,7 +60,7 @@ class AssetShelf:
     def model(self, asset_id: str) -> bytes:
         return model_of(self.find(asset_id)).to_glb()
 
-    def page(self, cursor: int, limit: int) -> dict[str, Any]:
+    def page(self, cursor: int, limit: int) -> Page[dict[str, Any]]:
         def summary(asset_id: str) -> dict[str, Any]:
             if asset_id == MANNEQUIN:
                 return {name: value for name, value in self.describe(asset_id).items() if name != "nodes"}
@@ -67,7 +68,7 @@ class AssetShelf:
                 json.loads(self._database.value("SELECT description FROM assets WHERE id = ?", asset_id) or "{}")
             )
 
-        return views.page(self._ids(), summary, cursor, limit)
+        return page(self._ids(), summary, cursor, limit)
 
     def delete(self, asset_id: str) -> None:
         if asset_id == MANNEQUIN:

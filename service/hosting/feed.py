@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 from pydantic_core import to_json
 
-from poseblend.commands import layers, views
+from poseblend.commands.reads.layers import Layer, solver_poses, target_poses
+from poseblend.commands.reads.poses import Selection, pose_view
+from poseblend.commands.reads.world import node_revision, state_revision
 from poseblend.physics.world import PhysicsWorld
 from poseblend.scene.events import Event
 from poseblend.scene.kernel import Array
@@ -18,6 +20,7 @@ from poseblend.service.requests import Subscription
 from poseblend.service.workers.messages import Frame, StreamCursor
 
 PACKED_HEADER = struct.Struct("<4sIdd")  # "PBP1", how many nodes, the step, the time.
+_MOST_SELECTIONS = 64  # That are kept for the next frame.
 
 
 class Feed:
@@ -26,8 +29,8 @@ class Feed:
         self._events: collections.deque[Event] = collections.deque(maxlen=most_events)
         self._published = 0
         self._opening = secrets.randbits(62)  # Counts start again each time that the world is opened.
-        self._rows: dict[tuple[str, ...] | None, tuple[Array, list[str]]] = {}
-        self._rows_revision = -1
+        self._selections: dict[tuple[str, ...] | None, Selection] = {}
+        self._revision = -1
         self._catalogue = Catalogue(world)
 
     def publish(self, events: list[Event]) -> None:
@@ -36,7 +39,7 @@ class Feed:
 
     def read(self, subscription: Subscription, cursor: StreamCursor, status: dict[str, object]) -> Frame:
         """The messages for whatever has changed since `cursor`."""
-        world, graph = self._world, self._world._simulation.scene.graph
+        world = self._world
         texts: list[dict[str, object]] = []
         stamp = {"step": world.step_count, "time": world.time}
         if cursor.opening != self._opening:
@@ -45,16 +48,16 @@ class Feed:
             cursor = StreamCursor(self._opening, self._published)
         if status != cursor.status:
             texts.append({"type": "world", **status, **stamp})
-        rows, ids = self._chosen(subscription.nodes)
-        layout = (subscription.nodes, self._rows_revision)
+        chosen = self._chosen(subscription.nodes)
+        layout = (subscription.nodes, self._revision)
         if layout != cursor.layout:
-            missing = [top for top in subscription.nodes or () if top not in graph.rows]
-            texts.append({"type": "nodes", "ids": ids, "missing": missing})
+            missing = [top for top in subscription.nodes or () if top not in world.scene]
+            texts.append({"type": "nodes", "ids": chosen.ids, "missing": missing})
         sent: Any = (None, 0) if cursor.layout is None else cursor.state
-        moment, edition = (world.step_count, graph.journal.edits), self._catalogue.edition if subscription.parts else 0
+        moment, edition = state_revision(world), self._catalogue.edition if subscription.parts else 0
         # A node that has come under one of the chosen ones is new to this stream, however old it is.
         known = 0 if subscription.nodes and layout != cursor.layout else sent[1]
-        if edition != known and ((parts := self._catalogue.since(known, set(ids))) or not known):
+        if edition != known and ((parts := self._catalogue.since(known, set(chosen.ids))) or not known):
             texts.append({"type": "parts", "parts": parts})
         unseen = self._published - cursor.events
         if unseen > len(self._events):
@@ -65,9 +68,9 @@ class Feed:
             )
         has_poses, packed = moment != sent[0] or layout != cursor.layout, None
         if has_poses and subscription.format == "json":
-            texts.append({"type": "poses", **stamp, **self._plain(rows, ids, subscription)})
+            texts.append({"type": "poses", **stamp, **self._plain(chosen, subscription)})
         elif has_poses:
-            packed = self._packed(rows, subscription)
+            packed = self._packed(chosen, subscription)
         return Frame(
             [to_json(text).decode() for text in texts],
             packed,
@@ -75,35 +78,28 @@ class Feed:
             StreamCursor(self._opening, self._published, status, layout, (moment, edition)),
         )
 
-    def _plain(self, rows: Array, ids: list[str], subscription: Subscription) -> dict[str, object]:
-        shown = self._world._simulation.scene.graph.world_poses(rows)
-        fields: dict[str, object] = {"poses": dict(zip(ids, map(views.pose, shown.tolist()), strict=True))}
-        for name, (places, poses) in self._layers(rows, shown, subscription).items():
-            fields[name] = {ids[at]: views.pose(pose) for at, pose in zip(places.tolist(), poses.tolist(), strict=True)}
+    def _plain(self, chosen: Selection, subscription: Subscription) -> dict[str, object]:
+        shown, ids = chosen.poses(), chosen.ids
+        fields: dict[str, object] = {"poses": dict(zip(ids, map(pose_view, shown.tolist()), strict=True))}
+        for name, (places, poses) in _layers(chosen, shown, subscription).items():
+            fields[name] = {ids[at]: pose_view(pose) for at, pose in zip(places.tolist(), poses.tolist(), strict=True)}
         return fields
 
-    def _packed(self, rows: Array, subscription: Subscription) -> bytes:
-        world = self._world
-        shown = world._simulation.scene.graph.world_poses(rows)
-        pieces: list[Any] = [PACKED_HEADER.pack(b"PBP1", len(rows), world.step_count, world.time), shown.astype("<f4")]
-        for places, poses in self._layers(rows, shown, subscription).values():
+    def _packed(self, chosen: Selection, subscription: Subscription) -> bytes:
+        world, shown = self._world, chosen.poses()
+        pieces: list[Any] = [PACKED_HEADER.pack(b"PBP1", len(shown), world.step_count, world.time), shown.astype("<f4")]
+        for places, poses in _layers(chosen, shown, subscription).values():
             pieces += [np.append(len(places), places).astype("<u4"), poses.astype("<f4", order="C")]
         return b"".join(pieces)
 
-    def _layers(self, rows: Array, shown: Array, subscription: Subscription) -> dict[str, layers.Layer]:
-        if not subscription.layers:
-            return {}
-        return {
-            "targets": layers.target_poses(self._world, rows, shown),
-            "solver": layers.solver_poses(self._world, rows),
-        }
+    def _chosen(self, tops: tuple[str, ...] | None) -> Selection:
+        world, revision = self._world, node_revision(self._world)
+        if self._revision != revision or len(self._selections) > _MOST_SELECTIONS:
+            self._selections, self._revision = {}, revision
+        if tops not in self._selections:
+            self._selections[tops] = Selection.everything(world) if tops is None else Selection.subtrees(world, tops)
+        return self._selections[tops]
 
-    def _chosen(self, tops: tuple[str, ...] | None) -> tuple[Array, list[str]]:
-        graph = self._world._simulation.scene.graph
-        if self._rows_revision != graph.nodes.revision or len(self._rows) > 64:
-            self._rows, self._rows_revision = {}, graph.nodes.revision
-        if tops not in self._rows:
-            below = {row for top in tops or () if top in graph.rows for row in graph.subtree(graph.rows[top])}
-            rows = graph.nodes.live() if tops is None else np.array(sorted(below), dtype=np.int64)
-            self._rows[tops] = rows, [graph.id_of(row) for row in rows.tolist()]
-        return self._rows[tops]
+
+def _layers(chosen: Selection, shown: Array, subscription: Subscription) -> dict[str, Layer]:
+    return {"targets": target_poses(chosen, shown), "solver": solver_poses(chosen)} if subscription.layers else {}

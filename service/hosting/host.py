@@ -7,12 +7,15 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from poseblend.commands import views
 from poseblend.commands.command import Command
 from poseblend.commands.fingerprint import engine_fingerprint
+from poseblend.commands.reads.control import capture, check_can_step
+from poseblend.commands.reads.entities import VIEWS, View, list_page
+from poseblend.commands.reads.pages import Page, page
+from poseblend.commands.reads.poses import Selection
+from poseblend.commands.reads.world import moment
 from poseblend.physics.queries.specs import Overlap, Ray, SphereCast
 from poseblend.physics.snapshots.file import Snapshot
-from poseblend.physics.snapshots.state import capture
 from poseblend.physics.specs import WorldSpec
 from poseblend.physics.world import PhysicsWorld
 from poseblend.scene.errors import Invalid
@@ -85,17 +88,13 @@ class Host:
         self._settings.check("max_steps", request.steps)
         stored = self.stored
         if isinstance(request.poses, list) and not request.commands:
-            views.rows_of(stored.world, request.poses)  # Refuses an unknown node before anything moves.
+            Selection.named(stored.world, request.poses)  # Refuses an unknown node before anything moves.
         _, events, seconds = stored.change(request.commands, request.steps, False)
-        rows = (
-            views.rows_of(stored.world, None if request.poses is True else request.poses)
-            if request.poses is not False
-            else None
-        )
-        answer: dict[str, Any] = views.summary(stored.world) | {
-            "events": events,
-            "poses": None if rows is None else views.poses(stored.world, rows),
-        }
+        answer: dict[str, Any] = {**moment(stored.world), "events": events, "poses": None}
+        if request.poses is True:
+            answer["poses"] = Selection.everything(stored.world).views()
+        elif request.poses is not False:
+            answer["poses"] = Selection.named(stored.world, request.poses).views()
         encoded = self._commit(
             answer, lambda: stored.store(request.commands, request.steps, answer["checksum"], seconds, self._number())
         )
@@ -118,7 +117,7 @@ class Host:
         stored = self.stored
         stored.flush()
         if time_scale is not None:
-            stored.world._simulation.check()
+            check_can_step(stored.world)
         stored.unsound, stored.time_scale = True, time_scale
         stored.due = time.monotonic() + stored.world.dt / (time_scale or 1.0)
         answer = self._commit(stored.describe(), lambda: self._store.set_time_scale(stored.id, time_scale))
@@ -135,22 +134,15 @@ class Host:
         if world in self._store.running():
             self.open.get(world)
 
-    def view(self, kind: str, name: str) -> Any:
-        return getattr(views, kind)(self.stored.world, name)
+    def view(self, kind: str, name: str) -> View:
+        return VIEWS[kind](self.stored.world, name)
 
-    def page(self, kind: str, cursor: int, limit: int) -> dict[str, Any]:
-        world = self.stored.world
-        ids = world._simulation.scene.graph.nodes.specs
-        if kind == "joint":
-            ids = {row: name for name, row in world._simulation.joints.rows.items()}
-        elif kind == "actor":
-            ids = {row: ids[row] for row in world._simulation.scene.actors.table.by_node}
-        view = views.actor_summary if kind == "actor" else getattr(views, kind)
-        return views.page(ids, lambda name: view(world, name), cursor, limit)
+    def page(self, kind: str, cursor: int, limit: int) -> Page[View]:
+        return list_page(self.stored.world, kind, cursor, limit)
 
     def poses(self) -> dict[str, Any]:
         world = self.stored.world
-        return views.summary(world) | {"poses": views.poses(world, views.rows_of(world, None))}
+        return {**moment(world), "poses": Selection.everything(world).views()}
 
     def query(self, query: Ray | Overlap | list[Ray]) -> dict[str, Any]:
         world = self.stored.world
@@ -189,7 +181,7 @@ class Host:
 
     def take_snapshot(self, name: str | None) -> bytes:
         stored = self.stored
-        snapshot = capture(stored.world._simulation)
+        snapshot = capture(stored.world)
         data, answer = snapshot.to_bytes(with_assets=False), _describe_snapshot(name, snapshot)
 
         def write() -> None:
@@ -205,11 +197,11 @@ class Host:
         with self._database.transaction():
             stored.start_over(snapshot, data)
             if stored.time_scale is not None:
-                stored.world._simulation.check()
+                check_can_step(stored.world)
             return self._commit(stored.describe(), lambda: None)
 
-    def list_snapshots(self, cursor: int, limit: int) -> dict[str, Any]:
-        return views.page(self._store.snapshots(self._request.world), dict, cursor, limit)
+    def list_snapshots(self, cursor: int, limit: int) -> Page[dict[str, Any]]:
+        return page(self._store.snapshots(self._request.world), dict, cursor, limit)
 
     def get_snapshot(self, name: str) -> dict[str, Any]:
         row = self._store.snapshot(self._request.world, name)
@@ -252,7 +244,7 @@ class Host:
         """A user's file, once it has been restored, so that nothing is stored that cannot be opened."""
         snapshot = Snapshot.from_bytes(data, self._settings)
         with PhysicsWorld.from_snapshot(snapshot, Scene(self._settings)) as world:
-            return capture(world._simulation)
+            return capture(world)
 
     def _stored_snapshot(self, world: str, name: str) -> Snapshot:
         return Snapshot.from_bytes(self._store.snapshot(world, name)["data"], NO_LIMITS, self.assets.find)

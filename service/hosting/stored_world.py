@@ -12,8 +12,9 @@ from pydantic_core import to_json
 from poseblend.commands.apply import apply
 from poseblend.commands.command import Command, parse_commands
 from poseblend.commands.fingerprint import engine_fingerprint
+from poseblend.commands.reads.characters import actor_count
+from poseblend.commands.reads.control import capture, check_can_step, queue_event, set_limits, transaction
 from poseblend.physics.snapshots.file import Snapshot
-from poseblend.physics.snapshots.state import capture
 from poseblend.physics.world import PhysicsWorld
 from poseblend.scene.errors import PoseblendError
 from poseblend.scene.events import Event
@@ -37,7 +38,7 @@ class Services:
 def _check_after(world: PhysicsWorld, commands: list[Command]) -> None:
     """A missing target is blamed on the last command that was about its node."""
     try:
-        world._simulation.check()
+        check_can_step(world)
     except PoseblendError as error:
         for index, command in enumerate(commands):
             if error.details.get("node") in (command.target, getattr(command.body, "id", "")):
@@ -65,13 +66,13 @@ class StoredWorld:
         except BaseException:
             self.world.close()
             raise
-        self.world._simulation.scene.graph.limits = services.settings
+        set_limits(self.world, services.settings)
 
     def describe(self) -> dict[str, Any]:
         world = self.world
         counts = {
             "nodes": len(world.scene),
-            "actors": world._simulation.scene.actors.table.count,
+            "actors": actor_count(world),
             "dropped_time": self.dropped_time,
         }
         return describe_world(self.id, dict(world.spec), world.step_count, world.checksum(), self.time_scale) | counts
@@ -81,7 +82,7 @@ class StoredWorld:
         self.flush()
         world, settings, started = self.world, self._services.settings, time.monotonic()
         results = []
-        with world._simulation.scene.graph.journal.transaction():
+        with transaction(world):
             if commands:
                 results = apply(world, commands, self._services.assets.find, steps, with_results)
             if steps or self.time_scale is not None:
@@ -134,9 +135,9 @@ class StoredWorld:
 
     def rebase(self, event: str) -> None:
         """Its last bits will differ from those of a twin that was not rebased, so clients are told."""
-        self.world._simulation.queued.append(Event(type=event))
+        queue_event(self.world, Event(type=event))
         self.unsound = True
-        self.start_over(capture(self.world._simulation))
+        self.start_over(capture(self.world))
         self.unsound = False
         log(f"world_{event}", world=self.id, step=self.world.step_count)
 
@@ -145,9 +146,7 @@ class StoredWorld:
         self.flush()
         saved = self._store.state(self.id, "saved")
         if self._entries and (saved is None or saved["number"] != self._entries):
-            self._store.save_state(
-                self.id, "saved", self._entries, capture(self.world._simulation).to_bytes(with_assets=False)
-            )
+            self._store.save_state(self.id, "saved", self._entries, capture(self.world).to_bytes(with_assets=False))
 
     def read_snapshot(self, data: bytes) -> Snapshot:
         return Snapshot.from_bytes(data, NO_LIMITS, self._services.assets.find)
@@ -180,6 +179,6 @@ class StoredWorld:
         if replayed and (not same_engine or self.world.checksum() != entries[-1]["checksum"]):
             self.rebase("resimulated")
         elif not same_engine:
-            self.start_over(capture(self.world._simulation))
+            self.start_over(capture(self.world))
             self.unsound = False
         self.due = time.monotonic()

@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from poseblend import PhysicsWorld, PoseblendError, apply_commands
-from poseblend.commands import views
 from poseblend.commands.command import parse_commands
-from poseblend.commands.operations import OPERATIONS
-from poseblend.physics.snapshots.state import capture
+from poseblend.commands.handlers import HANDLERS
+from poseblend.commands.operations import OPERATIONS, Operation
+from poseblend.commands.payloads import Nothing
+from poseblend.commands.reads.control import capture
+from poseblend.commands.reads.nodes import node_view
 from tests.support.server import CUBE, busy_scene
 
 REFUSED = {"op": "fall", "actor": "nobody"}
@@ -38,9 +40,9 @@ def test_a_twin_that_also_got_refusals_and_reads_keeps_the_same_checksums():
             with pytest.raises(PoseblendError, match="nobody"):
                 apply_commands(twin, [*batch, REFUSED])
         for node in twin.scene:
-            views.node(twin, node.id)
+            node_view(twin, node.id)
         twin.raycast((3, 9, 0), (0, -1, 0))
-        capture(twin._simulation)
+        capture(twin)
         assert apply_commands(twin, [command]) == apply_commands(world, [command])
         assert twin.step(3).events == world.step(3).events
         assert twin.checksum() == world.checksum()
@@ -53,3 +55,13 @@ def test_a_command_is_stored_with_its_defaults_and_reads_back_the_same():
     assert [command.to_json() for command in parse_commands(stored)] == stored
     assert stored[0]["body"]["colliders"][0]["friction"] == 0.5
     assert stored[len(busy_scene()) + 1] == EVERY_KIND[1], "a patch says only what it changes"
+
+
+def test_an_operation_cannot_be_registered_without_a_handler():
+    wave = Operation("wave", "POST actors/{actor}/wave", Nothing, "Wave")
+    with pytest.raises(TypeError, match="no handler for 'wave' on actors"):
+        HANDLERS.check([*OPERATIONS, wave])
+    with pytest.raises(TypeError, match="no operation for the handler of 'fall' on actors"):
+        HANDLERS.check(each for each in OPERATIONS if each.op != "fall")
+    with pytest.raises(TypeError, match="two handlers"):
+        HANDLERS.on("fall", "actor")(lambda context, actor, body: None)

@@ -53,7 +53,7 @@ def test_another_address_needs_a_token(tmp_path):
 
 
 def test_the_api_process_and_help_import_neither_numba_nor_pybullet():
-    program = "import sys, service.cli.app, service.server, service.demo.running\n"
+    program = "import sys, poseblend.service.cli.app, poseblend.service.server, poseblend.service.demo.running\n"
     program += "print({'numba', 'pybullet'} & set(sys.modules))"
     assert (
         subprocess.run(

@@ -1,7 +1,8 @@
 import math
 
 from poseblend import PhysicsWorld, apply_commands, load_asset
-from poseblend.commands import views
+from poseblend.commands.reads.actors import actor_view
+from poseblend.commands.reads.nodes import node_view
 from poseblend.service.demo.director import Director
 from poseblend.service.demo.yard import CAST, yard_commands
 
@@ -11,9 +12,7 @@ def perform(world, seconds):
     director = Director(world.dt, {clip.name: clip.duration for clip in load_asset("mannequin").clips})
     events, furthest = [], 0
     for _ in range(6 * seconds):
-        commands = [
-            each for name in CAST for each in director.direct(views.actor(world, name), views.node(world, name))
-        ]
+        commands = [each for name in CAST for each in director.direct(actor_view(world, name), node_view(world, name))]
         events += world.step().events  # On a server, too, the world moves on between the look and the command.
         apply_commands(world, commands)
         events += world.step(9).events

@@ -1,0 +1,88 @@
+"""From frames, which hold what there was at the time, to footage, which has a full column for everyone."""
+
+import itertools
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from poseblend.baking.footage import Footage, Performance, Prop
+from poseblend.baking.recording.tracks import Cast, Layout, Member
+from poseblend.commands.reads.samples import Sample
+from poseblend.physics.specs import WorldSpec
+from poseblend.scene.events import Event
+from poseblend.scene.kernel import Array
+from poseblend.scene.maths.poses import REST_VALUES, SCALE
+
+
+class Frame(NamedTuple):
+    layout: Layout
+    step: int
+    events: list[Event]
+    sample: Sample
+
+
+def assemble(frames: list[Frame], cast: Cast, world: WorldSpec) -> Footage:
+    return _Assembly(frames, cast).footage(world)
+
+
+class _Assembly:
+    def __init__(self, frames: list[Frame], cast: Cast) -> None:
+        self._frames, self._members = frames, list(cast.members.values())
+        members, bones = len(cast.members), cast.bone_count
+        self._poses = self._spread("poses", lambda layout: layout.members, np.full((members, 10), np.nan))
+        self._jumps = self._spread("jumps", lambda layout: layout.members, np.full(members, -1, np.int32))
+        self._local = self._spread("local", lambda layout: layout.bones, np.full((bones, 10), np.nan))
+        self._bone_jumps = self._spread("bone_jumps", lambda layout: layout.bones, np.zeros(bones, np.int32))
+        self._playing = self._spread("playing", lambda layout: layout.actors, np.tile([-1.0, 0, 1], (members, 1)))
+        self._states = self._spread("states", lambda layout: layout.ragdolls, np.zeros(members, np.int8))
+        self._resting = self._spread("resting", lambda layout: layout.ragdolls, np.zeros(members, bool))
+        self._touching = self._spread("touching", lambda layout: layout.limbs, np.zeros(bones, bool))
+        self._restored = np.diff([frame.step for frame in frames], prepend=frames[0].step) != 1
+
+    def footage(self, world: WorldSpec) -> Footage:
+        seen = [member for member in self._members if not np.isnan(self._poses[:, member.column, 0]).all()]
+        events = (
+            Event(event, time=index * world.dt) for index, frame in enumerate(self._frames) for event in frame.events
+        )
+        actors = tuple(self._performance(member) for member in seen if member.asset)
+        props = tuple(Prop(*self._subject(member), member.colliders) for member in seen if not member.asset)
+        return Footage(world, len(self._frames), actors, props, tuple(events))
+
+    def _spread(self, name: str, columns_of: Callable[[Layout], Array], blank: Array) -> Array:
+        values, first = np.repeat(blank[None], len(self._frames), axis=0), 0
+        for layout, run in itertools.groupby(self._frames, lambda frame: frame.layout):
+            rows, columns = [getattr(frame.sample, name) for frame in run], columns_of(layout)
+            if len(columns):
+                values[first : first + len(rows), columns] = rows
+            first += len(rows)
+        return values
+
+    def _subject(self, member: Member) -> tuple[str, Array, Array, Array]:
+        poses = self._poses[:, member.column]
+        present = ~np.isnan(poses[:, 0])
+        jumps = np.column_stack([self._jumps[:, member.column], self._bone_jumps[:, member.bones]])
+        cuts = self._restored | np.diff(jumps, axis=0, prepend=jumps[:1]).any(axis=1)
+        return member.id, poses[_last_where(present)], present, cuts
+
+    def _performance(self, member: Member) -> Performance:
+        assert member.asset is not None
+        name, poses, present, cuts = self._subject(member)
+        local = self._local[_last_where(present), member.bones]
+        for bone in np.flatnonzero(np.isnan(local[..., 0]).any(axis=0)):
+            gone = np.isnan(local[:, bone, 0])
+            local[:, bone] = REST_VALUES if gone.all() else local[_last_where(~gone), bone]
+            local[gone, bone, SCALE] = 0.0
+        # One at rest looks for no contacts, and has not lost those that it had.
+        touching = self._touching[_last_where(~self._resting[:, member.column]), member.bones]
+        clips, times, fades = self._playing[:, member.column].T
+        states = self._states[:, member.column]
+        return Performance(
+            name, poses, present, cuts, member.asset, member.ragdoll, local, touching, states, clips.astype(int), times,
+            fades,
+        )  # fmt: skip
+
+
+def _last_where(known: Array) -> Array:
+    """For each frame, the last one that is known, or else the first."""
+    return np.asarray(np.maximum.accumulate(np.where(known, np.arange(len(known)), known.argmax())))

@@ -1,0 +1,52 @@
+"""Commands for actors."""
+
+from poseblend.commands.handlers.registry import HANDLERS, Context
+from poseblend.commands.payloads import NewActor, Nothing, PlayClip
+from poseblend.physics.actor import Actor
+from poseblend.physics.characters.specs import BoneBlend, Hit, RagdollSpec
+
+
+@HANDLERS.on("create_actor")
+def create_actor(context: Context, body: NewActor) -> str:
+    options = {name: value for name, value in body if name != "asset"}
+    return context.world.add_actor(context.find_asset(body.asset), **options).id
+
+
+@HANDLERS.on("play", "actor")
+def play(context: Context, actor: Actor, body: PlayClip) -> None:
+    actor.play(**body.model_dump(exclude_unset=True))
+
+
+@HANDLERS.on("blend", "actor")
+def blend(context: Context, actor: Actor, body: BoneBlend) -> None:
+    actor.blend(**dict(body))
+
+
+@HANDLERS.on("hit", "actor")
+def hit(context: Context, actor: Actor, body: Hit) -> None:
+    actor.hit(**dict(body))
+
+
+@HANDLERS.on("fall", "actor")
+def fall(context: Context, actor: Actor, body: Nothing) -> None:
+    actor.fall()
+
+
+@HANDLERS.on("get_up", "actor")
+def get_up(context: Context, actor: Actor, body: Nothing) -> None:
+    actor.get_up()
+
+
+@HANDLERS.on("set_ragdoll", "actor")
+def set_ragdoll(context: Context, actor: Actor, body: RagdollSpec) -> None:
+    actor.ragdoll = body
+
+
+@HANDLERS.on("delete_ragdoll", "actor")
+def delete_ragdoll(context: Context, actor: Actor, body: Nothing) -> None:
+    actor.ragdoll = None
+
+
+@HANDLERS.on("delete_actor", "actor")
+def delete_actor(context: Context, actor: Actor, body: Nothing) -> None:
+    actor.remove()

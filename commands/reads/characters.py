@@ -1,0 +1,149 @@
+"""All that the reads know of the tables of actors, players and ragdolls. Rows here are those of nodes."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from poseblend.physics.actor import Actor
+from poseblend.physics.characters import records
+from poseblend.physics.characters.publishing import unpublish_ragdolls
+from poseblend.physics.characters.specs import RagdollSpec
+from poseblend.physics.world import PhysicsWorld
+from poseblend.scene.animation.specs import Play
+from poseblend.scene.graph.node import Node
+from poseblend.scene.kernel import Array
+
+# A sample's states are indices into this. Stored recordings and .npz files hold them, so only append.
+STATES: tuple[str, ...] = records.STATES
+
+
+def revision(world: PhysicsWorld) -> int:
+    """Changes when a ragdoll comes, goes or is rebuilt."""
+    return world._simulation.ragdolls.table.revision
+
+
+def states_key(world: PhysicsWorld) -> bytes:
+    """Changes when any character's state does."""
+    return world._simulation.ragdolls.table.rows["state"].tobytes()
+
+
+def actor_count(world: PhysicsWorld) -> int:
+    return world._simulation.scene.actors.table.count
+
+
+def numbered_actors(world: PhysicsWorld) -> Mapping[int, str]:
+    """Each id, by a number that it keeps for as long as it exists."""
+    scene = world._simulation.scene
+    return {row: scene.graph.id_of(row) for row in scene.actors.table.by_node}
+
+
+def is_actor(node: Node) -> bool:
+    return node._row in node.scene._state.actors.table.by_node
+
+
+def is_bone(node: Node) -> bool:
+    return bool(node.scene._state.actors.owner_of(node._row))
+
+
+def is_bone_row(world: PhysicsWorld, row: int) -> bool:
+    return bool(world._simulation.scene.actors.owner_of(row))
+
+
+def refuse_in_ragdoll(node: Node, part: Literal["target", "body"]) -> None:
+    """Raise if a ragdoll has this node, since its target and its body are then the ragdoll's."""
+    node._refuse_in_ragdoll(part)
+
+
+def playback(actor: Actor) -> Play:
+    """Of a fallen character, what it will go on with."""
+    simulation = actor.world._simulation
+    built = simulation.ragdolls.table.spec_of(actor.node._row)
+    return (built and built.resume) or simulation.scene.actors.playing(actor.node._row)
+
+
+def required_ragdoll(actor: Actor) -> RagdollSpec:
+    """Raises if it has none."""
+    return actor.world._simulation.ragdolls.built(actor.node._row).spec
+
+
+def bone_rows(actor: Actor) -> Array:
+    """For each node of its asset, the row of that bone, or -1 if it was removed."""
+    return actor.world._simulation.scene.actors.bone_rows(actor.node._row)
+
+
+class ActorPart(NamedTuple):
+    asset: str
+    state: str
+    height: float
+    ragdoll: RagdollSpec | None
+
+
+def actor_part(world: PhysicsWorld, row: int) -> ActorPart | None:
+    scene = world._simulation.scene
+    if row not in scene.actors.table.by_node:
+        return None
+    actor = Actor(world, scene.handle(row))
+    return ActorPart(actor.asset.id, actor.state, round(actor.height, 6), actor.ragdoll)
+
+
+def any_blended(world: PhysicsWorld) -> bool:
+    """Whether some ragdoll shows anything but its animated pose."""
+    return bool(world._simulation.ragdolls.table.rows["blended"].any())
+
+
+def in_ragdoll(world: PhysicsWorld, rows: Array) -> Array:
+    return np.asarray(world._simulation.scene.graph.nodes.rows["in_ragdoll"][rows])
+
+
+def show_animated_poses(world: PhysicsWorld, nodes: Array) -> None:
+    """In a copy of the table of nodes, put every ragdoll's bones where its animation has them."""
+    unpublish_ragdolls(nodes, world._simulation.ragdolls.table.rows)
+
+
+def simulated_limbs(world: PhysicsWorld) -> tuple[Array, Array]:
+    """The rows of the bones that are being simulated, and the solver's position and rotation of each, as (bones, 7)."""
+    ragdolls = world._simulation.ragdolls.table.rows
+    present, limbs = np.flatnonzero(ragdolls["in_solver"]), ragdolls["limbs"]
+    used = np.arange(limbs.shape[1]) < ragdolls["count"][present, None]
+    return limbs["node"][present][used], limbs["frame"][present][used]
+
+
+class CharacterSample(NamedTuple):
+    playing: Array  # (actors, 3): the clip or -1, the time in it, and the share that has faded in.
+    states: Array  # For each actor that has a ragdoll.
+    resting: Array  # Likewise.
+    touching: Array  # For each limb of those, in the order of `CharacterSampler.limbs`.
+
+
+class CharacterSampler:
+    """Reads some actors after each step. It is good until `structure_revision` changes."""
+
+    def __init__(self, world: PhysicsWorld, actors: Sequence[Actor]) -> None:
+        self._animator, self._ragdolls = world._simulation.scene.actors.animator, world._simulation.ragdolls
+        slots = self._ragdolls.table.rows["limbs"].shape[1]
+        self.limbs: list[list[int]] = []  # For each actor, the bones that have a body.
+        ragdoll_rows: list[int] = []
+        limb_slots: list[int] = []
+        for actor in actors:
+            bones = []
+            if actor.ragdoll:
+                row = self._ragdolls.row_of(actor.node._row)
+                bones = self._ragdolls.links_at(row)["bone"].tolist()
+                limb_slots += range(len(ragdoll_rows) * slots, len(ragdoll_rows) * slots + len(bones))
+                ragdoll_rows.append(row)
+            self.limbs.append(bones)
+        self._player_rows = np.array([self._animator.players.by_node[actor.node._row] for actor in actors], np.int64)
+        self._ragdoll_rows, self._limb_slots = np.array(ragdoll_rows, np.int64), np.array(limb_slots, np.int64)
+
+    def read(self) -> CharacterSample:
+        animator, ragdolls, own = self._animator, self._ragdolls.table.rows, self._ragdoll_rows
+        playing = np.empty((len(self._player_rows), 3))
+        for place, index in enumerate(animator.players.rows["newest"][self._player_rows].tolist()):
+            layer, clip = animator.layers[index], animator.layers.specs[index].clip
+            faded = layer["fade_time"] / layer["fade_duration"] if layer["fade_duration"] else 1.0
+            playing[place] = -1 if clip is None else float(clip), layer["time"], min(faded, 1.0)
+        touching = ragdolls["limbs"]["grounded"][own] & ragdolls["in_solver"][own, None]
+        return CharacterSample(
+            playing, ragdolls["state"][own], ragdolls["resting"][own], touching.ravel()[self._limb_slots]
+        )
