@@ -13,7 +13,7 @@ from poseblend.baking.writers.gltf.models import document_of
 from poseblend.baking.writers.gltf.writer import scene_file
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.gltf.document import Document
-from poseblend.scene.assets.gltf.flesh import Surface, surfaces
+from poseblend.scene.assets.gltf.skinning import Surface, surfaces
 from poseblend.scene.assets.loading import load_asset
 from poseblend.scene.errors import Invalid
 from poseblend.scene.kernel import Array
@@ -45,10 +45,10 @@ class Stage:
         roots = file.raw["scenes"][0]["nodes"]
         moving = [root for root, prop in zip(roots, footage.props, strict=False) if np.ptp(prop.poses, axis=0).any()]
         stars = roots[: len(footage.actors)] or moving
-        nodes = [node for root in stars for node in asset.tree.subtree(root) if node in asset.flesh] or list(
-            asset.flesh
+        nodes = [node for root in stars for node in asset.tree.subtree(root) if node in asset.model.flesh] or list(
+            asset.model.flesh
         )
-        points = [asset.flesh[node][:: 1 + len(asset.flesh[node]) // 60] for node in nodes]
+        points = [asset.model.flesh[node][:: 1 + len(asset.model.flesh[node]) // 60] for node in nodes]
         owners, local = np.repeat(nodes, list(map(len, points))), np.concatenate(points)
         # Points that the camera is to keep in view, (frames, points, 3).
         self.focus = np.array(
@@ -61,7 +61,7 @@ class Stage:
 
 
 def _needs_capsules(asset: Asset) -> bool:
-    if asset.format != "gltf" or not asset.flesh:
+    if not asset.model.has_document or not asset.model.has_mesh:
         return True
     gltf = document_of(asset).gltf
     positions = {primitive.attributes.get("POSITION") for mesh in gltf.meshes for primitive in mesh.primitives}

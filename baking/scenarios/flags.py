@@ -76,7 +76,8 @@ def advice_on(asset: Asset, flags: Flags) -> list[str]:
         name = quoted(asset.clips[0].name or 0)
         return [f"It plays {name}, the first of its {len(asset.clips)} clips. Choose another with --clip."]
     # Motion capture often opens with one frame of T-pose, which would flash by at each loop.
-    tracks = asset.clips[0].tracks if asset.format == "bvh" and asset.clips and flags.clip_start is None else ()
+    is_capture = asset.clips and asset.clips[0].frame_time
+    tracks = asset.clips[0].tracks if is_capture and flags.clip_start is None else ()
     turns = [track for track in tracks if track.path == ROTATION_PATH and len(track.times) > 2]
     if not turns:
         return []

@@ -1,12 +1,12 @@
 """Rigs whose limbs do not hang from their spine, as Rigify exports them."""
 
-from poseblend.scene.anatomy.skeleton import Skeleton, unit
+from poseblend.scene.anatomy.posed_skeleton import PosedSkeleton, unit
 from poseblend.scene.assets.tree import Tree
 
 _FEWEST_ROOTS, _MOST_ROOTS = 5, 20  # A spine and four limbs; and as many as a ragdoll has bodies to spare for.
 
 
-def joined_to_spine(skeleton: Skeleton) -> Tree | None:
+def joined_to_spine(skeleton: PosedSkeleton) -> Tree | None:
     """The tree with each stray chain hung from the bone of the spine that it sets out beside."""
     roots = _roots(skeleton)
     if not _FEWEST_ROOTS <= len(roots) <= _MOST_ROOTS:
@@ -27,7 +27,7 @@ def joined_to_spine(skeleton: Skeleton) -> Tree | None:
     return Tree(parents)
 
 
-def _roots(skeleton: Skeleton) -> list[int]:
+def _roots(skeleton: PosedSkeleton) -> list[int]:
     """The highest bones that have flesh or, with no mesh to tell, the branches of the first fork."""
     tree, roots = skeleton.tree, [top for top in skeleton.tree.levels[0] if top in skeleton.bones]
     if len(skeleton.flesh) >= _FEWEST_ROOTS:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from poseblend.scene.anatomy.limbs import Limb
-from poseblend.scene.anatomy.skeleton import Skeleton, unit
+from poseblend.scene.anatomy.posed_skeleton import PosedSkeleton, unit
 from poseblend.scene.anatomy.trunk import likeliest_trunk
 from poseblend.scene.kernel import Array
 
@@ -60,7 +60,7 @@ class Humanoid:
         return np.asarray(unit(self.both(positions, "upper_arm") - self.both(positions, "lower_leg")) @ up)
 
 
-def find_humanoid(skeleton: Skeleton) -> Humanoid | None:
+def find_humanoid(skeleton: PosedSkeleton) -> Humanoid | None:
     """The best reading of a skeleton as a trunk with two legs and two arms, whether or not it stands."""
     if stated := _stated_by_file(skeleton):
         return stated
@@ -81,9 +81,11 @@ def find_humanoid(skeleton: Skeleton) -> Humanoid | None:
     return Humanoid({role: roles[role] for role in ROLES if role in roles}, neck)
 
 
-def _stated_by_file(skeleton: Skeleton) -> Humanoid | None:
+def _stated_by_file(skeleton: PosedSkeleton) -> Humanoid | None:
     """VRM names its bones in camel case."""
-    stated = {re.sub("([A-Z])", r"_\1", name).lower(): node for name, node in skeleton.asset.named_roles.items()}
+    stated = {
+        re.sub("([A-Z])", r"_\1", name).lower(): node for name, node in skeleton.asset.skeleton.named_roles.items()
+    }
     stated["chest"] = stated.get("upper_chest", stated.get("chest", -1))
     roles = {role: stated[role] for role in ROLES if stated.get(role) in skeleton.bones}
     if not set(roles) >= set(ROLES) - {"chest"} or len(set(roles.values())) < len(roles):
@@ -92,7 +94,7 @@ def _stated_by_file(skeleton: Skeleton) -> Humanoid | None:
     return Humanoid(roles, stated.get("neck", roles["head"])) if below_hips >= set(roles.values()) else None
 
 
-def _with_loose_foot(skeleton: Skeleton, leg: Limb) -> Limb:
+def _with_loose_foot(skeleton: PosedSkeleton, leg: Limb) -> Limb:
     """Rigs made for IK hang the foot from the root. It is the bone that stands where the shin ends."""
     if leg.end is not None or leg.lower not in skeleton.tips:
         return leg
@@ -105,7 +107,7 @@ def _sideways(positions: Array, limbs: tuple[Limb, Limb]) -> Array:
     return unit(positions[:, limbs[0].upper] - positions[:, limbs[1].upper])
 
 
-def _first_is_right(skeleton: Skeleton, legs: tuple[Limb, Limb], arms: tuple[Limb, Limb]) -> bool:
+def _first_is_right(skeleton: PosedSkeleton, legs: tuple[Limb, Limb], arms: tuple[Limb, Limb]) -> bool:
     """Toes point forward and knees bend forward. Failing those, names decide, then glTF's facing of +Z."""
     frames = skeleton.frames
     up = frames[:, [arm.upper for arm in arms]].mean(axis=1) - frames[:, [leg.upper for leg in legs]].mean(axis=1)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from poseblend.scene.anatomy.skeleton import Skeleton
+from poseblend.scene.anatomy.posed_skeleton import PosedSkeleton
 
 _NOT_A_LIMB = re.compile(r"hair|skirt|wing|cape|cloth|tail|pole|ctrl|control|(?<![a-z])ik|ik(?![a-z])")
 _LONGEST_CHAIN, _FURTHEST = 14, 40  # Bones from the trunk: to the wrist or ankle at most, and to the end of a limb.
@@ -46,7 +46,7 @@ class Limbs:
     cost: float  # How unlike a human's they are.
 
 
-def find_pairs(skeleton: Skeleton) -> list[Pair]:
+def find_pairs(skeleton: PosedSkeleton) -> list[Pair]:
     """The longest few pairs. Each chain is only paired with the sibling that is most like it."""
     pairs: set[Pair] = set()
     branches = {
@@ -62,11 +62,11 @@ def find_pairs(skeleton: Skeleton) -> list[Pair]:
     return sorted(pairs, key=lambda pair: (-pair.reach, pair.roots))[:_MOST_PAIRS]
 
 
-def _longest(skeleton: Skeleton, bones: list[int], count: int) -> list[int]:
+def _longest(skeleton: PosedSkeleton, bones: list[int], count: int) -> list[int]:
     return sorted(bones, key=lambda bone: -skeleton.reach[bone])[:count]
 
 
-def _paired(skeleton: Skeleton, parent: int, first: int, second: int) -> Pair | None:
+def _paired(skeleton: PosedSkeleton, parent: int, first: int, second: int) -> Pair | None:
     """Both sides are followed down together, so that a sword in one hand does not lead that side astray."""
     gap, reach = skeleton.gap, skeleton.reach
 
@@ -95,7 +95,7 @@ def _paired(skeleton: Skeleton, parent: int, first: int, second: int) -> Pair | 
     return Pair(parent, (tuple(one), tuple(other)), length, doubt)
 
 
-def split_limbs(skeleton: Skeleton, pair: Pair, is_arm: bool) -> Limbs | None:
+def split_limbs(skeleton: PosedSkeleton, pair: Pair, is_arm: bool) -> Limbs | None:
     """Choose the shoulder, elbow and wrist (or hip, knee and ankle) of both chains."""
     count = min(_LONGEST_CHAIN, len(pair.chains[0]))
     ruler = _Ruler(skeleton, pair, count)
@@ -116,7 +116,7 @@ def split_limbs(skeleton: Skeleton, pair: Pair, is_arm: bool) -> Limbs | None:
 class _Ruler:
     """Measures along a pair of chains. The place after the last bone stands for its tip."""
 
-    def __init__(self, skeleton: Skeleton, pair: Pair, count: int) -> None:
+    def __init__(self, skeleton: PosedSkeleton, pair: Pair, count: int) -> None:
         chain = list(pair.chains[0])
         points = np.array([*skeleton.rest[chain], skeleton.tips[chain[-1]]])
         self.along = np.concatenate([[0.0], np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))])

@@ -7,11 +7,11 @@ import math
 import numpy as np
 
 from poseblend.scene.anatomy.limbs import Limbs, Pair, find_pairs, split_limbs
-from poseblend.scene.anatomy.skeleton import Skeleton, unit
+from poseblend.scene.anatomy.posed_skeleton import PosedSkeleton, unit
 from poseblend.scene.kernel import Array
 
 
-def likeliest_trunk(skeleton: Skeleton) -> "Trunk | None":
+def likeliest_trunk(skeleton: PosedSkeleton) -> "Trunk | None":
     """The most human reading. Hair, skirts, capes and wings come in pairs too."""
     split = functools.cache(functools.partial(split_limbs, skeleton))
     trunks = []
@@ -25,7 +25,7 @@ def likeliest_trunk(skeleton: Skeleton) -> "Trunk | None":
     return min(trunks, key=Trunk.cost, default=None)
 
 
-def _can_join(skeleton: Skeleton, legs: Pair, arms: Pair) -> bool:
+def _can_join(skeleton: PosedSkeleton, legs: Pair, arms: Pair) -> bool:
     above_legs, above_arms = (set(skeleton.tree.lineage(pair.parent)) for pair in (legs, arms))
     return bool(
         above_legs & above_arms
@@ -40,7 +40,7 @@ def _deviation(ratio: float, usual: float, spread: float) -> float:
 
 
 class Trunk:
-    def __init__(self, skeleton: Skeleton, legs: Limbs, arms: Limbs) -> None:
+    def __init__(self, skeleton: PosedSkeleton, legs: Limbs, arms: Limbs) -> None:
         self.legs, self.arms, self._skeleton = legs, arms, skeleton
         tree = skeleton.tree
         self._fork = tree.common_ancestor(legs.pair.parent, arms.pair.parent)

@@ -63,7 +63,7 @@ class Actors:
             rows = {-1: actor}
             parents = upright.tree.parents.tolist()
             for index in upright.tree.order:
-                rows[index] = graph.add(f"{actor_id}.{index}", rows[parents[index]], upright.rest[index])
+                rows[index] = graph.add(f"{actor_id}.{index}", rows[parents[index]], upright.skeleton.rest[index])
             graph.nodes.edit_many(np.array(list(rows.values())[1:]), authority=ANIMATION)
             graph.journal.put(self.assets, asset.id, asset)
             self.table.attach(actor, asset.id)
@@ -177,7 +177,7 @@ def find_bone(asset: Asset, bone: int | str, roles: dict[str, int]) -> int:
     named = [index for index, name in enumerate(asset.names) if name == bone]
     if not named:
         raise unknown("bone", bone, [*roles, *filter(None, asset.names)])
-    joints = [index for index in named if index in asset.joints] or named
+    joints = [index for index in named if index in asset.skeleton.joints] or named
     if len(joints) > 1:
         raise Invalid(
             "ambiguous_bone", f"Several bones are named {quoted(bone)}. Give one of these indices: {joints[:20]}."
@@ -188,7 +188,7 @@ def find_bone(asset: Asset, bone: int | str, roles: dict[str, int]) -> int:
 def playable(asset: Asset, clip_name: str | int | None) -> Playable:
     index = None if clip_name is None else asset.clip_index(clip_name)
     if (Playable, index) not in asset.derived:
-        clip, figure = asset.rest_clip if index is None else asset.clips[index], figure_of(asset)
+        clip, figure = asset.skeleton.rest_clip if index is None else asset.clips[index], figure_of(asset)
         candidates = list(asset.tree.lineage(figure.roles["hips"]))[::-1] if figure.roles else _carriers(asset)
         asset.derived[Playable, index] = Playable(clip, RootPath(clip, asset.tree, candidates, figure.height))
     found: Playable = asset.derived[Playable, index]
@@ -200,7 +200,7 @@ def _carriers(asset: Asset) -> list[int]:
     if _carriers not in asset.derived:
         tree, roles = asset.tree, figure_of(asset).roles
         if roles:
-            joints = asset.joints | {roles["hips"]}
+            joints = asset.skeleton.joints | {roles["hips"]}
             carriers = [top for top in tree.levels[0] if not joints.isdisjoint(tree.subtree(top))]
         else:
             moved = {(track.path, track.node) for clip in asset.clips for track in clip.tracks if track.varies}
@@ -212,5 +212,5 @@ def _carriers(asset: Asset) -> list[int]:
 
 def _carrier_space(asset: Asset) -> tuple[Frame, float]:
     parent = int(asset.tree.parents[_carriers(asset)[0]])
-    values = decompose(asset.tree.matrices(asset.rest)[parent] if parent >= 0 else np.eye(4))[0].tolist()
+    values = decompose(asset.tree.matrices(asset.skeleton.rest)[parent] if parent >= 0 else np.eye(4))[0].tolist()
     return frame(values), values[8] or 1.0

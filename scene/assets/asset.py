@@ -1,4 +1,4 @@
-"""A hierarchy with its clips, in the file's own units and axes."""
+"""What one file holds: a skeleton, its clips and its model, in the file's own units and axes."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,7 +8,9 @@ import numpy as np
 
 from poseblend.scene.animation.sampling import ROTATION_PATH, TRANSLATION_PATH
 from poseblend.scene.assets.clip import Clip, Track
+from poseblend.scene.assets.model import Model
 from poseblend.scene.assets.options import AssetOptions, UpAxis
+from poseblend.scene.assets.skeleton import Skeleton
 from poseblend.scene.assets.tree import Tree
 from poseblend.scene.errors import NotFound, unknown
 from poseblend.scene.kernel import Array
@@ -29,17 +31,11 @@ def turn_to_y_up(axis: UpAxis) -> Quat:
 class Asset:
     """What `load_asset` gives. Actors are made from it, and it never changes."""
 
-    format: str
-    names: tuple[str | None, ...]
-    tree: Tree
-    rest: Array
+    format: str  # To tell users. Code asks the skeleton and the model what they have.
+    skeleton: Skeleton
     clips: tuple[Clip, ...]
-    joints: frozenset[int] = frozenset()  # The skeleton, where the file says what that is.
-    tips: dict[int, Array] = field(default_factory=dict)  # End Sites, local to their joints.
-    flesh: dict[int, Array] = field(default_factory=dict)  # Vertices, local to the node that moves them most.
-    rest_bounds: Array | None = None  # Of the rest mesh: the lowest corner, then the highest.
-    named_roles: dict[str, int] = field(default_factory=dict)  # As a VRM file states them.
-    up_axis: UpAxis = "y"
+    model: Model = field(default_factory=Model)
+    get_up_clips: dict[str, str] = field(default_factory=dict)  # Its own, as `RagdollSpec` takes them.
     inferred: dict[str, Any] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
     id: str = ""
@@ -51,9 +47,20 @@ class Asset:
     def __repr__(self) -> str:
         return f"Asset({self.id!r}, {len(self.names)} nodes, {len(self.clips)} clips)"
 
-    @cached_property
-    def rest_clip(self) -> Clip:
-        return Clip(None, 0.0, (), self.rest)
+    @property
+    def names(self) -> tuple[str | None, ...]:
+        """Each node's name, by index."""
+        return self.skeleton.names
+
+    @property
+    def tree(self) -> Tree:
+        """How its nodes hang together. `tree.parents` has each node's parent, or -1."""
+        return self.skeleton.tree
+
+    @property
+    def up_axis(self) -> UpAxis:
+        """The axis that is up in the file."""
+        return self.skeleton.up_axis
 
     def clip_index(self, clip: str | int) -> int:
         """The index of the clip with this index or name. A name of digits can stand for an index."""
@@ -70,15 +77,15 @@ class Asset:
 
     def pose(self, clip: str | int | None = None, time: float = 0.0) -> tuple[Array, Array]:
         """World positions and rotations of all nodes. A rotation is the product of the local ones."""
-        local = self.rest if clip is None else self.clips[self.clip_index(clip)].sample(time)
+        local = self.skeleton.rest if clip is None else self.clips[self.clip_index(clip)].sample(time)
         return self.tree.matrices(local)[:, :3, 3], self.tree.rotations(local)
 
     @cached_property
     def upright(self) -> "Asset":
         """This asset with its roots turned so that +Y is up, as actors use it."""
-        if self.up_axis == "y":
+        if self.skeleton.up_axis == "y":
             return self
-        turn, roots = turn_to_y_up(self.up_axis), self.tree.parents < 0
+        turn, roots = turn_to_y_up(self.skeleton.up_axis), self.tree.parents < 0
 
         def turned(path: int, values: Array) -> Array:
             change: Any = {TRANSLATION_PATH: rotate, ROTATION_PATH: multiply}.get(path)
@@ -87,9 +94,11 @@ class Asset:
         def turned_track(track: Track) -> Track:
             return replace(track, values=turned(track.path, track.values)) if roots[track.node] else track
 
-        rest = self.rest.copy()
+        rest = self.skeleton.rest.copy()
         rest[roots, POSITION] = turned(TRANSLATION_PATH, rest[roots, POSITION])
         rest[roots, ROTATION] = turned(ROTATION_PATH, rest[roots, ROTATION])
         clips = [replace(clip, tracks=tuple(map(turned_track, clip.tracks)), rest=rest) for clip in self.clips]
-        bounds = None if self.rest_bounds is None else np.sort(turned(TRANSLATION_PATH, self.rest_bounds), axis=0)
-        return replace(self, rest=rest, clips=tuple(clips), rest_bounds=bounds, up_axis="y")
+        model = self.model
+        if model.rest_bounds is not None:
+            model = replace(model, rest_bounds=np.sort(turned(TRANSLATION_PATH, model.rest_bounds), axis=0))
+        return replace(self, skeleton=replace(self.skeleton, rest=rest, up_axis="y"), clips=tuple(clips), model=model)

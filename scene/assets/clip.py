@@ -41,6 +41,7 @@ class Clip:
     duration: float
     tracks: tuple[Track, ...]
     rest: Array = field(repr=False)
+    frame_time: float | None = None  # Seconds between keys, in a capture that has every frame.
 
     @cached_property
     def packed(self) -> Array:

@@ -13,15 +13,23 @@ import pybullet_data
 from poseblend.scene.animation.sampling import LINEAR, ROTATION_PATH, TRANSLATION_PATH
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.clip import Clip, Track
+from poseblend.scene.assets.model import Model
 from poseblend.scene.assets.options import MANNEQUIN, STANDARD_HEIGHT
+from poseblend.scene.assets.skeleton import Skeleton
 from poseblend.scene.assets.tree import Tree
 from poseblend.scene.kernel import Array
 from poseblend.scene.maths.poses import POSITION, REST_VALUES
-from poseblend.scene.maths.quaternions import NO_TURN, about_y, inverse, multiply, slerp, yaw_of
+from poseblend.scene.maths.quaternions import NO_TURN, inverse, multiply, slerp
 from poseblend.scene.maths.vectors import smoothstep
 
 _URDF_UNIT = 0.25  # The URDF is four times the size of its clips.
 _CLOSING_SECONDS = 0.3
+_STEP_CLOSING_SECONDS = 0.55  # Most of one step of the walk.
+# Stored worlds name these by index, so a new one goes at the end.
+_CLIPS = (
+    "walk", "backflip", "cartwheel", "crawl", "dance_a", "dance_b", "getup_facedown", "getup_faceup", "jump", "kick",
+    "punch", "roll", "run", "spin", "spinkick",
+)  # fmt: skip
 _SIDE = {
     "hip": "upper_leg",
     "knee": "lower_leg",
@@ -55,17 +63,15 @@ def mannequin() -> Asset:
     rest[0, 1] -= floor
     rest[:, POSITION] *= scale
     kinds = ["spherical"] + [joint.attrib["type"] for joint in joints[1:]]
-    paths = sorted((folder / "data" / "motions").glob("humanoid3d_*.txt"), key=lambda p: ("walk" not in p.name, p.name))
+    paths = [folder / "data" / "motions" / f"humanoid3d_{name}.txt" for name in _CLIPS]
+    bounds = (np.array([points.min(axis=0), points.max(axis=0)]) - (0, floor, 0)) * scale
     return Asset(
         id=MANNEQUIN,
         format=MANNEQUIN,
-        names=tuple(_NAMES.values()),
-        tree=tree,
-        rest=rest,
+        skeleton=Skeleton(tuple(_NAMES.values()), tree, rest, joints=frozenset(range(len(links)))),
         clips=tuple(_read_clip(path, kinds, rest, scale / _URDF_UNIT) for path in paths),
-        joints=frozenset(range(len(links))),
-        flesh={index: own * scale for index, own in enumerate(flesh)},
-        rest_bounds=(np.array([points.min(axis=0), points.max(axis=0)]) - (0, floor, 0)) * scale,
+        model=Model({index: own * scale for index, own in enumerate(flesh)}, bounds),
+        get_up_clips={"face_up": "getup_faceup", "face_down": "getup_facedown"},
     )
 
 
@@ -111,23 +117,38 @@ def _read_clip(path: Path, kinds: list[str], rest: Array, scale: float) -> Clip:
             rotations = np.column_stack([_facing_z(values[:, 1:]), values[:, 0]])
             rotations /= np.linalg.norm(rotations, axis=1, keepdims=True)
             tracks.append(Track(node, ROTATION_PATH, LINEAR, times, rotations))
-    if content["Loop"] == "wrap":
-        for track in tracks:
-            _close_loop(track, keeps_turn=track.node == 0 and "walk" in path.stem)
-    return Clip(path.stem.removeprefix("humanoid3d_"), float(times[-1]), tuple(tracks), rest)
+    name = path.stem.removeprefix("humanoid3d_")
+    for track in tracks if content["Loop"] == "wrap" else ():
+        _close_seams(track, is_walk=name == "walk")
+    return Clip(name, float(times[-1]), tuple(tracks), rest)
 
 
-def _close_loop(track: Track, keeps_turn: bool) -> None:
-    """The captures end up to 20 cm from their first pose, so ease into that.
+def _close_seams(track: Track, is_walk: bool) -> None:
+    """The captures end up to 20 cm from their first pose, so ease into that. Travel stays as it is.
 
-    Travel stays as it is, and so does the walk's turn of 7°, by which `full` root motion walks it in circles.
+    The walk is one captured step and its mirror image, so it has a second seam in the middle. Each step turns by 7°.
     """
-    first, last = track.values[0].tolist(), track.values[-1].tolist()
-    shares = [smoothstep(1 - (track.times[-1] - time) / _CLOSING_SECONDS) for time in track.times.tolist()]
+    last, middle = len(track.times) - 1, len(track.times) // 2
+    seconds = _STEP_CLOSING_SECONDS if is_walk else _CLOSING_SECONDS
+    first, end, before, halfway = (track.values[key].tolist() for key in (0, last, middle - 1, middle))
+    earlier = track.values[middle - 2].tolist()
     if track.path == TRANSLATION_PATH:
-        track.values[:, 1] += np.multiply(shares, first[1] - last[1])
-        return
-    heading = about_y(yaw_of(multiply(last, inverse(first)))) if keeps_turn else NO_TURN
-    gap = multiply(multiply(heading, first), inverse(last))
-    for key in np.flatnonzero(shares):
-        track.values[key] = multiply(slerp(NO_TURN, gap, shares[key]), track.values[key].tolist())
+        _ease_in(track, last, seconds, (0.0, first[1] - end[1], 0.0))
+        if is_walk:
+            track.values[middle] = 2 * np.array(before) - earlier
+            _ease_in(track, middle, seconds, halfway - track.values[middle])
+    else:
+        _ease_in(track, last, seconds, multiply(first, inverse(end)))
+        if is_walk:
+            track.values[middle] = carried_on = multiply(multiply(before, inverse(earlier)), before)
+            _ease_in(track, middle, seconds, multiply(halfway, inverse(carried_on)))
+
+
+def _ease_in(track: Track, key: int, seconds: float, change: Any) -> None:
+    """Add a shift or a turn to one key, and a growing share of it to those in the `seconds` before."""
+    for each in range(key + 1):
+        share = smoothstep(1 - (track.times[key] - track.times[each]) / seconds)
+        if share and track.path == TRANSLATION_PATH:
+            track.values[each] += np.multiply(share, change)
+        elif share:
+            track.values[each] = multiply(slerp(NO_TURN, change, share), track.values[each].tolist())

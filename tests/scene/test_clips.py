@@ -142,6 +142,22 @@ def test_the_mannequin_stands_its_height_and_walks_along_z():
     assert actor.height == pytest.approx(1.75) and z > 4 > 10 * abs(x)
 
 
+@pytest.mark.parametrize("options", [{}, {"root_motion": "full"}])
+def test_the_mannequin_walks_straight_with_no_seam(options):
+    world = PhysicsWorld()
+    actor = world.add_actor("mannequin", clip="walk", **options)
+    poses = trace(world, 600, actor.poses)
+    yaw = Rotation.from_quat(poses[:, 0, 3:7]).as_euler("YXZ", degrees=True)[:, 0]
+    assert np.abs(poses[:, 0, 0]).max() < 0.03 and np.abs(yaw).max() < 5
+    assert np.abs(np.diff(yaw)).max() < 1
+    assert np.abs(np.diff(poses[:, :, 0], axis=0)).max() < 0.015, "no bone jerks sideways"
+
+
+def test_the_mannequins_clips_keep_their_indices():
+    released = "walk backflip cartwheel crawl dance_a dance_b getup_facedown getup_faceup jump kick punch roll run spin"
+    assert [clip.name for clip in load_asset("mannequin").clips[:15]] == [*released.split(), "spinkick"]
+
+
 @pytest.mark.parametrize(
     ("interpolation", "expected"),
     [("step", [0, 1, 1, 3, 3]), ("linear", [0.5, 1, 2, 3, 3]), ("cubic", [0.3125, 1, 2.1875, 3, 3])],

@@ -113,7 +113,7 @@ def test_a_compressed_mesh_is_left_alone(extension):
         view = file.document["accessors"][-1].pop("bufferView")
         primitive["extensions"] = {"KHR_draco_mesh_compression": {"bufferView": view, "attributes": {"POSITION": 0}}}
     asset = load_asset(file.glb() if extension == "draco" else with_plain_copy_left_out(file, -1))
-    assert slides(asset) and not asset.flesh
+    assert slides(asset) and not asset.model.has_mesh
 
 
 def test_compressed_keys_are_refused_by_the_extensions_name_unless_there_is_a_plain_copy():

@@ -42,7 +42,9 @@ def plays(data, guard):
         with guard:
             asset = load_asset(data)
         with PhysicsWorld(ground=True) as world:
-            actor = world.add_actor(asset, clip=0 if asset.clips else None, ragdoll={} if asset.joints else None)
+            actor = world.add_actor(
+                asset, clip=0 if asset.clips else None, ragdoll={} if asset.skeleton.joints else None
+            )
             world.step(2)
             if actor.ragdoll:
                 actor.fall()

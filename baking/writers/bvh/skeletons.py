@@ -55,7 +55,7 @@ def made_motion(actor: Performance, timeline: Timeline) -> Motion:
         poses = world_poses(asset.tree, local)
         return np.concatenate([poses, np.tile(REST_VALUES, (len(poses), 1, 1))], axis=1)[:, nodes]
 
-    rest, world = of_joints(asset.rest[None])[0], of_joints(actor.in_own_space())
+    rest, world = of_joints(asset.skeleton.rest[None])[0], of_joints(actor.in_own_space())
     world[..., ROTATION], world[..., SCALE] = multiplied(world[..., ROTATION], inverted(rest[:, ROTATION])), 1.0
     local, above = world.copy(), inverted(world[:, parents[1:], ROTATION])
     local[:, 1:, POSITION] = rotated(above, world[:, 1:, POSITION] - world[:, parents[1:], POSITION])
@@ -79,7 +79,7 @@ def made_motion(actor: Performance, timeline: Timeline) -> Motion:
 
 def _hierarchy(asset: Asset) -> tuple[list[int], list[int]]:
     """The asset's node for each joint, and that joint's parent. A node of -1 is a root that joins several tops."""
-    wanted = asset.joints or set(asset.tree.order)
+    wanted = asset.skeleton.joints or set(asset.tree.order)
     below: dict[int, list[int]] = {}
     for node in sorted(wanted):
         below.setdefault(next((each for each in list(asset.tree.lineage(node))[1:] if each in wanted), -1), []).append(

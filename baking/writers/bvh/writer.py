@@ -20,15 +20,13 @@ _LEAST_MOVE, _LEAST_TURN = 1e-5, 1e-3  # In heights and in degrees: less than th
 
 
 def frame_time_of(asset: Asset) -> float | None:
-    """That of a BVH input, if it has a plausible one."""
-    if asset.format != "bvh" or not asset.clips or not asset.clips[0].tracks:
-        return None
-    times = asset.clips[0].tracks[0].times
-    return float(times[1]) if len(times) > 1 and 1e-3 <= times[1] <= 1 else None
+    """That of a capture, if it has a plausible one."""
+    clip = asset.clips[0] if asset.clips else None
+    return clip.frame_time if clip and clip.duration and 1e-3 <= (clip.frame_time or 0) <= 1 else None
 
 
 def write_bvh(actor: Performance, timeline: Timeline) -> bytes:
-    motion = (own_motion if actor.asset.format == "bvh" else made_motion)(actor, timeline)
+    motion = (own_motion if actor.asset.skeleton.has_channels else made_motion)(actor, timeline)
     orders = [_order(joint) for joint in motion.joints]
     first = np.array([_first_angles(motion, joint, order) for joint, order in zip(motion.joints, orders, strict=True)])
     angles = smooth_angles(motion.local[..., ROTATION], orders, first)

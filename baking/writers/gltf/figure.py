@@ -89,8 +89,8 @@ def _shells(asset: Asset) -> Iterator[tuple[int, Shell]]:
     bones = figure.skeleton.bones
     for bone in sorted(bones - above):
         ends: list[Array] = [rest[child, POSITION] for child in asset.tree.children[bone] if child in bones]
-        if bone in asset.tips and bone not in fleshed:
-            ends.append(rest[bone, POSITION] + rotated(rest[bone, ROTATION], asset.tips[bone]))
+        if bone in asset.skeleton.tips and bone not in fleshed:
+            ends.append(rest[bone, POSITION] + rotated(rest[bone, ROTATION], asset.skeleton.tips[bone]))
         for end in ends or [rest[bone, POSITION]]:
             radius = np.clip(0.25 * math.dist(rest[bone, POSITION], end), 0.004 * height, 0.016 * height)
             yield bone, capsule(rest[bone, POSITION], end, radius, 8)

@@ -24,7 +24,7 @@ def document_of(asset: Asset) -> Document:
 
 def model_of(asset: Asset) -> GltfFile:
     """A figure that has no file of its own hangs from a last node, which stands it up and brings it to metres."""
-    if asset.format == "gltf":
+    if asset.model.has_document:
         return _packed(asset)
     file = figure_file(asset)
     stand = pose_fields(np.array([0, 0, 0, *turn_to_y_up(asset.up_axis), *[natural_scale(asset)] * 3], float))

@@ -11,7 +11,7 @@ from poseblend.scene.kernel import Array
 
 def morph_weights(actor: Performance) -> dict[int, Array]:
     """(frames, targets) for each node whose weights a clip of the take has keys for."""
-    if actor.asset.format != "gltf":
+    if not actor.asset.model.has_document:
         return {}
     document, weights = document_of(actor.asset), dict[int, Array]()
     for clip in np.unique(actor.clips[actor.clips >= 0]).tolist():

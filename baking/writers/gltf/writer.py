@@ -32,7 +32,7 @@ def actor_file(footage: Footage, timeline: Timeline, options: TakeOptions) -> Gl
     local = timeline.poses(_on_the_bones(asset, actor.in_own_space()))
     # What the file's other clips key is keyed here too, or some engines would keep their last value.
     keyed = {(track.node, track.path) for clip in asset.clips for track in clip.tracks}
-    rest = asset.rest if asset.format == "gltf" else figure_rest(asset)
+    rest = asset.skeleton.rest if asset.model.has_document else figure_rest(asset)
     animation.add_tree(range(len(asset.names)), asset.tree, rest, local, _radii(asset), actor.scale, keyed)
     for node, weights in morph_weights(actor).items():
         animation.add_weights(node, timeline.numbers(weights))
@@ -72,7 +72,7 @@ class _Scene:
 
     def add_actor(self, actor: Performance, as_figure: bool) -> int:
         asset, count = actor.asset, len(actor.asset.names)
-        is_figure = as_figure or asset.format != "gltf"
+        is_figure = as_figure or not asset.model.has_document
         if asset.id not in self._importers:
             self._importers[asset.id] = Importer(figure_file(asset) if is_figure else model_of(asset), self.file)
         first = self._importers[asset.id].add_nodes()
@@ -83,7 +83,7 @@ class _Scene:
         tree = Tree([*np.where(asset.tree.parents < 0, count, asset.tree.parents).tolist(), -1])
         bones = self._timeline.poses(_on_the_bones(asset, actor.in_own_space(placed=False)))
         local = np.concatenate([bones, place[:, None]], axis=1)
-        rest = np.vstack([figure_rest(asset) if is_figure else asset.rest, self.rests[root]])
+        rest = np.vstack([figure_rest(asset) if is_figure else asset.skeleton.rest, self.rests[root]])
         radii = np.append(_radii(asset), _BARE_RADIUS / actor.scale)
         self.animation.add_tree([*range(first, first + count), root], tree, rest, local, radii)
         for node, weights in ({} if is_figure else morph_weights(actor)).items():
@@ -136,14 +136,16 @@ class _Scene:
 
 def _on_the_bones(asset: Asset, local: Array) -> Array:
     """Root motion moves the top of a rig, which is often an armature object. Animators want it on the bones."""
-    if asset.format != "gltf":
+    if not asset.model.has_document:
         return local
     nodes, tree = document_of(asset).gltf.nodes, asset.tree
     animated = {track.node for clip in asset.clips for track in clip.tracks if track.varies}
-    holders = {above for joint in asset.joints for above in tree.lineage(joint)} - asset.joints - animated
+    holders = (
+        {above for joint in asset.skeleton.joints for above in tree.lineage(joint)} - asset.skeleton.joints - animated
+    )
     pending = list(tree.levels[0])
     for node in pending:
-        rest, children = asset.rest[node], tree.children[node]
+        rest, children = asset.skeleton.rest[node], tree.children[node]
         size = rest[SCALE][0]
         if nodes[node].skin is not None and not children and node not in animated:
             local[:, node] = rest  # A skinned mesh goes by its joints alone.
@@ -161,8 +163,10 @@ def _on_the_bones(asset: Asset, local: Array) -> Array:
 
 def _radii(asset: Asset) -> Array:
     """How far from each node, in its own units, there is something to see."""
-    sizes = np.linalg.norm(asset.tree.matrices(asset.rest)[:, :3, :3], axis=1).max(axis=1)
-    radii = (0.02 if asset.flesh else 0.12) * (figure_of(asset.upright).height or 1.0) / np.maximum(sizes, 1e-9)
-    for node, points in asset.flesh.items():
+    sizes = np.linalg.norm(asset.tree.matrices(asset.skeleton.rest)[:, :3, :3], axis=1).max(axis=1)
+    radii = (
+        (0.02 if asset.model.has_mesh else 0.12) * (figure_of(asset.upright).height or 1.0) / np.maximum(sizes, 1e-9)
+    )
+    for node, points in asset.model.flesh.items():
         radii[node] = max(radii[node], np.linalg.norm(points, axis=1).max())
     return np.asarray(radii)

@@ -13,7 +13,7 @@ from poseblend.physics.geometry.solid import capsule_moments
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.animation.actors import find_bone
 from poseblend.scene.assets.asset import Asset
-from poseblend.scene.assets.options import MANNEQUIN, STANDARD_HEIGHT
+from poseblend.scene.assets.options import STANDARD_HEIGHT
 from poseblend.scene.errors import Invalid
 
 _STANDARD_MASS, _WATER = 70.0, 1000.0
@@ -47,9 +47,7 @@ def completed(asset: Asset, spec: RagdollSpec, scale: float) -> RagdollSpec:
         bodies = list(spec.bodies)
     bodies = _as_tree(asset, bodies)
     volume = sum(capsule_moments(body.radius, math.dist(body.start, body.end))[0] for body in bodies)
-    clips = spec.get_up_clips or (
-        GetUpClips(face_up="getup_faceup", face_down="getup_facedown") if asset.id == MANNEQUIN else GetUpClips()
-    )
+    clips = spec.get_up_clips or GetUpClips(**asset.get_up_clips)
     for clip in (clips.face_up, clips.face_down):
         if clip is not None:
             asset.clip_index(clip)
@@ -101,6 +99,6 @@ def warnings_about(asset: Asset, scale: float) -> list[str]:
         found.append(f"It stands {height:.3g} m tall, which is implausible. Give it a height.")
     if figure.roles and not figure.humanoid:
         found.append("It is not recognised as a humanoid, so it gets a generic ragdoll and only the role 'hips'.")
-    if figure.roles and asset.format == "gltf" and not asset.flesh:
+    if figure.roles and asset.skeleton.units_known and not asset.model.has_mesh:
         found.append("It has no mesh that can be read, so its height and its capsules come from its bones.")
     return found

@@ -7,7 +7,7 @@ import numpy as np
 
 from poseblend.physics.characters.specs import RagdollBody, RagdollJoint
 from poseblend.physics.geometry.solid import rotation_matrix
-from poseblend.scene.anatomy.skeleton import Skeleton, unit
+from poseblend.scene.anatomy.posed_skeleton import PosedSkeleton, unit
 from poseblend.scene.kernel import Array
 from poseblend.scene.maths.decomposition import decompose
 from poseblend.scene.maths.quaternions import Quat, from_axes
@@ -30,7 +30,7 @@ class Draft:
     limits: tuple[Degrees, Degrees, Degrees]
     foot: bool = False
 
-    def finish(self, skeleton: Skeleton, scale: float) -> RagdollBody:
+    def finish(self, skeleton: PosedSkeleton, scale: float) -> RagdollBody:
         own = bone_axes(skeleton, self.bone)
         above = own if self.parent is None else bone_axes(skeleton, self.parent)
         start, end = (
@@ -56,7 +56,7 @@ class Draft:
         )
 
 
-def bone_axes(skeleton: Skeleton, bone: int) -> Array:
+def bone_axes(skeleton: PosedSkeleton, bone: int) -> Array:
     """A bone's rotation in the reference pose, as a matrix."""
     key = bone_axes, bone
     if key not in skeleton.asset.derived:
@@ -72,7 +72,7 @@ def axes_along(direction: Array, x_hint: Array) -> Array:
     return np.column_stack([x, y, np.cross(x, y)])
 
 
-def flesh_by_body(skeleton: Skeleton, bodies: set[int], left_out: Collection[int] = ()) -> dict[int, Array]:
+def flesh_by_body(skeleton: PosedSkeleton, bodies: set[int], left_out: Collection[int] = ()) -> dict[int, Array]:
     """A bone with no body gives its vertices to the nearest one above that has."""
     parts: dict[int, list[Array]] = {}
     for bone, points in sorted(skeleton.flesh.items()):

@@ -12,7 +12,7 @@ from poseblend.physics.characters.building.draft import (
 )
 from poseblend.physics.geometry.solid import capsule_moments
 from poseblend.scene.anatomy.figure import Figure
-from poseblend.scene.anatomy.skeleton import Skeleton
+from poseblend.scene.anatomy.posed_skeleton import PosedSkeleton
 from poseblend.scene.kernel import Array
 
 _MOST_BODIES = 24
@@ -56,7 +56,7 @@ def _raised(capsule: Capsule, ground: float) -> Capsule:
     return start, end, capsule[2]
 
 
-def _choose(skeleton: Skeleton, hips: int, shortest: float) -> dict[int, int | None]:
+def _choose(skeleton: PosedSkeleton, hips: int, shortest: float) -> dict[int, int | None]:
     """Each bone that gets a body, with the bone of the body above it."""
     parents: dict[int, int | None] = {hips: None}
     owners = {hips: hips}
@@ -71,7 +71,7 @@ def _choose(skeleton: Skeleton, hips: int, shortest: float) -> dict[int, int | N
     return parents
 
 
-def _far_end(skeleton: Skeleton, bone: int, bodies: dict[int, int | None]) -> Array:
+def _far_end(skeleton: PosedSkeleton, bone: int, bodies: dict[int, int | None]) -> Array:
     chain = skeleton.chain(bone)
     following = next((each for each in chain[1:] if each in bodies), None)
     return np.asarray(

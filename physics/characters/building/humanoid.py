@@ -15,7 +15,7 @@ from poseblend.physics.characters.building.draft import (
 from poseblend.physics.characters.specs import MOST_BODIES
 from poseblend.scene.anatomy.figure import Figure
 from poseblend.scene.anatomy.humanoid import ARM, LEG, SIDES, Humanoid
-from poseblend.scene.anatomy.skeleton import unit
+from poseblend.scene.anatomy.posed_skeleton import unit
 from poseblend.scene.kernel import Array
 
 # Percent of body mass, and radius over height where there is no mesh. Hands and feet are a little heavy, for stability.

@@ -12,6 +12,7 @@ from poseblend.scene.assets.bvh.parser import Bvh, Joint, parse_bvh
 from poseblend.scene.assets.bvh.up_axis import likeliest_up_axis
 from poseblend.scene.assets.clip import Clip, Track
 from poseblend.scene.assets.options import METRES_IN, STANDARD_HEIGHT, AssetOptions, PositionChannels, Unit, UpAxis
+from poseblend.scene.assets.skeleton import Skeleton
 from poseblend.scene.assets.tree import Tree
 from poseblend.scene.kernel import Array
 from poseblend.scene.limits import Limits
@@ -27,7 +28,7 @@ def read_bvh(text: str, options: AssetOptions, limits: Limits) -> Asset:
     if meaning is None:
         meaning = _meaning_at_root(bvh, asset, up_axis)
         asset = asset if meaning == "replace" else _build(bvh, meaning)
-    asset = replace(asset, up_axis=up_axis)
+    asset = replace(asset, skeleton=replace(asset.skeleton, up_axis=up_axis))
     height = figure_of(asset).height
     inferred = {
         "up_axis": up_axis,
@@ -61,15 +62,18 @@ def _build(bvh: Bvh, meaning: PositionChannels) -> Asset:
                 tracks.append(Track(index, path, LINEAR, times, values))
         if columns := _columns(bvh, joint, "rotation"):
             tracks.append(Track(index, ROTATION_PATH, LINEAR, times, _euler_rotations(columns)))
-    return Asset(
-        format="bvh",
+    skeleton = Skeleton(
         names=tuple(joint.name or None for joint in bvh.joints),
         tree=Tree([joint.parent for joint in bvh.joints]),
         rest=rest,
-        clips=(Clip(None, float(times[-1]), tuple(tracks), rest),) if len(times) else (),
         joints=frozenset(range(len(bvh.joints))),
         tips={index: np.array(joint.end_site) for index, joint in enumerate(bvh.joints) if joint.end_site},
+        up_axis_known=False,
+        units_known=False,
+        has_channels=True,
     )
+    clips = (Clip(None, float(times[-1]), tuple(tracks), rest, bvh.frame_time),) if len(times) else ()
+    return Asset("bvh", skeleton, clips)
 
 
 def _euler_rotations(columns: list[tuple[int, Array]]) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 
 from poseblend.scene.anatomy.figure import Figure
 from poseblend.scene.anatomy.limbs import find_pairs
-from poseblend.scene.anatomy.skeleton import Skeleton, unit
+from poseblend.scene.anatomy.posed_skeleton import PosedSkeleton, unit
 from poseblend.scene.assets.asset import axis_vector
 from poseblend.scene.assets.options import UpAxis
 from poseblend.scene.kernel import Array
@@ -45,7 +45,7 @@ def likeliest_up_axis(figure: Figure) -> UpAxis:
     return best if figure.humanoid or uprightness(poses, axis_vector(best)).max() > 0.6 else "y"
 
 
-def _on_its_legs(skeleton: Skeleton) -> Uprightness | None:
+def _on_its_legs(skeleton: PosedSkeleton) -> Uprightness | None:
     """An animal has the ends of its limbs under the joints that they hang from. It takes four to tell."""
     pairs = find_pairs(skeleton)
     ends = [chain[-1] for pair in pairs for chain in pair.chains]

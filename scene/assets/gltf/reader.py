@@ -9,8 +9,10 @@ from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.clip import Clip, Track
 from poseblend.scene.assets.gltf import schema
 from poseblend.scene.assets.gltf.document import MESHOPT, Document, item, malformed
-from poseblend.scene.assets.gltf.flesh import read_flesh
+from poseblend.scene.assets.gltf.skinning import read_flesh
+from poseblend.scene.assets.model import Model
 from poseblend.scene.assets.options import AssetOptions
+from poseblend.scene.assets.skeleton import Skeleton
 from poseblend.scene.assets.tree import Tree
 from poseblend.scene.errors import Invalid, quoted
 from poseblend.scene.kernel import Array
@@ -42,17 +44,19 @@ def read_gltf(document: Document, options: AssetOptions, limits: Limits) -> Asse
     if not (np.abs(tree.matrices(rest)) < 1e30).all():
         raise malformed("its scales multiply to more than any scene can hold")
     flesh, bounds = read_flesh(document, tree.matrices(rest))
-    return Asset(
-        format="gltf",
+    skeleton = Skeleton(
         names=tuple(node.name and node.name.encode(errors="replace").decode() for node in gltf.nodes),
         tree=tree,
         rest=rest,
-        clips=tuple(_read_clip(document, animation, rest) for animation in gltf.animations),
         joints=frozenset(joint for skin in gltf.skins for joint in skin.joints),
-        flesh=flesh,
-        rest_bounds=bounds,
         named_roles=_vrm_roles(gltf),
         up_axis=options.up_axis or "y",
+    )
+    return Asset(
+        format="gltf",
+        skeleton=skeleton,
+        clips=tuple(_read_clip(document, animation, rest) for animation in gltf.animations),
+        model=Model(flesh, bounds, has_document=True),
         warnings=tuple(f"The side file {quoted(uri)} is missing." for uri in missing),
     )
 

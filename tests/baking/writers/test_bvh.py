@@ -77,10 +77,10 @@ def test_positions_that_add_to_their_offsets_still_do():
 def test_any_other_rig_becomes_a_bvh_with_a_joint_for_each_of_its_own(name):
     take, actor, poses = knocked_down(name)
     baked, found = positions(take.to_bytes("bvh"), len(poses), position_channels="replace")
-    assert len(set(baked.names)) == len(baked.names) == len(actor.asset.joints)
-    gaps = found[:, :, None] * actor.node.transform.scale.x - poses[:, None, sorted(actor.asset.joints), :3]
+    assert len(set(baked.names)) == len(baked.names) == len(actor.asset.skeleton.joints)
+    gaps = found[:, :, None] * actor.node.transform.scale.x - poses[:, None, sorted(actor.asset.skeleton.joints), :3]
     assert np.linalg.norm(gaps, axis=-1).max(axis=0).min(axis=0).max() < 1e-4
-    assert baked.rest[:, :3].any()
+    assert baked.skeleton.rest[:, :3].any()
 
 
 def test_three_js_plays_a_bvh_as_it_was_simulated(tmp_path):

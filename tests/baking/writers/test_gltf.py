@@ -34,7 +34,7 @@ def metres_per_unit(actor):
 
 
 def bones_of(asset):
-    return sorted({below for joint in asset.joints for below in asset.tree.subtree(joint)})
+    return sorted({below for joint in asset.skeleton.joints for below in asset.tree.subtree(joint)})
 
 
 @pytest.mark.parametrize("name", CHARACTERS)
@@ -86,7 +86,7 @@ def test_the_users_file_is_only_added_to(name):
 )
 def test_with_no_hit_the_baked_clip_is_its_source(file, clip, seconds, tmp_path):
     world, asset = PhysicsWorld(ground=True), rig(file)
-    world.add_actor(asset, id="it", clip=clip, height=1.2, ragdoll={} if asset.joints else None)
+    world.add_actor(asset, id="it", clip=clip, height=1.2, ragdoll={} if asset.skeleton.joints else None)
     take, _ = record(world, round(seconds / DT), lambda: 0)
     take.save(tmp_path / "out.glb", actor="it", fps=30)
     times = np.arange(round(seconds * 30)) / 30
@@ -185,7 +185,7 @@ def test_a_whole_scene_is_one_file_in_metres(tmp_path):
     flag = world.scene.create_node("flag", parent=crate, position=(0, 1, 0))
 
     def read():
-        bones = [actor.poses()[sorted(actor.asset.joints), :3] for actor in actors]
+        bones = [actor.poses()[sorted(actor.asset.skeleton.joints), :3] for actor in actors]
         return np.concatenate([*bones, [crate.transform.world_position, flag.transform.world_position]])
 
     take, expected = record(world, 60, read, {10: lambda: [actor.fall() for actor in actors[1:4]]})
@@ -194,7 +194,7 @@ def test_a_whole_scene_is_one_file_in_metres(tmp_path):
     file, nodes = Glb((tmp_path / "scene.glb").read_bytes()), []
     for actor in actors:
         first = file.node(actor.id) - len(actor.asset.names) - (actor.asset.format != "gltf")
-        nodes += [first + joint for joint in sorted(actor.asset.joints)]
+        nodes += [first + joint for joint in sorted(actor.asset.skeleton.joints)]
     assert errors == []
     assert furthest(played.positions[:, [*nodes, file.node("crate"), file.node("flag")]], expected) < 1e-4
     assert_allclose(np.linalg.det(played.matrices[:, file.node("crate_shape"), :3, :3]), 1, atol=1e-5)

@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
 from poseblend import Invalid, NotFound, PhysicsWorld, RagdollSpec, load_asset
+from poseblend.scene.assets.model import Model
 from tests.support.characters import capsules, character, lowest, masses
 from tests.support.figures import POSES, figure
 from tests.support.files import human_bones, skeleton, slider
@@ -83,13 +84,13 @@ def test_humanoids_whose_names_say_little_have_their_roles_where_a_body_has_them
 def test_roles_are_the_same_with_names_stripped_or_misleading(name):
     asset = rig(name)
     for names in ((None,) * len(asset.names), asset.names[::-1]):
-        assert roles_of(replace(asset, names=names)) == roles_of(asset)
+        assert roles_of(replace(asset, skeleton=replace(asset.skeleton, names=names))) == roles_of(asset)
 
 
 @pytest.mark.parametrize("name", ["Knight.glb", "RobotExpressive.glb", "AnimationLibrary_Godot_Standard.gltf"])
 def test_roles_are_the_same_when_the_mesh_cannot_be_read_or_there_are_no_clips(name):
     asset = rig(name)
-    assert roles_of(replace(asset, flesh={}, rest_bounds=None)) == roles_of(replace(asset, clips=())) == roles_of(asset)
+    assert roles_of(replace(asset, model=Model())) == roles_of(replace(asset, clips=())) == roles_of(asset)
 
 
 @pytest.mark.parametrize("kind", HUMANOIDS | CREATURES)
@@ -105,7 +106,7 @@ def test_roles_are_found_on_other_rigs_in_any_pose_facing_and_naming(kind):
 def test_other_rigs_are_hit_fall_rest_and_get_up(kind):
     variant = len(kind)
     world, actor = place(figure(kind, facing=90 * variant, mesh=variant % 3 > 0, walk=True)[0], clip="walk")
-    size, joints = np.ptp(actor.poses()[:, :3], axis=0).max(), sorted(actor.asset.joints)
+    size, joints = np.ptp(actor.poses()[:, :3], axis=0).max(), sorted(actor.asset.skeleton.joints)
     standing = actor.bone("hips").transform.world_position[1]
     actor.hit(actor.roles.get("chest", "hips"), (0.4 * actor.ragdoll.mass, 0, 0))
     step_until(world, "recovered", 1.5)
@@ -114,7 +115,7 @@ def test_other_rigs_are_hit_fall_rest_and_get_up(kind):
     assert -0.03 < lowest(actor) < 0.01
     if kind in HUMANOIDS:
         assert actor.poses()[list(actor.roles.values()), 1].max() < 0.35 * actor.height
-    fleshed = actor.poses()[[joint for joint in joints if joint in actor.asset.flesh] or 0, :3]
+    fleshed = actor.poses()[[joint for joint in joints if joint in actor.asset.model.flesh] or 0, :3]
     assert np.ptp(np.atleast_2d(fleshed), axis=0).max() < 1.3 * size
     actor.get_up()
     step_until(world, "got_up", 5)

@@ -15,7 +15,7 @@ def unit(vectors: Array) -> Array:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30))
 
 
-class Skeleton:
+class PosedSkeleton:
     """The bones that shape the figure. Controls, sockets and props are left out where a mesh shows them up.
 
     `frames` are poses from the clips. `rest` is the file's rest pose or, given `frame`, that one of them: zero
@@ -29,7 +29,7 @@ class Skeleton:
         poses = _sampled_poses(asset)
         self.frame_matrices = np.array([asset.tree.matrices(local) for local in poses])
         self.frames: Array = self.frame_matrices[:, :, :3, 3]
-        self.local_rest = asset.rest if frame is None else poses[frame]
+        self.local_rest = asset.skeleton.rest if frame is None else poses[frame]
         self.rest_matrices = asset.tree.matrices(self.local_rest)
         self.rest: Array = self.rest_matrices[:, :3, 3]
         self._places = self.rest.tolist()
@@ -82,7 +82,7 @@ class Skeleton:
 
     def _candidates(self) -> set[int]:
         """Joints and all above them; or every node, in a file that has no skin."""
-        candidates = set(self.asset.joints or self.tree.order)
+        candidates = set(self.asset.skeleton.joints or self.tree.order)
         for node in reversed(self.tree.order):
             if node in candidates and self.tree.parents[node] >= 0:
                 candidates.add(int(self.tree.parents[node]))
@@ -90,11 +90,11 @@ class Skeleton:
 
     def _gather_flesh(self, candidates: set[int]) -> dict[int, Array]:
         """Vertices in the rest pose, by bone. A rigid mesh counts only for a bone with no skin near it."""
-        own = {node: self._in_rest(node, points) for node, points in self.asset.flesh.items()}
+        own = {node: self._in_rest(node, points) for node, points in self.asset.model.flesh.items()}
         flesh = {node: points for node, points in own.items() if node in candidates}
         rigid: dict[int, list[Array]] = {}
         for node in own.keys() - candidates:
-            bone = next((each for each in self.tree.lineage(node) if each in self.asset.joints), None)
+            bone = next((each for each in self.tree.lineage(node) if each in self.asset.skeleton.joints), None)
             if bone is not None:
                 rigid.setdefault(bone, []).append(own[node])
         for bone, parts in sorted(rigid.items()):
@@ -115,9 +115,9 @@ class Skeleton:
     def _tip(self, bone: int) -> Array:
         """Where a last bone ends: at its End Site, at a marker node, or at the far side of its vertices."""
         start: Array = self.rest[bone]
-        if bone in self.asset.tips:
-            return self._in_rest(bone, self.asset.tips[bone])
-        markers = [c for c in self.tree.children[bone] if c not in self.asset.flesh and self.gap(bone, c) > 0]
+        if bone in self.asset.skeleton.tips:
+            return self._in_rest(bone, self.asset.skeleton.tips[bone])
+        markers = [c for c in self.tree.children[bone] if c not in self.asset.model.flesh and self.gap(bone, c) > 0]
         if (len(markers) == 1 or (markers and not self.flesh)) and not any(self.tree.children[c] for c in markers):
             return np.asarray(self.rest[max(markers, key=lambda marker: self.gap(bone, marker))])
         if bone in self.flesh:
@@ -134,4 +134,4 @@ def _sampled_poses(asset: Asset) -> list[Array]:
     count = min(_SAMPLED_FRAMES, 1 + 100_000 // len(asset.names)) // max(len(clips), 1) or 1
     shares = (np.arange(count) + 0.5) / count
     poses = [clip.sample(time) for clip in clips for time in np.unique(shares * clip.duration)]
-    return poses or [asset.rest]
+    return poses or [asset.skeleton.rest]

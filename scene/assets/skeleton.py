@@ -1,0 +1,29 @@
+"""An asset's nodes at rest, free of any file format."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from poseblend.scene.assets.clip import Clip
+from poseblend.scene.assets.options import UpAxis
+from poseblend.scene.assets.tree import Tree
+from poseblend.scene.kernel import Array
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Skeleton:
+    """In the file's own units and axes. Clips and models name a node by its index here."""
+
+    names: tuple[str | None, ...]
+    tree: Tree
+    rest: Array  # Local poses, (nodes, 10).
+    joints: frozenset[int] = frozenset()  # The nodes that are bones, where the file says.
+    tips: dict[int, Array] = field(default_factory=dict)  # Where leaf bones end, in their own space.
+    named_roles: dict[str, int] = field(default_factory=dict)  # As the file itself states them.
+    up_axis: UpAxis = "y"
+    up_axis_known: bool = True  # Otherwise it is inferred from the figure.
+    units_known: bool = True  # Lengths are metres.
+    has_channels: bool = False  # Its file moves each joint by Euler angles, in an order that a writer can keep.
+
+    @cached_property
+    def rest_clip(self) -> Clip:
+        return Clip(None, 0.0, (), self.rest)
