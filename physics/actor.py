@@ -1,15 +1,15 @@
 """The handle on one actor."""
 
 from dataclasses import dataclass
-from types import EllipsisType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from poseblend.physics.characters.building.completion import warnings_about
 from poseblend.physics.characters.records import CONTROLS
 from poseblend.physics.characters.specs import BoneBlend, Hit, RagdollSpec
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.animation.actors import find_bone
-from poseblend.scene.animation.specs import check_play
+from poseblend.scene.animation.specs import RootMotion, check_play
+from poseblend.scene.arguments import SpecDict, Unset, VectorLike, checks_keywords, given
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.errors import NotFound
 from poseblend.scene.graph.node import Node
@@ -17,6 +17,7 @@ from poseblend.scene.kernel import Array
 from poseblend.scene.values import Checker
 
 if TYPE_CHECKING:
+    from poseblend.physics.simulation import Simulation
     from poseblend.physics.world import PhysicsWorld
 
 _check_blend = Checker[BoneBlend](BoneBlend)
@@ -26,17 +27,24 @@ _check_ragdoll = Checker[RagdollSpec](RagdollSpec)
 
 @dataclass(unsafe_hash=True)
 class Actor:
-    """An asset in a world. Made by `PhysicsWorld.add_actor`. `node` places it, and its bones hang below that."""
+    """An asset placed in a world. Made by `PhysicsWorld.add_actor`.
+
+    Once its world is closed it can be read and removed. Other calls raise `world_closed`.
+    """
 
     world: "PhysicsWorld"
+    """The world that it is in."""
     node: Node
+    """The node that places it. Its bones are below this one."""
 
     @property
     def id(self) -> str:
+        """Its id, which is also that of its node."""
         return self.node.id
 
     @property
     def asset(self) -> Asset:
+        """The asset that it was made from."""
         actors = self.world._simulation.scene.actors
         return actors.assets[str(actors.table.spec_of(self.node._row))]
 
@@ -47,7 +55,7 @@ class Actor:
 
     @property
     def clip(self) -> str | int | None:
-        """The name of the clip that is playing, or its index if it has no name."""
+        """The name of the clip that is playing, or its index if it has no name. None is the rest pose."""
         return self.world._simulation.scene.actors.clip_label(self.node._row)
 
     @property
@@ -57,44 +65,46 @@ class Actor:
 
     @property
     def height(self) -> float:
+        """How tall it stands, in metres, at its node's present scale."""
         return figure_of(self.asset.upright).height * abs(float(self.node.transform.world_scale[1]))
 
     @property
     def roles(self) -> dict[str, int]:
-        """The index of the bone that has each role."""
+        """The index of the bone that has each role, such as `hips` or `left_hand`."""
         return dict(figure_of(self.asset.upright).roles)
 
     @property
     def warnings(self) -> list[str]:
+        """What looks wrong about its asset, such as an implausible height."""
         return warnings_about(self.asset.upright, abs(float(self.node.transform.world_scale[1])))
 
     @property
     def ragdoll(self) -> RagdollSpec | None:
-        """With every value filled in. Setting one builds the ragdoll anew."""
+        """Its ragdoll, with every value filled in. Assign a spec to rebuild it, or None to remove it."""
         built = self.world._simulation.ragdolls.table.spec_of(self.node._row)
         return built.spec if built else None
 
     @ragdoll.setter
-    def ragdoll(self, spec: RagdollSpec | dict[str, Any] | None) -> None:
+    def ragdoll(self, spec: RagdollSpec | SpecDict | None) -> None:
         if spec is None:
-            self.world._simulation.ragdolls.remove(self.node._row)
+            self._open().ragdolls.remove(self.node._row)
         else:
-            self.world._simulation.ragdolls.add(self.node._row, _check_ragdoll(spec, "ragdoll"))
+            self._open().ragdolls.add(self.node._row, _check_ragdoll(spec, "ragdoll"))
 
     def bone(self, bone: int | str) -> Node:
-        """By index, else by role, else by name."""
+        """The node of a bone, given by index, role or name. A role wins over a name."""
         index = find_bone(self.asset, bone, self.roles)
         if f"{self.id}.{index}" not in self.world.scene:
             raise NotFound("node_removed", f"Bone {index} of this actor was removed.")
         return self.world.scene.node(f"{self.id}.{index}")
 
     def poses(self) -> Array:
-        """World position, rotation and scale of every bone that is left, by index, as a (bones, 10) array."""
+        """A (bones, 10) array of world position in metres, rotation and scale, by index. Removed bones are left out."""
         rows = self.world._simulation.scene.actors.bone_rows(self.node._row)
         return self.world._simulation.scene.graph.world_poses(rows[rows >= 0])
 
     def controls(self) -> dict[int, dict[str, float]]:
-        """`physics_weight`, `strength` and `pin` as the user has set them, for each bone that has a body."""
+        """The `physics_weight`, `strength` and `pin` that `blend` has set, for each bone that has a body."""
         ragdolls = self.world._simulation.ragdolls
         if self.ragdoll is None:
             return {}
@@ -104,36 +114,85 @@ class Actor:
         )
         return {bone: dict(zip(CONTROLS, values, strict=True)) for bone, values in pairs}
 
-    def play(self, clip: str | int | EllipsisType | None = ..., **options: Any) -> None:
-        """The options are `loop`, `speed`, `fade`, `root_motion`, `start` and `end`. None is the rest pose.
+    @checks_keywords
+    def play(
+        self,
+        clip: str | int | Unset | None = ...,
+        *,
+        loop: bool | Unset = ...,
+        speed: float | Unset = ...,
+        fade: float | Unset = ...,
+        root_motion: RootMotion | Unset = ...,
+        start: float | Unset = ...,
+        end: float | Unset | None = ...,
+    ) -> None:
+        """Play a clip. With no clip, change the given options of the one that is playing, and keep its time.
 
-        With no clip given, the one that is playing goes on with these options changed.
+        Args:
+            clip: A name, an index, or None for the rest pose.
+            loop: True by default. Otherwise it holds its last pose, with a `clip_ended` event.
+            speed: 1 by default. Negative plays backward.
+            fade: Seconds of crossfade from what was playing. 0 by default.
+            root_motion: What carries over from one loop to the next. `translation` by default.
+            start: Where to start in the clip, in seconds. 0 by default.
+            end: Where to end in the clip, in seconds. By default its own end.
         """
+        options = given(loop=loop, speed=speed, fade=fade, root_motion=root_motion, start=start, end=end)
         if clip is ...:
-            self.world._simulation.ragdolls.adjust_playback(self.node._row, options)
+            self._open().ragdolls.adjust_playback(self.node._row, options)
         else:
-            self.world._simulation.ragdolls.play(self.node._row, check_play({"clip": clip, **options}))
+            self._open().ragdolls.play(self.node._row, check_play({"clip": clip, **options}))
 
-    def blend(self, bone: int | str | None = None, **controls: Any) -> None:
-        """Set `physics_weight`, `strength` or `pin`, over `fade` seconds, for a bone and all below it."""
-        self.world._simulation.ragdolls.blend(self.node._row, _check_blend({"bone": bone, **controls}))
+    @checks_keywords
+    def blend(
+        self,
+        bone: int | str | None = None,
+        *,
+        physics_weight: float | None = None,
+        strength: float | None = None,
+        pin: float | None = None,
+        fade: float = 0.0,
+    ) -> None:
+        """Set the ragdoll's controls for a bone and all below it. A control that is left out stays as it is.
 
-    def hit(self, bone: int | str, impulse: Any, point: Any = None) -> None:
-        """An impulse in N·s. The character reacts, and then recovers or falls."""
-        self.world._simulation.ragdolls.hit(
-            self.node._row, _check_hit({"bone": bone, "impulse": impulse, "point": point})
-        )
+        Args:
+            bone: An index, a role or a name. None is every bone.
+            physics_weight: How much of the simulation shows, from 0 to 1.
+            strength: How hard the joints follow the clip, from 0 (limp) to 1.
+            pin: How hard the hips and a planted foot are held to the clip's place in the world, from 0 to 1.
+            fade: Seconds that the change takes.
+        """
+        fields = {"bone": bone, "physics_weight": physics_weight, "strength": strength, "pin": pin, "fade": fade}
+        self._open().ragdolls.blend(self.node._row, _check_blend(fields))
+
+    def hit(self, bone: int | str, impulse: VectorLike, point: VectorLike | None = None) -> None:
+        """Hit the ragdoll. The character reacts, and then recovers or falls.
+
+        Args:
+            bone: An index, a role or a name.
+            impulse: In N·s, in world space. At 70 kg, 40 is a stagger and 300 is a fall.
+            point: Where it lands, in metres in world space. By default the middle of that bone's body.
+        """
+        self._open().ragdolls.hit(self.node._row, _check_hit({"bone": bone, "impulse": impulse, "point": point}))
 
     def fall(self) -> None:
-        self.world._simulation.ragdolls.fall(self.node._row)
+        """Go limp, with the velocities that the clip gave it."""
+        self._open().ragdolls.fall(self.node._row)
 
     def get_up(self) -> None:
-        self.world._simulation.ragdolls.getting_up.start(self.node._row)
+        """Get up from a fall, and then go on with the clip that was playing. It ends with a `got_up` event."""
+        self._open().ragdolls.getting_up.start(self.node._row)
 
     def remove(self) -> None:
+        """Remove the actor, its bones and all that is below them from the scene."""
         with self.world._simulation.scene.graph.journal.transaction():
             for row in self.world._simulation.scene.actors.bone_rows(self.node._row).tolist():
                 graph = self.world._simulation.scene.graph
                 if row >= 0 and graph.nodes[row]["alive"] and self.node._row not in graph.lineage(row):
                     self.world._simulation.scene.handle(row).remove()  # It was moved out from under the actor.
             self.node.remove()
+
+    def _open(self) -> "Simulation":
+        """The simulation, for a call that changes it."""
+        self.world._simulation.require_open()
+        return self.world._simulation

@@ -7,9 +7,10 @@ import numpy as np
 from poseblend.physics.bodies.specs import BodySpec, BodyType
 from poseblend.physics.bodies.system import BodySystem, check_body
 from poseblend.physics.geometry.solid import solid_of
-from poseblend.scene.errors import Conflict, Elsewhere
+from poseblend.scene.errors import Conflict
 from poseblend.scene.graph.component import Component
 from poseblend.scene.kernel import Array
+from poseblend.scene.listing import Elsewhere
 from poseblend.scene.values import ORIGIN, Checker, check_non_negative, check_share, check_vector
 
 if TYPE_CHECKING:

@@ -17,9 +17,10 @@ from poseblend.physics.specs import WorldSpec
 from poseblend.scene.animation.specs import Play
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.loading import load_asset
-from poseblend.scene.errors import Conflict, Elsewhere, Invalid
+from poseblend.scene.errors import Conflict, Invalid
 from poseblend.scene.events import Event, Record
 from poseblend.scene.graph.node import Node
+from poseblend.scene.listing import Elsewhere
 from poseblend.scene.scene import Scene
 from poseblend.scene.values import Checker, check_count
 

@@ -6,7 +6,14 @@ from typing import Any
 
 
 class PoseblendError(Exception):
-    """A refusal. `code` is stable for programs, the message is for people, `details` is plain data."""
+    """The base of every error that poseblend raises on purpose. A call that raises one has changed nothing."""
+
+    code: str
+    """What went wrong, such as `node_not_found`. It is the same in later releases, and over HTTP."""
+    message: str
+    """The cause and the fix, for people."""
+    details: dict[str, Any]
+    """More about it, as plain data, such as the `nearest` names."""
 
     def __init__(self, code: str, message: str, **details: Any) -> None:
         super().__init__(code, message)
@@ -39,22 +46,7 @@ class AuthorityWarning(UserWarning):
 
 
 class BlendWarning(UserWarning):
-    """Both blend weights of a body are zero."""
-
-
-class Elsewhere:
-    """An attribute that people guess at. Assigning to it would silently do nothing, so it says where to look."""
-
-    def __init__(self, advice: str) -> None:
-        self._advice = advice
-
-    def __get__(self, instance: object, owner: type | None = None) -> Any:
-        if instance is None:
-            return self
-        raise AttributeError(f"{type(instance).__name__} has no such attribute. {self._advice}")
-
-    def __set__(self, instance: object, value: object) -> None:
-        self.__get__(instance)
+    """A step found both blend weights of a body to be zero."""
 
 
 def quoted(text: object) -> str:

@@ -7,7 +7,6 @@
 
 import io
 import math
-import os
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
 from poseblend.physics.specs import WorldSpec
+from poseblend.scene.arguments import FilePath
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.loading import load_asset
 from poseblend.scene.assets.options import MANNEQUIN, AssetOptions
@@ -25,6 +25,7 @@ from poseblend.scene.errors import Invalid, PoseblendError
 from poseblend.scene.files import read_file, write_whole
 from poseblend.scene.kernel import Array
 from poseblend.scene.limits import DEFAULT_LIMITS, Limits
+from poseblend.scene.listing import Listed
 from poseblend.scene.values import Index, describe_faults
 
 VERSION = 1
@@ -72,26 +73,33 @@ def damaged(cause: object) -> Invalid:
 
 
 @dataclass(frozen=True, repr=False)
-class Snapshot:
-    """Made by `PhysicsWorld.snapshot`. It never changes, and can be restored any number of times."""
+class Snapshot(Listed):
+    """A whole world at one step, from `PhysicsWorld.snapshot`. It can be restored any number of times."""
+
+    _unlisted = ("contents", "columns")
 
     contents: Contents
     columns: dict[str, dict[str, Array]]
     assets: dict[str, Asset]
+    """The assets that its actors use, by id."""
 
     @property
     def world(self) -> WorldSpec:
+        """The settings of its world. Only a world with the same ones can restore it."""
         return self.contents.world
 
     @property
     def step(self) -> int:
+        """How many steps the world had taken."""
         return self.contents.step
 
     @property
     def checksum(self) -> str:
+        """What `PhysicsWorld.checksum` gave when it was taken."""
         return self.contents.checksum
 
     def to_bytes(self, with_assets: bool = True) -> bytes:
+        """The bytes of its file. Without the assets it is smaller, and `from_bytes` then needs `find_asset`."""
         files = {_INDEX: self.contents.model_dump_json().encode()}
         files |= {
             f"tables/{table}/{name}": values.tobytes()
@@ -106,18 +114,20 @@ class Snapshot:
                 archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 1)
         return packed.getvalue()
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: FilePath) -> None:
+        """Write it to a zip file, with its assets. The file is written whole or not at all."""
         write_whole(path, self.to_bytes())
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Snapshot":
-        return cls.from_bytes(read_file(path, DEFAULT_LIMITS))
+    def load(cls, path: FilePath, limits: Limits = DEFAULT_LIMITS) -> "Snapshot":
+        """Read a file that `save` wrote. One that is past `limits` is refused."""
+        return cls.from_bytes(read_file(path, limits), limits)
 
     @classmethod
     def from_bytes(
         cls, data: bytes, limits: Limits = DEFAULT_LIMITS, find_asset: Callable[[str], Asset] | None = None
     ) -> "Snapshot":
-        """`find_asset` gives the assets that the file names but does not hold."""
+        """Read what `to_bytes` gave. `find_asset` takes the id of an asset that the bytes lack, and gives it."""
         try:
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 limits.check("max_unpacked_bytes", sum(entry.file_size for entry in archive.infolist()))

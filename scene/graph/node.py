@@ -8,7 +8,7 @@ import numpy as np
 from poseblend.scene.animation.specs import Keyframes
 from poseblend.scene.authority import AUTHORITIES, Authority
 from poseblend.scene.constraints.specs import Constraint
-from poseblend.scene.errors import Conflict, Elsewhere, Invalid, NotFound, quoted
+from poseblend.scene.errors import Conflict, Invalid, NotFound, quoted
 from poseblend.scene.graph.component import Component
 from poseblend.scene.graph.hierarchy import matrix_of
 from poseblend.scene.graph.pose_target import PoseTarget
@@ -16,6 +16,7 @@ from poseblend.scene.graph.posed import changed_pose
 from poseblend.scene.graph.records import KINEMATIC, MANUAL, PHYSICS
 from poseblend.scene.graph.transform import Transform
 from poseblend.scene.kernel import Array
+from poseblend.scene.listing import Elsewhere
 from poseblend.scene.maths.decomposition import decompose
 from poseblend.scene.motion.specs import Motion
 from poseblend.scene.network.specs import NetworkPoses
