@@ -1,6 +1,5 @@
 """A finished recording, and the files that it can become."""
 
-import os
 from pathlib import Path
 from typing import Any
 
@@ -10,18 +9,26 @@ from poseblend.baking.timeline import Timeline
 from poseblend.baking.writers.bvh.writer import frame_time_of, write_bvh
 from poseblend.baking.writers.gltf.writer import actor_file, scene_file
 from poseblend.baking.writers.npz import arrays_of, write_npz
+from poseblend.physics.event_types import typed_event
+from poseblend.scene.arguments import FilePath, Unset, checks_keywords, spec_fields
 from poseblend.scene.errors import Invalid, quoted
 from poseblend.scene.events import Event
 from poseblend.scene.files import write_whole
 from poseblend.scene.kernel import Array
+from poseblend.scene.listing import Listed
 from poseblend.scene.values import Checker
 
 check_options = Checker[TakeOptions](TakeOptions)
 _check_format = Checker[Format](Format)
 
 
-class Take:
-    """Made by `Recorder.take` or `bake`. The options are `actor`, `fps`, `start`, `end`, `tolerance` and `name`."""
+class Take(Listed):
+    """A finished recording, from `Recorder.take` or `bake`.
+
+    An option that is left out of a call is that of the scenario's `output`, or else the default that `save` lists.
+    """
+
+    _unlisted = ("footage",)
 
     def __init__(self, footage: Footage, defaults: TakeOptions | None = None) -> None:
         self.footage, self._defaults = footage, defaults or TakeOptions()
@@ -31,19 +38,42 @@ class Take:
 
     @property
     def seconds(self) -> float:
+        """The time from its first frame to its last."""
         return self.footage.seconds
 
     @property
     def events(self) -> list[Event]:
-        """Each also has its `time` in the take."""
-        return list(self.footage.events)
+        """What happened, in order. Each event also has its `time` in the take, in seconds."""
+        return list(map(typed_event, self.footage.events))
 
-    def arrays(self, **options: Any) -> dict[str, Array]:
-        """What an .npz of it holds."""
-        return arrays_of(*self._cut(options)[:2])
+    @checks_keywords
+    def arrays(
+        self,
+        *,
+        actor: str | Unset | None = ...,
+        fps: float | Unset | None = ...,
+        start: float | Unset = ...,
+        end: float | Unset | None = ...,
+        tolerance: float | Unset | None = ...,
+        name: str | Unset = ...,
+    ) -> dict[str, Array]:
+        """The arrays that an .npz of it holds, by name, in metres in world space. The options are those of `save`."""
+        return arrays_of(*self._cut(spec_fields(TakeOptions, locals()))[:2])
 
-    def to_bytes(self, format: Format, **options: Any) -> bytes:
-        """`glb`, `gltf`, `bvh`, `npz`, or a preview as `png` or `gif`."""
+    @checks_keywords
+    def to_bytes(
+        self,
+        format: Format,
+        *,
+        actor: str | Unset | None = ...,
+        fps: float | Unset | None = ...,
+        start: float | Unset = ...,
+        end: float | Unset | None = ...,
+        tolerance: float | Unset | None = ...,
+        name: str | Unset = ...,
+    ) -> bytes:
+        """The bytes of a `glb`, `gltf`, `bvh` or `npz`, or of a `png` or `gif` preview. The options are `save`'s."""
+        options = spec_fields(TakeOptions, locals())
         footage, timeline, checked = self._cut(options)
         match _check_format(format, "format"):
             case "npz":
@@ -61,9 +91,30 @@ class Take:
 
                 return (write_png if format == "png" else write_gif)(footage, checked)
 
-    def save(self, path: str | os.PathLike[str], **options: Any) -> None:
-        """In the format that the name ends in. The file is written whole or not at all."""
-        target = Path(path)
+    @checks_keywords
+    def save(
+        self,
+        path: FilePath,
+        *,
+        actor: str | Unset | None = ...,
+        fps: float | Unset | None = ...,
+        start: float | Unset = ...,
+        end: float | Unset | None = ...,
+        tolerance: float | Unset | None = ...,
+        name: str | Unset = ...,
+    ) -> None:
+        """Write a file, whole or not at all.
+
+        Args:
+            path: Its ending chooses the format: .glb, .gltf, .vrm, .bvh, .npz, .png or .gif.
+            actor: The id of one actor to write alone. None writes the whole scene.
+            fps: Frames a second. By default one for each step, or from BVH to BVH the input's rate.
+            start: Leave out what is before this many seconds.
+            end: Leave out what is after this many seconds.
+            tolerance: For glTF: drop keys, moving nothing by more than this many metres in any frame.
+            name: For glTF: the animation's name, by default `baked`.
+        """
+        options, target = spec_fields(TakeOptions, locals()), Path(path)
         data = self.to_bytes(format_of(target), **options)
         if target.is_file() and any(
             target.stat().st_size == len(actor.asset.source) > 0 and target.read_bytes() == actor.asset.source

@@ -2,18 +2,17 @@
 
 from typing import Any
 
-from poseblend import Box, Collider, HeightField, Node, PhysicsWorld, RigidBody, Sphere
+from poseblend import BodyType, Box, Collider, HeightField, PhysicsWorld, RigidBody, Shape, Sphere, VectorLike
 
 BALLS = 2  # A group's bit.
 
 with PhysicsWorld() as world:
 
-    def add(name: str, shape: Any, position: tuple[float, float, float], body_type: str, **fields: Any) -> Node:
+    def add(name: str, shape: Shape, position: VectorLike, body_type: BodyType, **fields: Any) -> RigidBody:
         node = world.scene.create_node(name, position=position)
         node.add_component(RigidBody(body_type, colliders=[Collider(shape=shape)], **fields))
         node.transform_authority = "physics"
-        world.add_body(node)
-        return node
+        return world.add_body(node)
 
     valley = HeightField(heights=[[1, 0, 0, 1]] * 4, size=(9, 9))
     add("terrain", valley, (0, 0, 0), "static")
@@ -25,6 +24,10 @@ with PhysicsWorld() as world:
     bullet = add("bullet", Sphere(radius=0.05), (20, 0, 0), "dynamic", linear_velocity=(200, 0, 0), gravity_scale=0)
 
     for event in world.step(400).events:
-        print(f"step {event.step}: {event.type}, {event.get('sensor') or event.b}")
-    print("the ball sleeps" if ball.get_component(RigidBody).sleeping else "the ball is awake")
-    print("the wall stopped the bullet" if bullet.transform.position.x < 30 else "the bullet went through")
+        match event.type:
+            case "sensor_enter" | "sensor_exit":
+                print(f"step {event.step}: {event.type}, {event.sensor}")
+            case "collision_start" | "collision_end":
+                print(f"step {event.step}: {event.type}, {event.b}")
+    print("the ball sleeps" if ball.sleeping else "the ball is awake")
+    print("the wall stopped the bullet" if bullet.position[0] < 30 else "the bullet went through")

@@ -38,6 +38,8 @@ with PhysicsWorld() as world:
     print(f"the motor has lifted the carriage {world.joint(rail).position:.2f} m")
     print(f"the spring has stretched {1 - hanger.transform.position.y:.2f} m")
 
-    shelf.get_component(RigidBody).apply_force((0, -100, 0), duration=1)
+    if load := shelf.get_component(RigidBody):
+        load.apply_force((0, -100, 0), duration=1)
     for event in world.step(10).events:
-        print(f"{event.type}: {event.a}, at {event.force:.0f} N")
+        if event.type == "joint_broken":
+            print(f"{event.type}: {event.a}, at {event.force:.0f} N")

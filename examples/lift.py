@@ -1,10 +1,10 @@
 """A lift carries a crate up a floor, then along a curved rail."""
 
-from poseblend import Box, Collider, FollowPath, MoveTo, Node, PhysicsWorld, RigidBody
+from poseblend import Authority, BodyType, Box, Collider, FollowPath, MoveTo, Node, PhysicsWorld, RigidBody, VectorLike
 
 with PhysicsWorld() as world:
 
-    def block(name: str, height: float, size: tuple[float, float, float], body_type: str, authority: str) -> Node:
+    def block(name: str, height: float, size: VectorLike, body_type: BodyType, authority: Authority) -> Node:
         node = world.scene.create_node(name, position=(0, height, 0))
         node.add_component(RigidBody(body_type, colliders=[Collider(shape=Box(size=size), friction=1)]))
         node.transform_authority = authority

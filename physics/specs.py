@@ -8,10 +8,16 @@ from poseblend.scene.values import Flag, Spec, Vector
 
 
 class WorldSpec(Spec):
-    gravity: Vector = (0.0, -9.81, 0.0)
+    """A world's settings, which are fixed for its life."""
+
+    gravity: Vector = Field((0.0, -9.81, 0.0), description="In m/s².")
     dt: Annotated[float, Strict(), Field(ge=1e-5, le=1.0, description="Seconds in one step.")] = 1 / 60
-    substeps: Annotated[int, Strict(), Field(ge=1, le=64)] = 1
-    iterations: Annotated[int, Strict(), Field(ge=1, le=1000, description="Of the solver, at most.")] = 50
+    substeps: Annotated[int, Strict(), Field(ge=1, le=64)] = Field(
+        1, description="How many times the solvers run in one step."
+    )
+    iterations: Annotated[int, Strict(), Field(ge=1, le=1000)] = Field(
+        50, description="The most iterations of the solver in one substep."
+    )
     ground: Flag = Field(False, description="A floor at y = 0, 4 km across, with friction 1.")
     bounds: Annotated[
         float, Strict(), Field(gt=0, le=1e9, description="A body this many metres out along any axis is stopped.")

@@ -1,79 +1,181 @@
 """poseblend blends animation with physics. This is its whole public API."""
 
+from .baking.options import Format
 from .baking.recording.recorder import Recorder
-from .baking.scenarios.runner import bake
+from .baking.scenarios.runner import BakedTake, bake
 from .baking.take import Take
 from .commands.apply import apply_commands
 from .physics.actor import Actor
-from .physics.bodies.specs import Drive
-from .physics.characters.specs import RagdollSpec
-from .physics.geometry.specs import Box, Capsule, Collider, ConvexHull, Cylinder, HeightField, Mesh, Sphere
-from .physics.joints.specs import BallJoint, FixedJoint, HingeJoint, Motor, SliderJoint, SpringJoint
+from .physics.bodies.specs import BodySpec, BodyType, Drive
+from .physics.body_velocity import BodyVelocity
+from .physics.characters.specs import GetUpClips, RagdollBody, RagdollJoint, RagdollSpec
+from .physics.event_types import (
+    AnyEvent,
+    AuthorityConflictEvent,
+    BodyStoppedEvent,
+    ClipEndedEvent,
+    CollisionEndEvent,
+    CollisionStartEvent,
+    FellEvent,
+    GotUpEvent,
+    HitEvent,
+    JointBrokenEvent,
+    KeyframesEndedEvent,
+    MotionEndedEvent,
+    RecoveredEvent,
+    SensorEnterEvent,
+    SensorExitEvent,
+    SettledEvent,
+    ZeroScaleEvent,
+)
+from .physics.geometry.specs import Box, Capsule, Collider, ConvexHull, Cylinder, HeightField, Mesh, Shape, Sphere
+from .physics.joints.specs import BallJoint, FixedJoint, HingeJoint, Joint, Motor, SliderJoint, SpringJoint
 from .physics.precompile import warm_up
+from .physics.queries.specs import Ray
+from .physics.results import (
+    AxisJointState,
+    BasicJointState,
+    BodyHit,
+    BodyRayHit,
+    JointState,
+    LimbHit,
+    LimbRayHit,
+    OverlapHit,
+    RayHit,
+    SpringJointState,
+    StepResult,
+)
 from .physics.rigid_body import RigidBody
 from .physics.snapshots.file import Snapshot
-from .physics.world import PhysicsWorld, StepResult
-from .scene.animation.specs import Keyframes
+from .physics.specs import WorldSpec
+from .physics.world import PhysicsWorld
+from .scene.animation.specs import Key, Keyframes, RootMotion
+from .scene.arguments import FilePath, MatrixLike, RotationLike, SpecDict, Unset, VectorLike
 from .scene.assets.asset import Asset
+from .scene.assets.clip import Clip
 from .scene.assets.loading import load_asset
-from .scene.constraints.specs import ChainIK, Follow, LookAt, TwoBoneIK
+from .scene.assets.options import PositionChannels, Unit, UpAxis
+from .scene.authority import Authority
+from .scene.constraints.specs import ChainIK, Constraint, Follow, LookAt, TwoBoneIK
 from .scene.errors import AuthorityWarning, BlendWarning, Conflict, Invalid, LimitExceeded, NotFound, PoseblendError
 from .scene.events import Event
 from .scene.graph.component import Component
+from .scene.graph.live import LiveQuaternion, LiveVector
 from .scene.graph.node import Node
 from .scene.graph.pose_target import PoseTarget
 from .scene.graph.transform import Subscription, Transform
-from .scene.motion.specs import FollowPath, MoveTo, RotateTo, Velocity
+from .scene.limits import Limits
+from .scene.motion.specs import FollowPath, Motion, MoveTo, RotateTo, Velocity
+from .scene.network.specs import NetworkPoses, TimedPose
 from .scene.scene import Scene
 
 __all__ = [
     "Actor",
+    "AnyEvent",
     "Asset",
+    "Authority",
+    "AuthorityConflictEvent",
     "AuthorityWarning",
+    "AxisJointState",
+    "BakedTake",
     "BallJoint",
+    "BasicJointState",
     "BlendWarning",
+    "BodyHit",
+    "BodyRayHit",
+    "BodySpec",
+    "BodyStoppedEvent",
+    "BodyType",
+    "BodyVelocity",
     "Box",
     "Capsule",
     "ChainIK",
+    "Clip",
+    "ClipEndedEvent",
     "Collider",
+    "CollisionEndEvent",
+    "CollisionStartEvent",
     "Component",
     "Conflict",
+    "Constraint",
     "ConvexHull",
     "Cylinder",
     "Drive",
     "Event",
+    "FellEvent",
+    "FilePath",
     "FixedJoint",
     "Follow",
     "FollowPath",
+    "Format",
+    "GetUpClips",
+    "GotUpEvent",
     "HeightField",
     "HingeJoint",
+    "HitEvent",
     "Invalid",
+    "Joint",
+    "JointBrokenEvent",
+    "JointState",
+    "Key",
     "Keyframes",
+    "KeyframesEndedEvent",
+    "LimbHit",
+    "LimbRayHit",
     "LimitExceeded",
+    "Limits",
+    "LiveQuaternion",
+    "LiveVector",
     "LookAt",
+    "MatrixLike",
     "Mesh",
+    "Motion",
+    "MotionEndedEvent",
     "Motor",
     "MoveTo",
+    "NetworkPoses",
     "Node",
     "NotFound",
+    "OverlapHit",
     "PhysicsWorld",
     "PoseTarget",
     "PoseblendError",
+    "PositionChannels",
+    "RagdollBody",
+    "RagdollJoint",
     "RagdollSpec",
+    "Ray",
+    "RayHit",
     "Recorder",
+    "RecoveredEvent",
     "RigidBody",
+    "RootMotion",
     "RotateTo",
+    "RotationLike",
     "Scene",
+    "SensorEnterEvent",
+    "SensorExitEvent",
+    "SettledEvent",
+    "Shape",
     "SliderJoint",
     "Snapshot",
+    "SpecDict",
     "Sphere",
     "SpringJoint",
+    "SpringJointState",
     "StepResult",
     "Subscription",
     "Take",
+    "TimedPose",
     "Transform",
     "TwoBoneIK",
+    "Unit",
+    "Unset",
+    "UpAxis",
+    "VectorLike",
     "Velocity",
+    "WorldSpec",
+    "ZeroScaleEvent",
     "apply_commands",
     "bake",
     "load_asset",

@@ -4,11 +4,12 @@ import difflib
 import functools
 import inspect
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from types import EllipsisType
 from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 import numpy as np
+from pydantic import BaseModel
 
 from poseblend.scene.errors import Invalid
 
@@ -39,9 +40,24 @@ def given(**arguments: object) -> dict[str, Any]:
     return {name: value for name, value in arguments.items() if value is not ...}
 
 
-def checks_keywords(function: Callable[P, R]) -> Callable[P, R]:
+def spec_fields(spec: type[BaseModel], arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """From a call's `locals()`, those that are fields of `spec` and were not left out."""
+    return {name: arguments[name] for name in _field_names(spec) if arguments.get(name, ...) is not ...}
+
+
+@functools.cache
+def _field_names(spec: type[BaseModel]) -> tuple[str, ...]:
+    return tuple(spec.model_fields)
+
+
+def explains_keywords(advice: Mapping[str, str]) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    """As `checks_keywords`, with advice of its own for some keywords that people try."""
+    return lambda function: checks_keywords(function, advice)
+
+
+def checks_keywords(function: Callable[P, R], advice: Mapping[str, str] | None = None) -> Callable[P, R]:
     """Make a misspelt keyword `Invalid`, as a misspelt field of a spec is, and say which keywords there are."""
-    names = [name for name in inspect.signature(function).parameters if name not in ("self", "cls")]
+    names = [name for name in inspect.signature(function).parameters if name != "self"]
 
     @functools.wraps(function)
     def checked(*args: P.args, **kwargs: P.kwargs) -> R:
@@ -51,9 +67,11 @@ def checks_keywords(function: Callable[P, R]) -> Callable[P, R]:
             wrong = next((name for name in kwargs if name not in names), None)
             if wrong is None:
                 raise
+        if advice and wrong in advice:
+            raise Invalid("invalid_value", advice[wrong])
         nearest = difflib.get_close_matches(wrong, names, n=1)
-        advice = f"Did you mean {nearest[0]}?" if nearest else f"It takes {', '.join(names)}."
+        hint = f"Did you mean {nearest[0]}?" if nearest else f"It takes {', '.join(names)}."
         called = function.__qualname__.removesuffix(".__init__")
-        raise Invalid("invalid_value", f"{wrong[:80]}: {called} has no such argument. {advice}")
+        raise Invalid("invalid_value", f"{wrong[:80]}: {called} has no such field or argument. {hint}")
 
     return checked

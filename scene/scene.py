@@ -1,8 +1,8 @@
 """A scene: nodes in a hierarchy."""
 
 from collections.abc import Iterator
-from typing import Any
 
+from poseblend.scene.arguments import MatrixLike, RotationLike, VectorLike
 from poseblend.scene.errors import Invalid, quoted
 from poseblend.scene.graph.node import Node
 from poseblend.scene.graph.transform import given_pose
@@ -13,7 +13,11 @@ from poseblend.scene.values import check_share
 
 
 class Scene:
-    """Nodes in a hierarchy. `limits` caps its size; without them there is no cap."""
+    """Nodes in a hierarchy. `len(scene)`, `id in scene` and `for node in scene` work on it.
+
+    Args:
+        limits: Caps on its size. Without them there are none.
+    """
 
     def __init__(self, limits: Limits | None = None) -> None:
         self._state = SceneState(self, limits)
@@ -34,12 +38,21 @@ class Scene:
         self,
         name: str | None = None,
         parent: Node | str | None = None,
-        position: Any = None,
-        rotation: Any = None,
-        scale: Any = None,
-        matrix: Any = None,
+        position: VectorLike | None = None,
+        rotation: RotationLike | None = None,
+        scale: VectorLike | None = None,
+        matrix: MatrixLike | None = None,
     ) -> Node:
-        """`name` is the node's id, which no other node may have. Without one it is generated."""
+        """Add a node, with `manual` authority. Its pose is local to its parent.
+
+        Args:
+            name: Its id, which no other node may have. By default it is generated.
+            parent: A node or its id. None puts it at the top.
+            position: In metres. By default the origin.
+            rotation: By default none.
+            scale: By default 1 along each axis.
+            matrix: The pose as a matrix, in place of those three.
+        """
         if name is not None and not (isinstance(name, str) and name):
             raise Invalid("invalid_value", f"name: must be text that is not empty (got {quoted(name)}).")
         local = given_pose(position, rotation, scale, matrix)
@@ -49,7 +62,7 @@ class Scene:
         )
 
     def node(self, node: Node | str) -> Node:
-        """The node with this id."""
+        """The node with this id. A node of this scene is given back as it is."""
         if not isinstance(node, Node):
             return self._state.handle(self._state.graph.row_of(node))
         if node.scene is not self:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, Strict, TypeAdapter, ValidationError
 
@@ -14,7 +14,17 @@ T = TypeVar("T")
 LARGEST = 1e12
 
 
-class Spec(BaseModel):
+if TYPE_CHECKING:
+    from pydantic._internal._model_construction import ModelMetaclass
+
+    # From pydantic's own metaclass, mypy concludes that a constructor takes only what its fields store. It would
+    # then refuse the lists, arrays, nodes and dicts that a spec converts.
+    class _SpecType(ModelMetaclass): ...
+else:
+    _SpecType = type(BaseModel)
+
+
+class Spec(BaseModel, metaclass=_SpecType):
     """A frozen description. Unknown fields and numbers that are not finite are errors."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)

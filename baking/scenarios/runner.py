@@ -22,6 +22,7 @@ from poseblend.baking.timeline import frame_count
 from poseblend.commands.apply import apply
 from poseblend.commands.command import Command
 from poseblend.physics.world import PhysicsWorld
+from poseblend.scene.arguments import FilePath
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.loading import load_asset
 from poseblend.scene.assets.options import MANNEQUIN
@@ -37,7 +38,12 @@ _check_index = Checker[int](Annotated[int, Field(ge=0)])
 
 
 class BakedTake(Take):
-    """Also has the world's last `checksum`, and the `parameters` that were drawn."""
+    """The `Take` that `bake` gives."""
+
+    checksum: str
+    """The world's checksum after the last step."""
+    parameters: dict[str, Any]
+    """The values that were drawn for what the scenario varies."""
 
     def __init__(self, footage: Footage, options: TakeOptions, checksum: str, parameters: dict[str, Any]) -> None:
         super().__init__(footage, options)
@@ -175,7 +181,7 @@ def _timeless(command: Command) -> Command:
     return replace(command, body=command.body.model_copy(update={"point": None})) if command.op == "hit" else command
 
 
-def bake(scenario: str | os.PathLike[str] | Mapping[str, Any], seed: int = 0, take: int = 0) -> BakedTake:
+def bake(scenario: FilePath | Mapping[str, Any], seed: int = 0, take: int = 0) -> BakedTake:
     """Run a scenario, from a file or as a dict. `seed` and `take` choose its varied values, as in a batch."""
     script = Script(dict(scenario)) if isinstance(scenario, Mapping) else Script.read(Path(scenario))
     return Production(script).bake(_check_index(seed, "seed"), _check_index(take, "take"))

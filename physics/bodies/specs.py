@@ -8,6 +8,7 @@ from poseblend.physics.geometry.specs import Collider, HeightField, Mesh
 from poseblend.scene.values import ORIGIN, Flag, NonNegative, Number, Spec, Vector
 
 BodyType = Literal["static", "dynamic", "kinematic-position", "kinematic-velocity"]
+"""What moves a body: nothing, forces, its node, or the velocity that you set."""
 BODY_TYPES: tuple[BodyType, ...] = get_args(BodyType)
 ALL_GROUPS = 0xFFFF
 GROUND = "@ground"  # What events and queries call the floor. No node can have this id over HTTP.
@@ -19,30 +20,43 @@ Mass = Annotated[float, Strict(), Field(ge=1e-6, le=1e7)]
 class Drive(Spec):
     """A spring that pulls a blended, dynamic body toward its target. It means the same at any mass and step."""
 
-    frequency: Annotated[float, Strict(), Field(gt=0, le=1e4, description="Hz.")] = 2.0
-    damping_ratio: Annotated[float, Strict(), Field(ge=0, le=1e3)] = 1.0
-    max_force: NonNegative | None = None
-    max_torque: NonNegative | None = None
+    frequency: Annotated[float, Strict(), Field(gt=0, le=10000.0)] = Field(
+        2.0, description="How fast it would oscillate with no damping, in Hz."
+    )
+    damping_ratio: Annotated[float, Strict(), Field(ge=0, le=1e3)] = Field(
+        1.0, description="At 1 it arrives soonest without overshooting. Below 1 it bounces."
+    )
+    max_force: NonNegative | None = Field(None, description="The most force that it applies, in N.")
+    max_torque: NonNegative | None = Field(None, description="The most torque that it applies, in N·m.")
 
 
 class BodySpec(Spec):
-    type: BodyType = "dynamic"
-    colliders: tuple[Collider, ...] = Field((), max_length=100)
-    mass: Mass | None = Field(None, description="Without it, the colliders' volume times their density.")
-    linear_velocity: Vector = ORIGIN
-    angular_velocity: Vector = ORIGIN
-    physics_weight: NonNegative = 1.0
-    animation_weight: NonNegative = 0.0
-    drive: Drive | None = None
+    """All the fields of a rigid body."""
+
+    type: BodyType = Field(
+        "dynamic",
+        description="Whether forces move it (`dynamic`), nothing does, or it follows its node or its velocity.",
+    )
+    colliders: tuple[Collider, ...] = Field((), max_length=100, description="Its shapes, up to 100.")
+    mass: Mass | None = Field(None, description="In kg. By default the colliders' volume times their density.")
+    linear_velocity: Vector = Field(ORIGIN, description="Of the centre of mass, in m/s in world space.")
+    angular_velocity: Vector = Field(ORIGIN, description="In rad/s in world space.")
+    physics_weight: NonNegative = Field(
+        1.0, description="How much a blended node shows the body, relative to `animation_weight`."
+    )
+    animation_weight: NonNegative = Field(
+        0.0, description="How much a blended node shows its pose target, relative to `physics_weight`."
+    )
+    drive: Drive | None = Field(None, description="A spring that pulls it toward its pose target.")
     linear_damping: NonNegative = Field(0.0, description="Per second: speed falls as exp(-damping × time).")
-    angular_damping: NonNegative = 0.0
-    gravity_scale: Number = 1.0
-    group: Groups = 1
-    mask: Groups = Field(ALL_GROUPS, description="Two bodies meet if each one's group is in the other's mask.")
-    sensor: Flag = Field(False, description="Touches nothing, and reports what enters and leaves it.")
-    report_contacts: Flag = False
+    angular_damping: NonNegative = Field(0.0, description="Per second: spin falls as exp(-damping × time).")
+    gravity_scale: Number = Field(1.0, description="A factor on the world's gravity.")
+    group: Groups = Field(1, description="The collision groups that it is in: a bit for each of 16.")
+    mask: Groups = Field(ALL_GROUPS, description="Two bodies collide if each one's group is in the other's mask.")
+    sensor: Flag = Field(False, description="It collides with nothing, and reports what enters and leaves it.")
+    report_contacts: Flag = Field(False, description="Gives `collision_start` and `collision_end` events.")
     continuous: Flag = Field(True, description="Sweep the body when it is fast, so that it cannot tunnel.")
-    can_sleep: Flag = True
+    can_sleep: Flag = Field(True, description="Once it rests, leave it out of the solver until something disturbs it.")
 
     @model_validator(mode="after")
     def _meshes_stand_still(self) -> Self:

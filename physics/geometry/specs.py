@@ -10,19 +10,25 @@ MOST_VERTICES, MOST_TRIANGLES = 131_072, 174_762  # What the solver can hold.
 
 
 class Sphere(Spec):
+    """A sphere around the collider's origin."""
+
     type: Literal["sphere"] = "sphere"
-    radius: Length
+    radius: Length = Field(description="In metres.")
 
 
 class Box(Spec):
+    """A box around the collider's origin."""
+
     type: Literal["box"] = "box"
-    size: Extent = Field(description="The full extent along each axis.")
+    size: Extent = Field(description="The full extent along each axis, in metres.")
 
 
 class Capsule(Spec):
+    """A cylinder with round ends, along Y."""
+
     type: Literal["capsule"] = "capsule"
-    radius: Length
-    height: Length = Field(description="From tip to tip.")
+    radius: Length = Field(description="In metres.")
+    height: Length = Field(description="From tip to tip, in metres.")
 
     @model_validator(mode="after")
     def _holds_its_caps(self) -> Self:
@@ -32,24 +38,32 @@ class Capsule(Spec):
 
 
 class Cylinder(Spec):
+    """A cylinder with flat ends, along Y."""
+
     type: Literal["cylinder"] = "cylinder"
-    radius: Length
-    height: Length
+    radius: Length = Field(description="In metres.")
+    height: Length = Field(description="From end to end, in metres.")
 
 
 class ConvexHull(Spec):
+    """The smallest convex shape that holds some points."""
+
     type: Literal["convex_hull"] = "convex_hull"
-    points: Annotated[tuple[Vector, ...], Field(min_length=4, max_length=4096), FromArray]
+    points: Annotated[tuple[Vector, ...], Field(min_length=4, max_length=4096), FromArray] = Field(
+        description="4 to 4,096 points, in metres. They must not lie in one plane."
+    )
 
 
 class Mesh(Spec):
     """Any triangles. Only for static bodies."""
 
     type: Literal["mesh"] = "mesh"
-    vertices: Annotated[tuple[Vector, ...], Field(min_length=3, max_length=MOST_VERTICES), FromArray]
+    vertices: Annotated[tuple[Vector, ...], Field(min_length=3, max_length=MOST_VERTICES), FromArray] = Field(
+        description="Points, in metres."
+    )
     triangles: Annotated[
         tuple[tuple[Index, Index, Index], ...], Field(min_length=1, max_length=MOST_TRIANGLES), FromArray
-    ]
+    ] = Field(description="For each triangle, three indices into `vertices`.")
 
     @model_validator(mode="after")
     def _indices_exist(self) -> Self:
@@ -67,7 +81,7 @@ class HeightField(Spec):
         Field(min_length=2, description="Metres. Each row runs along X, and the rows follow each other along Z."),
         FromArray,
     ]
-    size: tuple[Length, Length] = Field(description="The full extent along X and Z.")
+    size: tuple[Length, Length] = Field(description="The full extent along X and Z, in metres.")
 
     @model_validator(mode="after")
     def _is_a_grid(self) -> Self:
@@ -80,13 +94,20 @@ class HeightField(Spec):
 
 
 Shape = Annotated[Sphere | Box | Capsule | Cylinder | ConvexHull | Mesh | HeightField, Field(discriminator="type")]
+"""Any shape of a collider."""
 Friction = Annotated[float, Strict(), Field(ge=0, le=10, description="Two frictions combine by product.")]
 
 
 class Collider(Spec):
-    shape: Shape
-    position: Vector = ORIGIN
-    rotation: Rotation = IDENTITY
-    friction: Friction = 0.5
-    restitution: Share = Field(0.0, description="Two restitutions combine by product. The ground's is 1.")
-    density: Annotated[float, Strict(), Field(ge=1e-3, le=1e6)] = 1000.0
+    """One shape of a body, with its place and its material. The node's scale does not change it."""
+
+    shape: Shape = Field(description="Such as a `Box` or a `Sphere`.")
+    position: Vector = Field(ORIGIN, description="In metres along the node's axes.")
+    rotation: Rotation = Field(IDENTITY, description="Relative to the node, as `[x, y, z, w]`.")
+    friction: Friction = Field(
+        0.5, description="The coefficient of friction. Two combine by product, and the ground's is 1."
+    )
+    restitution: Share = Field(
+        0.0, description="How much it bounces, from 0 to 1. Two combine by product, and the ground's is 1."
+    )
+    density: Annotated[float, Strict(), Field(ge=1e-3, le=1e6)] = Field(1000.0, description="In kg/m³.")

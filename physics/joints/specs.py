@@ -19,21 +19,29 @@ Range = Annotated[tuple[Number, Number], AfterValidator(_ordered)]
 
 
 class Motor(Spec):
-    """Runs at `speed` or, given a `target`, goes there at no more than that speed."""
+    """Drives a hinge or a slider. It runs at `speed` or, given a `target`, goes there at no more than that speed."""
 
     speed: Number = Field(description="In rad/s for a hinge, and m/s for a slider.")
-    target: Number | None = None
-    max_force: NonNegative | None = Field(None, description="In N·m for a hinge, and N for a slider.")
+    target: Number | None = Field(
+        None, description="The position to go to: radians for a hinge, and metres for a slider."
+    )
+    max_force: NonNegative | None = Field(
+        None, description="In N·m for a hinge, and N for a slider. By default there is no limit."
+    )
 
 
 class BaseJoint(Spec):
-    id: Id | None = None
-    a: NodeId
-    b: NodeId | None = Field(None, description="Null joins `a` to the world.")
-    anchor: Vector | None = Field(None, description="By default the origin of `a`.")
-    break_force: Positive | None = None
-    break_torque: Positive | None = None
-    collide: Flag = Field(False, description="Whether the two bodies still meet each other.")
+    id: Id | None = Field(None, description="By default it is generated.")
+    a: NodeId = Field(description="The node of the first body.")
+    b: NodeId | None = Field(None, description="The node of the second body. Without it, `a` is joined to the world.")
+    anchor: Vector | None = Field(None, description="In metres in world space. By default the origin of `a`.")
+    break_force: Positive | None = Field(
+        None, description="Past this force, in N, it is removed with a `joint_broken` event."
+    )
+    break_torque: Positive | None = Field(
+        None, description="Past this torque, in N·m, it is removed with a `joint_broken` event."
+    )
+    collide: Flag = Field(False, description="Whether the two bodies still collide.")
 
     @model_validator(mode="after")
     def _two_ends(self) -> Self:
@@ -43,22 +51,30 @@ class BaseJoint(Spec):
 
 
 class FixedJoint(BaseJoint):
+    """Welds two bodies together."""
+
     type: Literal["fixed"] = "fixed"
 
 
 class BallJoint(BaseJoint):
+    """Holds two bodies together at `anchor`, and lets them turn freely about it."""
+
     type: Literal["ball"] = "ball"
 
 
 class AxisJoint(BaseJoint):
     """Its position is that of `b` against `a` (or of `a` against the world), and is 0 when it is made."""
 
-    axis: Direction = UP
-    limits: Range | None = None
-    motor: Motor | None = None
+    axis: Direction = Field(UP, description="In world space, as the bodies stand when the joint is made.")
+    limits: Range | None = Field(
+        None, description="`[lower, upper]`: radians for a hinge, and metres for a slider. It starts at 0."
+    )
+    motor: Motor | None = Field(None, description="What drives it.")
 
 
 class HingeJoint(AxisJoint):
+    """Lets `b` turn against `a`, or `a` against the world, about `axis` through `anchor`."""
+
     type: Literal["hinge"] = "hinge"
 
     @model_validator(mode="after")
@@ -71,18 +87,23 @@ class HingeJoint(AxisJoint):
 
 
 class SliderJoint(AxisJoint):
+    """Lets `b` slide against `a`, or `a` against the world, along `axis`."""
+
     type: Literal["slider"] = "slider"
 
 
 class SpringJoint(BaseJoint):
-    """Between `anchor` on `a` and `anchor_b` on `b`."""
+    """A spring between `anchor` on `a` and `anchor_b` on `b`."""
 
     type: Literal["spring"] = "spring"
-    anchor_b: Vector | None = Field(None, description="By default the origin of `b`, or `anchor` if there is no `b`.")
-    stiffness: Positive = Field(description="N/m.")
-    damping: NonNegative = Field(0.0, description="N·s/m.")
-    rest_length: NonNegative | None = Field(None, description="By default the length that it is made with.")
-    collide: Flag = True
+    anchor_b: Vector | None = Field(
+        None, description="In metres in world space. By default the origin of `b`, or `anchor` if there is no `b`."
+    )
+    stiffness: Positive = Field(description="In N/m.")
+    damping: NonNegative = Field(0.0, description="In N·s/m.")
+    rest_length: NonNegative | None = Field(None, description="In metres. By default the length that it is made with.")
+    collide: Flag = Field(True, description="Whether the two bodies still collide.")
 
 
 Joint = Annotated[FixedJoint | BallJoint | HingeJoint | SliderJoint | SpringJoint, Field(discriminator="type")]
+"""Any joint."""

@@ -10,23 +10,27 @@ from poseblend.scene.values import IDENTITY, ORIGIN, Direction, Flag, Length, Ro
 
 
 class Query(Spec):
-    mask: Groups = ALL_GROUPS
-    sensors: Flag = Field(False, description="Whether sensors count.")
+    mask: Groups = Field(ALL_GROUPS, description="A bit for each collision group that it can find.")
+    sensors: Flag = Field(False, description="Whether it finds sensors too.")
 
 
 class Ray(Query):
-    """It passes through whatever it starts inside."""
+    """A ray. It passes through whatever it starts inside."""
 
-    origin: Vector
-    direction: Direction
-    distance: Annotated[float, Strict(), Field(gt=0, le=1e7)] = 1000.0
+    origin: Vector = Field(description="In metres in world space.")
+    direction: Direction = Field(description="Of any length but zero.")
+    distance: Annotated[float, Strict(), Field(gt=0, le=1e7)] = Field(1000.0, description="How far to look, in metres.")
 
 
 class SphereCast(Ray):
-    radius: Length
+    """A sphere that is moved along a ray."""
+
+    radius: Length = Field(description="In metres.")
 
 
 class Overlap(Query):
-    shape: Shape
-    position: Vector = ORIGIN
-    rotation: Rotation = IDENTITY
+    """A shape, to find all that it touches."""
+
+    shape: Shape = Field(description="Such as a sphere or a box.")
+    position: Vector = Field(ORIGIN, description="In metres in world space.")
+    rotation: Rotation = Field(IDENTITY, description="In world space, as `[x, y, z, w]`.")

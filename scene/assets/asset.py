@@ -14,6 +14,7 @@ from poseblend.scene.assets.skeleton import Skeleton
 from poseblend.scene.assets.tree import Tree
 from poseblend.scene.errors import NotFound, unknown
 from poseblend.scene.kernel import Array
+from poseblend.scene.listing import Listed
 from poseblend.scene.maths.poses import POSITION, ROTATION
 from poseblend.scene.maths.quaternions import Quat, arc, multiply, rotate
 from poseblend.scene.maths.vectors import Y_AXIS, vec
@@ -28,17 +29,24 @@ def turn_to_y_up(axis: UpAxis) -> Quat:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Asset:
-    """What `load_asset` gives. Actors are made from it, and it never changes."""
+class Asset(Listed):
+    """A file's hierarchy, clips and meshes, from `load_asset`. It never changes, so actors can share it."""
 
-    format: str  # To tell users. Code asks the skeleton and the model what they have.
+    _unlisted = ("skeleton", "model", "get_up_clips", "source", "options", "derived", "tree", "upright")
+
+    format: str  # Code asks the skeleton and the model what they have.
+    """The format that it was read from, such as `gltf` or `bvh`."""
     skeleton: Skeleton
     clips: tuple[Clip, ...]
+    """Its clips, by index. Each has a `name`, which may be None, and a `duration` in seconds."""
     model: Model = field(default_factory=Model)
     get_up_clips: dict[str, str] = field(default_factory=dict)  # Its own, as `RagdollSpec` takes them.
     inferred: dict[str, Any] = field(default_factory=dict)
+    """The options of `load_asset` that the file does not state, with the values that were worked out."""
     warnings: tuple[str, ...] = ()
+    """What looked wrong while the file was read."""
     id: str = ""
+    """A hash of the file and its options, or `mannequin`."""
     source: bytes = b""
     options: AssetOptions = field(default_factory=AssetOptions)
     # What other modules work out from an asset is kept with it, and goes when it goes.
@@ -76,7 +84,14 @@ class Asset:
         raise unknown("clip", clip, (name or str(index) for index, name in enumerate(names)))
 
     def pose(self, clip: str | int | None = None, time: float = 0.0) -> tuple[Array, Array]:
-        """World positions and rotations of all nodes. A rotation is the product of the local ones."""
+        """Every node's world position and rotation, as (nodes, 3) and (nodes, 4) arrays in the file's units and axes.
+
+        A rotation is the product of the local ones.
+
+        Args:
+            clip: A name, an index, or None for the rest pose.
+            time: Seconds into that clip.
+        """
         local = self.skeleton.rest if clip is None else self.clips[self.clip_index(clip)].sample(time)
         return self.tree.matrices(local)[:, :3, 3], self.tree.rotations(local)
 

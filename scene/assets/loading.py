@@ -11,12 +11,13 @@ from typing import Any
 
 import numpy as np
 
+from poseblend.scene.arguments import FilePath, checks_keywords
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.bvh.reader import read_bvh
 from poseblend.scene.assets.gltf.document import GLB_MAGIC, Document
 from poseblend.scene.assets.gltf.reader import read_gltf
 from poseblend.scene.assets.mannequin import mannequin
-from poseblend.scene.assets.options import MANNEQUIN, AssetOptions
+from poseblend.scene.assets.options import MANNEQUIN, AssetOptions, PositionChannels, Unit, UpAxis
 from poseblend.scene.assets.packages import (
     ZIP_MAGIC,
     SideFiles,
@@ -33,12 +34,29 @@ from poseblend.scene.values import Checker
 _check_options = Checker[AssetOptions](AssetOptions)
 
 
-def load_asset(source: str | os.PathLike[str] | bytes, limits: Limits = DEFAULT_LIMITS, **options: Any) -> Asset:
-    """Read a .glb, .vrm, .gltf, .bvh or .zip, from a path or from bytes; or give `"mannequin"`.
+@checks_keywords
+def load_asset(
+    source: FilePath | bytes,
+    limits: Limits = DEFAULT_LIMITS,
+    *,
+    up_axis: UpAxis | None = None,
+    unit: Unit | None = None,
+    position_channels: PositionChannels | None = None,
+) -> Asset:
+    """Read a .glb, .vrm, .gltf, .bvh or .zip. The format is told from the content.
 
-    The options are `up_axis`, `unit` and `position_channels`.
+    Args:
+        source: A path, the file's bytes, or `"mannequin"`.
+        limits: A file that is past them is refused. By default they follow the `POSEBLEND_MAX_*` variables.
+        up_axis: The axis that is up in the file. By default Y for glTF, and inferred from the figure for BVH.
+        unit: The file's unit of length. By default glTF is in metres, and a BVH figure stands 1.75 m.
+        position_channels: Whether BVH position channels replace a joint's OFFSET or add to it. By default inferred.
     """
-    checked = _check_options(options)
+    checked = _check_options({"up_axis": up_axis, "unit": unit, "position_channels": position_channels})
+    if not isinstance(limits, Limits):
+        raise Invalid(
+            "invalid_value", f"limits: must be a Limits, such as Limits(max_depth=64) (got {quoted(limits)})."
+        )
     if source == MANNEQUIN:
         return mannequin()
     if not isinstance(source, str | os.PathLike | bytes | bytearray | memoryview):

@@ -7,8 +7,11 @@ from pydantic import Field
 from poseblend.scene.values import Spec
 
 UpAxis = Literal["x", "y", "z", "-x", "-y", "-z"]
+"""The axis that is up in a file."""
 PositionChannels = Literal["replace", "add"]
+"""Whether BVH position channels replace a joint's OFFSET or add to it."""
 Unit = Literal["m", "dm", "cm", "mm", "in", "ft"]
+"""The unit of length of a file."""
 
 METRES_IN: dict[Unit, float] = {"m": 1.0, "dm": 0.1, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
 MANNEQUIN = "mannequin"

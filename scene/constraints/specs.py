@@ -11,18 +11,20 @@ NodeId = Annotated[Name, BeforeValidator(lambda node: getattr(node, "id", node))
 
 
 class Follow(Spec):
+    """A constraint that keeps a node at another node's place."""
+
     type: Literal["follow"] = "follow"
-    source: NodeId
+    source: NodeId = Field(description="The node to follow.")
     offset: Vector = Field(
-        ORIGIN, description="In metres: along the source's axes, or the world's if it is not to rotate."
+        ORIGIN, description="In metres along the source's axes, or the world's if `rotate` is false."
     )
     rotate: Flag = Field(True, description="Take the source's rotation too.")
-    rotation_offset: Rotation = IDENTITY
+    rotation_offset: Rotation = Field(IDENTITY, description="A turn that is added to the source's, as `[x, y, z, w]`.")
 
 
 class Aimed(Spec):
-    source: NodeId | None = None
-    point: Vector | None = None
+    source: NodeId | None = Field(None, description="The node that is the goal. Give this or `point`.")
+    point: Vector | None = Field(None, description="The goal, in metres in world space.")
 
     @model_validator(mode="after")
     def _one_goal(self) -> Self:
@@ -32,25 +34,32 @@ class Aimed(Spec):
 
 
 class LookAt(Aimed):
+    """A constraint that turns a node toward a goal."""
+
     type: Literal["look_at"] = "look_at"
-    up: Direction = UP
+    up: Direction = Field(UP, description="The direction in world space that its top stays nearest to.")
     forward: Direction = Field((0.0, 0.0, -1.0), description="The node's own axis that points at the goal.")
 
 
 class TwoBoneIK(Aimed):
-    """Set on the end of a limb. It turns the two joints above."""
+    """A constraint that bends a limb to reach a goal. Set it on the limb's end. It turns the two joints above."""
 
     type: Literal["two_bone_ik"] = "two_bone_ik"
-    pole: Vector | NodeId | None = Field(None, description="A point or a node that the middle joint bends toward.")
-    middle: NodeId | None = Field(None, description="By default the parent.")
-    root: NodeId | None = Field(None, description="By default the parent of the middle joint.")
+    pole: Vector | NodeId | None = Field(
+        None, description="A point in world space, or a node, that the middle joint bends toward."
+    )
+    middle: NodeId | None = Field(None, description="The node of the middle joint. By default the parent.")
+    root: NodeId | None = Field(
+        None, description="The node of the upper joint. By default the parent of the middle joint."
+    )
 
 
 class ChainIK(Aimed):
-    """Set on the end of a chain. It turns the `length` joints above."""
+    """A constraint that bends a chain to reach a goal. Set it on the chain's end."""
 
     type: Literal["chain_ik"] = "chain_ik"
-    length: Index = Field(ge=1, le=32)
+    length: Index = Field(ge=1, le=32, description="How many joints above the end it turns.")
 
 
 Constraint = Annotated[Follow | LookAt | TwoBoneIK | ChainIK, Field(discriminator="type")]
+"""Any constraint."""

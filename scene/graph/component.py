@@ -7,13 +7,15 @@ if TYPE_CHECKING:
 
 
 class Component:
-    """A node holds at most one component of each class."""
+    """What can be added to a node. Subclass it to keep data of your own there. A node holds one of each class."""
 
     type_name: ClassVar[str] = "component"
+    """A name for this class of component."""
     _host: "Node | None" = None
 
     @property
     def host(self) -> "Node | None":
+        """The node that it is on, or None."""
         return self._host
 
     def _attached(self) -> None:

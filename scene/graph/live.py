@@ -5,6 +5,7 @@ from typing import Any, Self, overload
 
 import numpy as np
 
+from poseblend.scene.arguments import VectorLike
 from poseblend.scene.kernel import Array
 
 Reader = Callable[[], Array]
@@ -12,11 +13,15 @@ Writer = Callable[[Any], None]
 
 
 def _component(index: int) -> Any:
-    return property(lambda self: self[index], lambda self, value: self.__setitem__(index, value))
+    doc = f"The {'xyzw'[index]} component. It can be assigned to."
+    return property(lambda self: self[index], lambda self, value: self.__setitem__(index, value), doc=doc)
 
 
 class LiveVector(Sequence[float]):
-    """A position or a scale. `numpy.asarray` and `copy` give copies."""
+    """A position or a scale that always has its owner's present value, and whose items write to its owner.
+
+    `copy()`, `numpy.asarray` and arithmetic give plain arrays.
+    """
 
     __slots__ = ("_base", "_read", "_write")
     __hash__ = None  # type: ignore[assignment]
@@ -29,15 +34,17 @@ class LiveVector(Sequence[float]):
     y: float = _component(1)
     z: float = _component(2)
 
-    def set(self, *values: Any) -> Self:
-        """Takes the components, or one sequence of them."""
+    def set(self, *values: float | VectorLike) -> Self:
+        """Write all the components at once, given one by one or as one sequence. Gives this vector."""
         self._write(values[0] if len(values) == 1 else values)
         return self
 
     def copy(self) -> Array:
+        """Its present value, as an array."""
         return self._read().copy()
 
     def tolist(self) -> list[float]:
+        """Its present value, as a list."""
         return list(self._read().tolist())
 
     def __len__(self) -> int:
@@ -53,7 +60,7 @@ class LiveVector(Sequence[float]):
     def __getitem__(self, index: int | slice) -> float | list[float]:
         return self.tolist()[index]
 
-    def __setitem__(self, index: int | slice, value: Any) -> None:
+    def __setitem__(self, index: int | slice, value: float | VectorLike) -> None:
         values = self._base().tolist()
         values[index] = value
         self._write(values)
@@ -66,19 +73,19 @@ class LiveVector(Sequence[float]):
             return NotImplemented
         return self.tolist() == list(other)
 
-    def __add__(self, other: Any) -> Array:
+    def __add__(self, other: float | VectorLike) -> Array:
         return np.asarray(self._read() + other)
 
-    def __sub__(self, other: Any) -> Array:
+    def __sub__(self, other: float | VectorLike) -> Array:
         return np.asarray(self._read() - other)
 
-    def __mul__(self, other: Any) -> Array:
+    def __mul__(self, other: float | VectorLike) -> Array:
         return np.asarray(self._read() * other)
 
-    def __rsub__(self, other: Any) -> Array:
+    def __rsub__(self, other: float | VectorLike) -> Array:
         return np.asarray(other - self._read())
 
-    def __truediv__(self, other: Any) -> Array:
+    def __truediv__(self, other: float | VectorLike) -> Array:
         return np.asarray(self._read() / other)
 
     def __matmul__(self, other: Any) -> Any:
@@ -95,7 +102,10 @@ class LiveVector(Sequence[float]):
 
 
 class LiveQuaternion(LiveVector):
-    """A rotation. Whole writes are normalised. Components are kept as written, and normalised when used."""
+    """A live rotation, `[x, y, z, w]`.
+
+    A whole write is normalised. Single components are kept as they are written, and normalised when they are used.
+    """
 
     __slots__ = ("_write_raw",)
 
@@ -105,7 +115,7 @@ class LiveQuaternion(LiveVector):
 
     w: float = _component(3)
 
-    def __setitem__(self, index: int | slice, value: Any) -> None:
+    def __setitem__(self, index: int | slice, value: float | VectorLike) -> None:
         values = self._base().tolist()
         values[index] = value
         self._write_raw(values)

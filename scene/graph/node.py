@@ -1,11 +1,12 @@
 """The handle on one node."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import numpy as np
 
 from poseblend.scene.animation.specs import Keyframes
+from poseblend.scene.arguments import RotationLike, SpecDict, VectorLike
 from poseblend.scene.authority import AUTHORITIES, Authority
 from poseblend.scene.constraints.specs import Constraint
 from poseblend.scene.errors import Conflict, Invalid, NotFound, quoted
@@ -16,7 +17,7 @@ from poseblend.scene.graph.posed import changed_pose
 from poseblend.scene.graph.records import KINEMATIC, MANUAL, PHYSICS
 from poseblend.scene.graph.transform import Transform
 from poseblend.scene.kernel import Array
-from poseblend.scene.listing import Elsewhere
+from poseblend.scene.listing import Elsewhere, Listed
 from poseblend.scene.maths.decomposition import decompose
 from poseblend.scene.motion.specs import Motion
 from poseblend.scene.network.specs import NetworkPoses
@@ -34,11 +35,17 @@ _check_constraint = Checker[Constraint | None](Constraint | None)
 _check_network_poses = Checker[NetworkPoses](NetworkPoses)
 
 
-class Node:
-    """Made by `Scene.create_node`. Once the node is removed, using its handle raises."""
+class Node(Listed):
+    """A node of a scene, from `Scene.create_node`. Once it is removed, using it raises `node_removed`."""
 
-    authority = Elsewhere("Use transform_authority.")
-    position = rotation = scale = Elsewhere("It is on node.transform.")
+    id: str
+    """Its id, which is unique in its scene."""
+    scene: "Scene"
+    """The scene that it is in."""
+
+    if not TYPE_CHECKING:
+        authority = Elsewhere("Use transform_authority.")
+        position = rotation = scale = Elsewhere("It is on node.transform.")
 
     def __init__(self, scene: "Scene", node_id: str, row: int) -> None:
         self.scene = scene
@@ -52,6 +59,7 @@ class Node:
 
     @property
     def name(self) -> str:
+        """The same as `id`."""
         return self.id
 
     @property
@@ -62,10 +70,12 @@ class Node:
 
     @cached_property
     def transform(self) -> Transform:
-        return Transform(self)
+        """Its pose, local to its parent and in the world."""
+        return Transform._of(self)
 
     @property
     def parent(self) -> "Node | None":
+        """The node above it, or None. Assigning a node or an id keeps the local pose."""
         parent = self._state.graph.parent_of(self._row)
         return self._state.handle(parent) if parent >= 0 else None
 
@@ -75,10 +85,14 @@ class Node:
 
     @property
     def children(self) -> list["Node"]:
+        """The nodes directly below it."""
         return [self._state.handle(row) for row in self._state.graph.children_of(self._row)]
 
     def set_parent(self, parent: "Node | str | None", keep_world: bool = False) -> None:
-        """Move under another node, keeping the local pose, or else the world pose as far as one can."""
+        """Move under another node, or to the top with None. It keeps its local pose.
+
+        With `keep_world` it keeps its world pose instead, or the nearest one if that would need shear.
+        """
         graph, row = self._state.graph, self._row
         self._refuse_in_ragdoll("parent")
         old, new = graph.parent_of(row), -1 if parent is None else self.scene.node(parent)._row
@@ -100,6 +114,7 @@ class Node:
 
     @property
     def transform_authority(self) -> Authority:
+        """The one system that writes its local transform. Assigning is `set_authority` with no fade."""
         return AUTHORITIES[int(self._state.graph.nodes[self._row]["authority"])]
 
     @transform_authority.setter
@@ -107,7 +122,7 @@ class Node:
         self.set_authority(authority)
 
     def set_authority(self, authority: Authority, fade: float = 0.0) -> None:
-        """Hand the transform over. Nothing moves until the next step, from which `fade` seconds count."""
+        """Give the transform to another system, over `fade` seconds. Nothing moves until the next step."""
         graph, row = self._state.graph, self._row
         new = AUTHORITIES.index(_check_authority(authority, "authority"))
         old = int(graph.nodes[row]["authority"])
@@ -128,8 +143,13 @@ class Node:
         if listener := self._state.listener:
             listener.authority_changed(row, old)
 
-    def teleport(self, position: Any = None, rotation: Any = None) -> None:
-        """Put the node, its target and its body at a world pose, whoever owns it. Adds no velocity."""
+    def teleport(self, position: VectorLike | None = None, rotation: RotationLike | None = None) -> None:
+        """Put the node, its pose target and its body at a world pose, whatever its authority. It adds no velocity.
+
+        Args:
+            position: In metres in world space. None keeps it.
+            rotation: In world space. None keeps it.
+        """
         graph, row = self._state.graph, self._row
         self._refuse_in_ragdoll("place")
 
@@ -148,6 +168,7 @@ class Node:
         self.transform._notify()
 
     def add_component(self, component: C) -> C:
+        """Add a component, such as `PoseTarget()`, and give it back. A second one of its class is refused."""
         journal = self._state.graph.journal
         if not isinstance(component, Component):
             raise Invalid("invalid_value", "Give an instance of a component, such as PoseTarget().")
@@ -163,12 +184,13 @@ class Node:
         return component
 
     def get_component(self, kind: type[C]) -> C | None:
+        """Its component of this class, or None."""
         _ = self._row  # A removed node raises.
         component = self._components.get(_kind_of(kind))
         return component if isinstance(component, kind) else None
 
     def remove_component(self, component: type[C] | C) -> C | None:
-        """Takes a component or its class, and gives back what was removed."""
+        """Remove a component, given itself or its class. Gives what was removed, or None."""
         found = self.get_component(component if isinstance(component, type) else type(component))
         if found is None or not (isinstance(component, type) or component is found):
             return None
@@ -177,30 +199,30 @@ class Node:
         self._state.graph.journal.assign(found, "_host", None)
         return found
 
-    def play(self, keyframes: Keyframes | dict[str, Any] | None) -> None:
-        """Play keyframes on this node, as `animation`. None stops them."""
+    def play(self, keyframes: Keyframes | SpecDict | None) -> None:
+        """Play keyframes, which move it if its authority is `animation` or `blended`. None stops them."""
         self._state.keyframes.play(self._row, _check_keyframes(keyframes, "keyframes"))
 
     @property
     def motion(self) -> Motion | None:
-        """The controller that writes as `kinematic`."""
+        """Its motion controller, or None. One moves it if its authority is `kinematic` or `blended`."""
         return self._state.motions.table.spec_of(self._row)
 
     @motion.setter
-    def motion(self, motion: Motion | dict[str, Any] | None) -> None:
+    def motion(self, motion: Motion | SpecDict | None) -> None:
         self._state.motions.set(self._row, _check_motion(motion, "motion"))
 
     @property
     def constraint(self) -> Constraint | None:
-        """The rule that writes as `constraint`."""
+        """Its constraint, or None. One moves the nodes whose authority is `constraint` or `blended`."""
         return self._state.constraints.table.spec_of(self._row)
 
     @constraint.setter
-    def constraint(self, constraint: Constraint | dict[str, Any] | None) -> None:
+    def constraint(self, constraint: Constraint | SpecDict | None) -> None:
         self._state.constraints.set(self._row, _check_constraint(constraint, "constraint"))
 
-    def receive_poses(self, poses: NetworkPoses | dict[str, Any] | None) -> None:
-        """Take time-stamped poses, to be played back as `network`. None drops those that are buffered."""
+    def receive_poses(self, poses: NetworkPoses | SpecDict | None) -> None:
+        """Buffer time-stamped poses, which move it if its authority is `network` or `blended`. None drops them."""
         if poses is None:
             self._state.network.forget(self._row)
         else:

@@ -4,11 +4,13 @@ from typing import Any, Self
 
 import numpy as np
 
+from poseblend.scene.arguments import RotationLike, VectorLike
 from poseblend.scene.errors import Invalid
 from poseblend.scene.graph.component import Component
 from poseblend.scene.graph.live import LiveQuaternion, LiveVector
 from poseblend.scene.graph.posed import Posed, changed_pose
 from poseblend.scene.graph.records import INTENT
+from poseblend.scene.graph.transform import Transform
 from poseblend.scene.kernel import Array, Row
 from poseblend.scene.maths.poses import POSITION, REST_VALUES, ROTATION, SCALE
 from poseblend.scene.values import check_non_negative
@@ -21,11 +23,16 @@ def _refuse_write(_: Any) -> None:
 
 
 class PoseTarget(Component, Posed):
-    """Local to the node's parent. After a step, `previous_*` is the target that the step before used."""
+    """The component that holds the pose that animation wants for a `blended` node.
+
+    The pose is local to the node's parent, and its position is in metres.
+    """
 
     type_name = "pose-target"
 
-    def __init__(self, position: Any = None, rotation: Any = None, scale: Any = None) -> None:
+    def __init__(
+        self, position: VectorLike | None = None, rotation: RotationLike | None = None, scale: VectorLike | None = None
+    ) -> None:
         self._loose: Row = np.zeros(1, INTENT)[0]  # Its row for as long as it has no node.
         self._seed(changed_pose(np.array(REST_VALUES), position, rotation, scale))
 
@@ -36,18 +43,27 @@ class PoseTarget(Component, Posed):
 
     @property
     def previous_position(self) -> LiveVector:
+        """After a step, the position that the step before it used, in metres. It is read-only."""
         return LiveVector(lambda: self._row()["previous"][POSITION], _refuse_write)
 
     @property
     def previous_rotation(self) -> LiveQuaternion:
+        """After a step, the rotation that the step before it used. It is read-only."""
         return LiveQuaternion(lambda: self._row()["previous"][ROTATION], _refuse_write, _refuse_write)
 
     @property
     def previous_scale(self) -> LiveVector:
+        """After a step, the scale that the step before it used. It is read-only."""
         return LiveVector(lambda: self._row()["previous"][SCALE], _refuse_write)
 
-    def set(self, position: Any = None, rotation: Any = None, scale: Any = None, duration: float = 0.0) -> Self:
-        """Change several parts at once, or glide to them over `duration` seconds."""
+    def set(
+        self,
+        position: VectorLike | None = None,
+        rotation: RotationLike | None = None,
+        scale: VectorLike | None = None,
+        duration: float = 0.0,
+    ) -> Self:
+        """Change the given parts at once, or move to them over `duration` seconds. Gives this target."""
         row, duration = self._row(), check_non_negative(duration, "duration")
         heading_for = row["glide_to"] if row["glide_duration"] > 0 and duration else row["target"]
         goal = changed_pose(heading_for, position, rotation, scale)
@@ -61,12 +77,12 @@ class PoseTarget(Component, Posed):
         return self
 
     def capture_previous(self) -> None:
-        """Make the history equal to the pose. A world does this by itself at each step."""
+        """Make the `previous_*` values equal to the pose. A world does this by itself at each step."""
         row = self._edit()
         row["previous"] = row["used"] = row["target"]
 
-    def copy_from(self, transform: Posed) -> Self:
-        """Start from a transform's pose. The history starts there too, so this adds no velocity."""
+    def copy_from(self, transform: "Transform | PoseTarget") -> Self:
+        """Take a local pose as both the pose and the previous pose, so that it adds no velocity. Gives this target."""
         if not isinstance(transform, Posed):
             raise Invalid("invalid_value", "Give a transform to copy from, such as node.transform.")
         self._seed(transform._values().copy())
@@ -74,6 +90,7 @@ class PoseTarget(Component, Posed):
         return self
 
     def mark_dirty(self) -> None:
+        """Raise `version` without changing the pose."""
         self._edit()["version"] += 1
 
     def _seed(self, values: Array) -> None:

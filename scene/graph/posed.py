@@ -4,13 +4,19 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 from typing import Any
 
+from poseblend.scene.arguments import RotationLike, VectorLike
 from poseblend.scene.graph.live import LiveQuaternion, LiveVector
 from poseblend.scene.kernel import Array
 from poseblend.scene.maths.poses import POSITION, ROTATION, SCALE
 from poseblend.scene.values import check_rotation, check_vector
 
 
-def changed_pose(values: Array, position: Any = None, rotation: Any = None, scale: Any = None) -> Array:
+def changed_pose(
+    values: Array,
+    position: VectorLike | None = None,
+    rotation: RotationLike | None = None,
+    scale: VectorLike | None = None,
+) -> Array:
     """A copy of a pose, with the parts that are given checked and put in."""
     values = values.copy()
     if position is not None:
@@ -60,26 +66,27 @@ class Posed(ABC):
 
     @property
     def position(self) -> LiveVector:
-        """Local to the parent, in metres."""
+        """Local to the parent, in metres. It is live: `position.x = 1` moves it."""
         return self._live[0]
 
     @position.setter
-    def position(self, value: Any) -> None:
+    def position(self, value: VectorLike) -> None:
         self._write_parts(position=check_vector(value, "position"))
 
     @property
     def rotation(self) -> LiveQuaternion:
-        """Local to the parent, as `[x, y, z, w]`."""
+        """Local to the parent, as `[x, y, z, w]`. It is live."""
         return self._live[1]
 
     @rotation.setter
-    def rotation(self, value: Any) -> None:
+    def rotation(self, value: RotationLike) -> None:
         self._write_parts(rotation=check_rotation(value, "rotation"))
 
     @property
     def scale(self) -> LiveVector:
+        """Local to the parent, as a factor along each axis. It is live."""
         return self._live[2]
 
     @scale.setter
-    def scale(self, value: Any) -> None:
+    def scale(self, value: VectorLike) -> None:
         self._write_parts(scale=check_vector(value, "scale"))

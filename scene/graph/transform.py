@@ -4,10 +4,11 @@ import inspect
 import warnings
 import weakref
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from poseblend.scene.arguments import MatrixLike, RotationLike, VectorLike, checks_keywords
 from poseblend.scene.errors import AuthorityWarning, Conflict, Invalid
 from poseblend.scene.graph.hierarchy import matrix_of
 from poseblend.scene.graph.posed import Posed, changed_pose
@@ -23,7 +24,13 @@ if TYPE_CHECKING:
     from poseblend.scene.graph.node import Node
 
 
-def given_pose(position: Any, rotation: Any, scale: Any, matrix: Any, base: Array | None = None) -> Array:
+def given_pose(
+    position: VectorLike | None,
+    rotation: RotationLike | None,
+    scale: VectorLike | None,
+    matrix: MatrixLike | None,
+    base: Array | None = None,
+) -> Array:
     """The pose that a caller gave, either in parts over `base` or as a matrix."""
     if matrix is None:
         return changed_pose(np.array(REST_VALUES) if base is None else base, position, rotation, scale)
@@ -41,19 +48,51 @@ def _level_of_caller() -> int:
 
 
 class Subscription:
-    """Owns a callback. The calls end when this is cancelled, or when nobody holds it any more."""
+    """What `Transform.subscribe` gives. Keep it: the calls end when it is cancelled, or when nothing refers to it."""
+
+    callback: Callable[["Transform"], object] | None
+    """The function that is called, or None once it is cancelled."""
 
     def __init__(self, callback: Callable[["Transform"], object]) -> None:
-        self.callback: Callable[[Transform], object] | None = callback
+        self.callback = callback
 
     def cancel(self) -> None:
+        """End the calls."""
         self.callback = None
 
 
 class Transform(Posed):
-    """Made by its node. Values that are passed in are copied, and `world_*` reads are copies."""
+    """A position, a rotation and a scale. Each node has one, and one that you make yourself belongs to no node.
 
-    def __init__(self, node: "Node") -> None:
+    One with no node has no parent, so its world pose is its local pose.
+
+    Args:
+        position: In metres. By default the origin.
+        rotation: By default none.
+        scale: By default 1 along each axis.
+        matrix: The pose as a matrix, in place of those three.
+    """
+
+    @checks_keywords
+    def __init__(
+        self,
+        position: VectorLike | None = None,
+        rotation: RotationLike | None = None,
+        scale: VectorLike | None = None,
+        matrix: MatrixLike | None = None,
+    ) -> None:
+        from poseblend.scene.scene import Scene  # That module imports this one.
+
+        # It gets a node in a scene that nothing else can reach, and so works exactly as any node's transform does.
+        self._bind(Scene().create_node("transform", None, position, rotation, scale, matrix))
+
+    @classmethod
+    def _of(cls, node: "Node") -> Self:
+        transform = cls.__new__(cls)
+        transform._bind(node)
+        return transform
+
+    def _bind(self, node: "Node") -> None:
         self._node = node
         self._graph = node._state.graph
         self._subscriptions: list[weakref.ref[Subscription]] = []
@@ -61,8 +100,14 @@ class Transform(Posed):
         self._warned = False
         self._cache: dict[str, tuple[object, Array]] = {}
 
-    def set(self, position: Any = None, rotation: Any = None, scale: Any = None, matrix: Any = None) -> Self:
-        """Change several parts as one write."""
+    def set(
+        self,
+        position: VectorLike | None = None,
+        rotation: RotationLike | None = None,
+        scale: VectorLike | None = None,
+        matrix: MatrixLike | None = None,
+    ) -> Self:
+        """Change the given parts of the local pose in one write, or all of it by `matrix`. Gives this transform."""
         self._write(given_pose(position, rotation, scale, matrix, self._base()))
         return self
 
@@ -73,45 +118,55 @@ class Transform(Posed):
 
     @property
     def matrix(self) -> Array:
+        """The local pose as a 4 × 4 matrix. Reading gives a copy, so assign a whole one. Shear is refused."""
         return self._cached("matrix", self.version, lambda: matrix_of(self._values()))
 
     @matrix.setter
-    def matrix(self, value: Any) -> None:
+    def matrix(self, value: MatrixLike) -> None:
         self._write(pose_of_matrix(value))
 
     @property
     def world_matrix(self) -> Array:
+        """The 4 × 4 matrix from its own space to the world's. A copy."""
         return self._cached("world", self._world_version(), lambda: self._graph.world_matrix(self._node._row))
 
     @property
     def inverse_world_matrix(self) -> Array:
+        """The 4 × 4 matrix from the world's space to its own. A copy. At zero scale it raises `zero_scale`."""
         return self._cached("inverse", self._world_version(), self._invert)
 
     @property
     def world_position(self) -> Array:
+        """Its position in world space, in metres. A copy."""
         return self.get_world_position()
 
     @property
     def world_rotation(self) -> Array:
-        """Under shear, the closest rotation."""
+        """Its rotation in world space, as `[x, y, z, w]`. A copy. Under shear it is the closest rotation."""
         return self.get_world_rotation()
 
     @property
     def world_scale(self) -> Array:
-        """A mirror folds into X."""
+        """Its scale in world space. A copy. If it is mirrored, X is the negative one."""
         return self.get_world_scale()
 
     def get_world_position(self, out: Array | None = None) -> Array:
+        """`world_position`, written into `out` if that is given: an array of 3 floats."""
         return self._read_world(POSITION, out)
 
     def get_world_rotation(self, out: Array | None = None) -> Array:
+        """`world_rotation`, written into `out` if that is given: an array of 4 floats."""
         return self._read_world(ROTATION, out)
 
     def get_world_scale(self, out: Array | None = None) -> Array:
+        """`world_scale`, written into `out` if that is given: an array of 3 floats."""
         return self._read_world(SCALE, out)
 
-    def look_at(self, point: Any, up: Any = UP) -> Self:
-        """Turn -Z toward a point in the world. A point at the node's own place changes nothing."""
+    def look_at(self, point: VectorLike, up: VectorLike = UP) -> Self:
+        """Turn -Z toward a point in world space, with +Y as near to `up` as it can be. Gives this transform.
+
+        A point at its own position changes nothing.
+        """
         row, up = self._node._row, check_direction(up, "up")
         values = self._graph.to_world(row, self._values())
         forward = sub(check_vector(point, "point"), vec(values))

@@ -10,36 +10,44 @@ Easing = Literal["linear", "ease_in", "ease_out", "ease_in_out"]
 
 
 class Velocity(Spec):
+    """A motion controller that moves and turns a node at a rate, in world space."""
+
     type: Literal["velocity"] = "velocity"
-    linear: Vector = ORIGIN
-    angular: Vector = ORIGIN
-    acceleration: Vector = ORIGIN
-    angular_acceleration: Vector = ORIGIN
-    max_speed: NonNegative | None = None
-    max_angular_speed: NonNegative | None = None
+    linear: Vector = Field(ORIGIN, description="In m/s.")
+    angular: Vector = Field(ORIGIN, description="In rad/s.")
+    acceleration: Vector = Field(ORIGIN, description="In m/s².")
+    angular_acceleration: Vector = Field(ORIGIN, description="In rad/s².")
+    max_speed: NonNegative | None = Field(None, description="A cap on its speed, in m/s.")
+    max_angular_speed: NonNegative | None = Field(None, description="A cap on its spin, in rad/s.")
 
 
 class MoveTo(Spec):
+    """A motion controller that takes a node straight to a place. It ends with a `motion_ended` event."""
+
     type: Literal["move_to"] = "move_to"
-    position: Vector
-    rotation: Rotation | None = None
-    duration: NonNegative
-    easing: Easing = "linear"
+    position: Vector = Field(description="In metres in world space.")
+    rotation: Rotation | None = Field(
+        None, description="In world space, as `[x, y, z, w]`. By default it does not turn."
+    )
+    duration: NonNegative = Field(description="In seconds.")
+    easing: Easing = Field("linear", description="How its speed changes on the way.")
 
 
 class RotateTo(Spec):
+    """A motion controller that turns a node to a rotation. It ends with a `motion_ended` event."""
+
     type: Literal["rotate_to"] = "rotate_to"
-    rotation: Rotation
-    duration: NonNegative
-    easing: Easing = "linear"
+    rotation: Rotation = Field(description="In world space, as `[x, y, z, w]`.")
+    duration: NonNegative = Field(description="In seconds.")
+    easing: Easing = Field("linear", description="How its speed changes on the way.")
 
 
 class FollowPath(Spec):
-    """A centripetal Catmull-Rom spline through `points`, followed at constant speed."""
+    """A motion controller that follows a centripetal Catmull-Rom spline through `points`, at constant speed."""
 
     type: Literal["path"] = "path"
-    points: tuple[Vector, ...] = Field(min_length=2, max_length=10_000)
-    speed: Positive
+    points: tuple[Vector, ...] = Field(min_length=2, max_length=10_000, description="In metres in world space.")
+    speed: Positive = Field(description="In m/s.")
     loop: Flag = Field(False, description="Close the path, and go round for ever.")
     orient: Flag = Field(False, description="Turn -Z along the path.")
 
@@ -51,3 +59,4 @@ class FollowPath(Spec):
 
 
 Motion = Annotated[Velocity | MoveTo | RotateTo | FollowPath, Field(discriminator="type")]
+"""Any motion controller."""

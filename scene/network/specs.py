@@ -8,15 +8,19 @@ MOST_POSES = 4096
 
 
 class TimedPose(Spec):
-    """Local to the node's parent. A part that is left out is that of the pose before."""
+    """A pose that is local to the node's parent. A part that is left out is that of the pose before."""
 
-    time: Number = Field(description="In the world's time.")
-    position: Vector | None = None
-    rotation: Rotation | None = None
+    time: Number = Field(description="In seconds of the world's time.")
+    position: Vector | None = Field(None, description="In metres.")
+    rotation: Rotation | None = Field(None, description="As `[x, y, z, w]`.")
 
 
 class NetworkPoses(Spec):
-    poses: tuple[TimedPose, ...] = Field((), max_length=MOST_POSES)
+    """Poses from another machine, and how to play them back."""
+
+    poses: tuple[TimedPose, ...] = Field(
+        (), max_length=MOST_POSES, description="They may come late, twice or out of order."
+    )
     delay: NonNegative | None = Field(None, description="Seconds by which playback trails. 0.1 at first, then kept.")
     extrapolation: NonNegative | None = Field(
         None, description="The most seconds to carry on past the last pose. 0.25 at first, then kept."

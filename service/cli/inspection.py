@@ -30,7 +30,8 @@ def inspect(
     from poseblend.scene.values import Checker
 
     with reporting_errors():
-        asset = load_asset(file, up_axis=up_axis, unit=unit, position_channels=position_channels)
+        options: dict[str, Any] = {"up_axis": up_axis, "unit": unit, "position_channels": position_channels}
+        asset = load_asset(file, **options)
         scale, figure = (
             scale_for(asset, Checker[ActorSpec](ActorSpec)({"height": height}).height),
             figure_of(asset.upright),

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy.linalg import polar
 from scipy.spatial.transform import Rotation
 
-from poseblend import AuthorityWarning, Conflict, Invalid, NotFound, PhysicsWorld, Scene
+from poseblend import AuthorityWarning, Conflict, Invalid, NotFound, PhysicsWorld, PoseTarget, Scene, Transform
 from tests.support.worlds import about, angle
 
 SCALES = {
@@ -237,3 +237,33 @@ def test_a_write_to_an_owned_node_warns_once_at_the_callers_line_and_is_overwrit
     world.step()
     assert [warning.filename for warning in caught] == [__file__]
     assert_allclose(node.transform.position, (0.2, 0, 0))
+
+
+def test_a_transform_with_no_node_works_as_that_of_a_node_with_no_parent():
+    pose = {"position": (1, 2, 3), "rotation": (0, 1, 0, 1), "scale": (2, 2, 2)}
+    pair, heard = (Transform(**pose), Scene().create_node(**pose).transform), []
+    subscription, version = pair[0].subscribe(heard.append), pair[0].version
+    for transform in pair:
+        transform.position.x += 1
+        transform.set(scale=(1, 2, 3)).look_at((0, 0, 0))
+    reads = ["position", "rotation", "scale", "matrix", "world_matrix", "inverse_world_matrix"]
+    for name in [*reads, "world_position", "world_rotation", "world_scale"]:
+        assert np.array_equal(getattr(pair[0], name), getattr(pair[1], name)), name
+    assert pair[0].position == (2, 2, 3) and pair[0].version != version
+    assert heard == [pair[0]] * 3 and subscription.callback
+    assert np.allclose(Transform(matrix=pair[0].matrix).matrix, pair[0].matrix)
+    assert np.array_equal(Transform().matrix, np.eye(4))
+
+
+def test_a_pose_target_copies_a_transform_with_no_node():
+    transform = Transform(position=(1, 2, 3))
+    target = PoseTarget().copy_from(transform)
+    transform.position.x = 9
+    assert target.position == target.previous_position == (1, 2, 3)
+
+
+def test_a_transform_with_no_node_checks_what_it_is_given():
+    with pytest.raises(Invalid, match="not both"):
+        Transform(position=(1, 2, 3), matrix=np.eye(4))
+    with pytest.raises(Invalid, match="position"):
+        Transform(position=(1, 2))
