@@ -1,0 +1,16 @@
+"""Checks that each wheel holds the package and nothing else. Give it a checkout, and then the wheels."""
+
+import subprocess
+import sys
+import zipfile
+
+FOLDERS = ("scene", "physics", "commands", "baking", "service")
+
+checkout, *wheels = sys.argv[1:]
+sources = subprocess.check_output(["git", "-C", checkout, "ls-files", *FOLDERS], text=True).splitlines()
+expected = {f"poseblend/{name}" for name in (*sources, "__init__.py", "__init__.pyi", "__main__.py", "py.typed")}
+for wheel in wheels:
+    with zipfile.ZipFile(wheel) as archive:
+        held = {name for name in archive.namelist() if not name.split("/")[0].endswith(".dist-info")}
+    assert held == expected, f"{wheel} lacks {sorted(expected - held)}, and should not have {sorted(held - expected)}"
+    print(f"{wheel} holds the package's {len(held)} files, and no others.")
