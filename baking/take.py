@@ -10,7 +10,7 @@ from poseblend.baking.writers.bvh.writer import frame_time_of, write_bvh
 from poseblend.baking.writers.gltf.writer import actor_file, scene_file
 from poseblend.baking.writers.npz import arrays_of, write_npz
 from poseblend.physics.event_types import typed_event
-from poseblend.scene.arguments import FilePath, Unset, checks_keywords, spec_fields
+from poseblend.scene.arguments import FilePath, Unset, checks_keywords, given_fields
 from poseblend.scene.errors import Invalid, quoted
 from poseblend.scene.events import Event
 from poseblend.scene.files import write_whole
@@ -58,7 +58,7 @@ class Take(Listed):
         name: str | Unset = ...,
     ) -> dict[str, Array]:
         """The arrays that an .npz of it holds, by name, in metres in world space. The options are those of `save`."""
-        return arrays_of(*self._cut(spec_fields(TakeOptions, locals()))[:2])
+        return arrays_of(*self._cut(given_fields(TakeOptions, locals()))[:2])
 
     @checks_keywords
     def to_bytes(
@@ -73,7 +73,7 @@ class Take(Listed):
         name: str | Unset = ...,
     ) -> bytes:
         """The bytes of a `glb`, `gltf`, `bvh` or `npz`, or of a `png` or `gif` preview. The options are `save`'s."""
-        options = spec_fields(TakeOptions, locals())
+        options = given_fields(TakeOptions, locals())
         footage, timeline, checked = self._cut(options)
         match _check_format(format, "format"):
             case "npz":
@@ -114,7 +114,7 @@ class Take(Listed):
             tolerance: For glTF: drop keys, moving nothing by more than this many metres in any frame.
             name: For glTF: the animation's name, by default `baked`.
         """
-        options, target = spec_fields(TakeOptions, locals()), Path(path)
+        options, target = given_fields(TakeOptions, locals()), Path(path)
         data = self.to_bytes(format_of(target), **options)
         if target.is_file() and any(
             target.stat().st_size == len(actor.asset.source) > 0 and target.read_bytes() == actor.asset.source

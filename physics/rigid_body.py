@@ -11,7 +11,7 @@ from poseblend.physics.bodies.system import BodySystem, check_body
 from poseblend.physics.body_velocity import BodyVelocity, body_velocity
 from poseblend.physics.geometry.solid import solid_of
 from poseblend.physics.geometry.specs import Collider
-from poseblend.scene.arguments import SpecDict, Unset, VectorLike, checks_keywords, spec_fields
+from poseblend.scene.arguments import SpecDict, Unset, VectorLike, checks_keywords, given_fields, spec_fields
 from poseblend.scene.errors import Conflict
 from poseblend.scene.graph.component import Component
 from poseblend.scene.kernel import Array
@@ -183,7 +183,7 @@ class RigidBody(Component, Listed):
         can_sleep: bool | Unset = ...,
     ) -> None:
         """Set several properties at once. Those that are left out stay, and if one is refused none is set."""
-        self._change(spec_fields(BodySpec, locals()))
+        self._change(given_fields(BodySpec, locals()))
 
     def blend(self, physics_weight: float | None = None, fade: float = 0.0, body_type: BodyType | None = None) -> None:
         """Fade between showing the body and showing its pose target, and change its type.
@@ -236,7 +236,8 @@ class RigidBody(Component, Listed):
     def _change(self, changes: dict[str, Any]) -> None:
         if self._world is None or self._world._simulation.closed:
             spec = check_body({**dict(self.spec), **changes})
-            solid_of(spec.colliders)
+            if "colliders" in changes:
+                solid_of(spec.colliders)
             self._spec = spec
         else:
             bodies, node = self._place()

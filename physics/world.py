@@ -290,7 +290,8 @@ class PhysicsWorld(Listed):
             sensors: Whether it meets sensors too.
         """
         ray = {"origin": origin, "direction": direction, "distance": distance, "mask": mask, "sensors": sensors}
-        return self._cast([_check_ray(ray)])[0]
+        hit = self._queries().cast([_check_ray(ray)])[0]
+        return None if hit is None else ray_hit(hit)
 
     def raycast_many(self, rays: Iterable[Ray | SpecDict]) -> list[RayHit | None]:
         """What `raycast` gives for each ray, in less time. Each ray is a `Ray`, or a dict of those arguments."""

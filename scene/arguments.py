@@ -40,14 +40,19 @@ def given(**arguments: object) -> dict[str, Any]:
     return {name: value for name, value in arguments.items() if value is not ...}
 
 
+def given_fields(spec: type[BaseModel], arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """From a call's `locals()`, the fields of `spec` that were not left out. They are changes to what is there."""
+    return {name: arguments[name] for name, _ in _defaults(spec) if arguments[name] is not ...}
+
+
 def spec_fields(spec: type[BaseModel], arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """From a call's `locals()`, those that are fields of `spec` and were not left out."""
-    return {name: arguments[name] for name in _field_names(spec) if arguments.get(name, ...) is not ...}
+    """From a call's `locals()`, the fields for a new `spec`. Its defaults are left out, since they need no check."""
+    return {name: arguments[name] for name, default in _defaults(spec) if arguments[name] is not default}
 
 
 @functools.cache
-def _field_names(spec: type[BaseModel]) -> tuple[str, ...]:
-    return tuple(spec.model_fields)
+def _defaults(spec: type[BaseModel]) -> tuple[tuple[str, object], ...]:
+    return tuple((name, field.default) for name, field in spec.model_fields.items())
 
 
 def explains_keywords(advice: Mapping[str, str]) -> Callable[[Callable[P, R]], Callable[P, R]]:

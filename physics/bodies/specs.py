@@ -35,7 +35,7 @@ class BodySpec(Spec):
 
     type: BodyType = Field(
         "dynamic",
-        description="Whether forces move it (`dynamic`), nothing does, or it follows its node or its velocity.",
+        description="What moves it: nothing, forces, its node, or the velocity that you set.",
     )
     colliders: tuple[Collider, ...] = Field((), max_length=100, description="Its shapes, up to 100.")
     mass: Mass | None = Field(None, description="In kg. By default the colliders' volume times their density.")

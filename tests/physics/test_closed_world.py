@@ -118,6 +118,8 @@ def test_a_body_takes_its_velocity_and_later_changes_to_the_next_world(closed):
     ball.linear_velocity.y = 2
     with pytest.raises(Invalid, match="mass"):
         ball.mass = -1
+    with pytest.raises(Invalid, match="one plane"):
+        ball.colliders = [{"shape": {"type": "convex_hull", "points": [(x, 0, z) for x in (0, 1) for z in (0, 1)]}}]
     assert (closed.checksum(), ball.position.tolist(), ball.mass) == (checksum, place, 7)
     with PhysicsWorld(closed.scene) as world:
         world.add_body("ball")
