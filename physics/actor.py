@@ -1,11 +1,12 @@
 """The handle on one actor."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from poseblend.physics.characters.building.completion import warnings_about
 from poseblend.physics.characters.records import CONTROLS
-from poseblend.physics.characters.specs import BoneBlend, Hit, RagdollSpec
+from poseblend.physics.characters.specs import BoneBlend, CharacterState, GetUpClips, Hit, RagdollBody, RagdollSpec
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.animation.actors import find_bone
 from poseblend.scene.animation.specs import RootMotion, check_play
@@ -49,9 +50,9 @@ class Actor:
         return actors.assets[str(actors.table.spec_of(self.node._row))]
 
     @property
-    def state(self) -> str:
+    def state(self) -> CharacterState:
         """`animated`, `reacting`, `fallen` or `getting_up`."""
-        return self.world._simulation.ragdolls.state_of(self.node._row)
+        return self.world._simulation.characters.state_of(self.node._row)
 
     @property
     def clip(self) -> str | int | None:
@@ -61,7 +62,7 @@ class Actor:
     @property
     def time(self) -> float:
         """Seconds into that clip."""
-        return float(self.world._simulation.scene.actors.animator.current(self.node._row)[1]["time"])
+        return self.world._simulation.scene.actors.clip_time(self.node._row)
 
     @property
     def height(self) -> float:
@@ -80,16 +81,42 @@ class Actor:
 
     @property
     def ragdoll(self) -> RagdollSpec | None:
-        """Its ragdoll, with every value filled in. Assign a spec to rebuild it, or None to remove it."""
-        built = self.world._simulation.ragdolls.table.spec_of(self.node._row)
+        """Its ragdoll, with every value filled in. Assign a whole spec to change it, or None to remove it.
+
+        A change keeps the character's state and controls. `update_ragdoll` changes single fields.
+        """
+        built = self.world._simulation.characters.table.spec_of(self.node._row)
         return built.spec if built else None
 
     @ragdoll.setter
     def ragdoll(self, spec: RagdollSpec | SpecDict | None) -> None:
         if spec is None:
-            self._open().ragdolls.remove(self.node._row)
+            self._open().characters.remove_ragdoll(self.node._row)
         else:
-            self._open().ragdolls.add(self.node._row, _check_ragdoll(spec, "ragdoll"))
+            self._open().characters.set_ragdoll(self.node._row, _check_ragdoll(spec, "ragdoll"))
+
+    @checks_keywords
+    def update_ragdoll(
+        self,
+        *,
+        mass: float | Unset | None = ...,
+        fall_speed: float | Unset = ...,
+        fall_distance: float | Unset | None = ...,
+        auto_get_up: bool | Unset = ...,
+        get_up_clips: GetUpClips | SpecDict | Unset | None = ...,
+        friction: float | Unset = ...,
+        group: int | Unset = ...,
+        mask: int | Unset = ...,
+        report_contacts: bool | Unset = ...,
+        bodies: Sequence[RagdollBody | SpecDict] | Unset | None = ...,
+    ) -> None:
+        """Change the given fields of its `RagdollSpec`, and nothing else. None works one out from the rig again."""
+        changes = given(
+            mass=mass, fall_speed=fall_speed, fall_distance=fall_distance, auto_get_up=auto_get_up,
+            get_up_clips=get_up_clips, friction=friction, group=group, mask=mask, report_contacts=report_contacts,
+            bodies=bodies,
+        )  # fmt: skip
+        self.ragdoll = {**dict(self._open().characters.spec_of(self.node._row)), **changes}
 
     def bone(self, bone: int | str) -> Node:
         """The node of a bone, given by index, role or name. A role wins over a name."""
@@ -105,13 +132,12 @@ class Actor:
 
     def controls(self) -> dict[int, dict[str, float]]:
         """The `physics_weight`, `strength` and `pin` that `blend` has set, for each bone that has a body."""
-        ragdolls = self.world._simulation.ragdolls
+        characters = self.world._simulation.characters
         if self.ragdoll is None:
             return {}
-        row = ragdolls.row_of(self.node._row)
-        pairs = zip(
-            ragdolls.links_at(row)["bone"].tolist(), ragdolls.table[row]["limbs"]["controls"].tolist(), strict=False
-        )
+        row = characters.row_of(self.node._row)
+        values = characters.table[row]["limbs"]["controls"]["value"].tolist()
+        pairs = zip(characters.bones_of(row).tolist(), values, strict=False)
         return {bone: dict(zip(CONTROLS, values, strict=True)) for bone, values in pairs}
 
     @checks_keywords
@@ -139,9 +165,9 @@ class Actor:
         """
         options = given(loop=loop, speed=speed, fade=fade, root_motion=root_motion, start=start, end=end)
         if clip is ...:
-            self._open().ragdolls.adjust_playback(self.node._row, options)
+            self._open().scene.actors.adjust(self.node._row, options)
         else:
-            self._open().ragdolls.play(self.node._row, check_play({"clip": clip, **options}))
+            self._open().scene.actors.play(self.node._row, check_play({"clip": clip, **options}))
 
     @checks_keywords
     def blend(
@@ -163,7 +189,7 @@ class Actor:
             fade: Seconds that the change takes.
         """
         fields = {"bone": bone, "physics_weight": physics_weight, "strength": strength, "pin": pin, "fade": fade}
-        self._open().ragdolls.blend(self.node._row, _check_blend(fields))
+        self._open().characters.blend(self.node._row, _check_blend(fields))
 
     def hit(self, bone: int | str, impulse: VectorLike, point: VectorLike | None = None) -> None:
         """Hit the ragdoll. The character reacts, and then recovers or falls.
@@ -173,15 +199,15 @@ class Actor:
             impulse: In N·s, in world space. At 70 kg, 40 is a stagger and 300 is a fall.
             point: Where it lands, in metres in world space. By default the middle of that bone's body.
         """
-        self._open().ragdolls.hit(self.node._row, _check_hit({"bone": bone, "impulse": impulse, "point": point}))
+        self._open().characters.hit(self.node._row, _check_hit({"bone": bone, "impulse": impulse, "point": point}))
 
     def fall(self) -> None:
         """Go limp, with the velocities that the clip gave it."""
-        self._open().ragdolls.fall(self.node._row)
+        self._open().characters.fall(self.node._row)
 
     def get_up(self) -> None:
         """Get up from a fall, and then go on with the clip that was playing. It ends with a `got_up` event."""
-        self._open().ragdolls.getting_up.start(self.node._row)
+        self._open().characters.get_up(self.node._row)
 
     def remove(self) -> None:
         """Remove the actor, its bones and all that is below them from the scene."""

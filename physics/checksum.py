@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from poseblend.physics.articulation.records import Ragdolls
 from poseblend.physics.bodies.records import Bodies
-from poseblend.physics.characters.records import Ragdolls
+from poseblend.physics.characters.records import Characters
+from poseblend.physics.characters.states import GETTING_UP
 from poseblend.scene.graph.records import Intents, Nodes
 from poseblend.scene.kernel import Floats, inline, kernel
 
@@ -22,7 +24,9 @@ def _mix_all(state: np.uint64, values: Floats) -> np.uint64:
 
 
 @kernel
-def checksum_of(nodes: Nodes, intents: Intents, bodies: Bodies, ragdolls: Ragdolls, step: int) -> np.uint64:
+def checksum_of(
+    nodes: Nodes, intents: Intents, bodies: Bodies, characters: Characters, ragdolls: Ragdolls, step: int
+) -> np.uint64:
     state = _mix(np.uint64(1), float(step))
     for row in range(len(nodes)):
         node = nodes[row]
@@ -35,11 +39,11 @@ def checksum_of(nodes: Nodes, intents: Intents, bodies: Bodies, ragdolls: Ragdol
         if body.alive:
             state = _mix_all(_mix_all(_mix_all(state, body.frame), body.linear), body.angular)
             state = _mix(_mix(_mix(state, float(body.type)), body.physics_weight), body.animation_weight)
-    for row in range(len(ragdolls)):
-        ragdoll = ragdolls[row]
-        if ragdoll.alive:
-            state = _mix(state, float(ragdoll.state))
-            for index in range(ragdoll.count if ragdoll.in_solver else 0):
-                limb = ragdoll.limbs[index]
+    for row in range(len(characters)):
+        character = characters[row]
+        if character.alive:
+            state = _mix(state, float(min(character.state, GETTING_UP)))
+            for index in range(character.count if character.activation.in_solver else 0):
+                limb = ragdolls[row].limbs[index]
                 state = _mix_all(_mix_all(_mix_all(state, limb.frame), limb.linear), limb.angular)
     return state

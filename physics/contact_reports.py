@@ -10,7 +10,7 @@ from poseblend.physics.bodies.records import DYNAMIC
 from poseblend.physics.bodies.specs import GROUND
 from poseblend.physics.bodies.system import BodySystem
 from poseblend.physics.bullet.sync import Contact
-from poseblend.physics.characters.system import RagdollSystem
+from poseblend.physics.characters.system import CharacterSystem
 from poseblend.physics.queries.system import Part, Queries
 from poseblend.scene.events import Event
 from poseblend.scene.kernel import Array
@@ -34,15 +34,15 @@ class ContactReports:
     def __init__(
         self,
         bodies: BodySystem,
-        ragdolls: RagdollSystem,
+        characters: CharacterSystem,
         queries: Queries,
         contacts: Callable[[int | None], list[Contact]],
     ) -> None:
-        self._bodies, self._ragdolls, self._queries, self._contacts = bodies, ragdolls, queries, contacts
+        self._bodies, self._characters, self._queries, self._contacts = bodies, characters, queries, contacts
         self.touching: Pairs = {}
         self.inside: Pairs = {}
         self._meetings: dict[tuple[Part, Part], _Meeting] = {}
-        self._asked = Derived(lambda: (bodies.table.revision, ragdolls.table.revision), self._who_asks)
+        self._asked = Derived(lambda: (bodies.table.revision, characters.table.revision), self._who_asks)
 
     def gather(self, touches: Array) -> None:
         """Note one substep's contacts."""
@@ -112,7 +112,7 @@ class ContactReports:
 
     def _still_resting(self) -> Pairs:
         """A ragdoll at rest looks for no contacts, and has not lost those that it had."""
-        rows, graph = self._ragdolls.table.rows, self._ragdolls.scene.graph
+        rows, graph = self._characters.ragdolls.table.rows, self._characters.scene.graph
         resting = {graph.id_of(node) for node in rows["node"][rows["resting"]].tolist()} if self.touching else ()
         return {
             key: pair
@@ -122,11 +122,13 @@ class ContactReports:
         }
 
     def _is_fixed(self, label: str) -> bool:
-        row = self._bodies.table.by_node.get(self._ragdolls.scene.graph.rows.get(label, -1 if label == GROUND else -2))
+        row = self._bodies.table.by_node.get(
+            self._characters.scene.graph.rows.get(label, -1 if label == GROUND else -2)
+        )
         return row is not None and self._bodies.table[row]["type"] != DYNAMIC
 
     def _who_asks(self) -> tuple[set[int], set[int], list[int]]:
-        bodies, ragdolls = self._bodies.table.rows, self._ragdolls.table.rows
+        bodies, ragdolls = self._bodies.table.rows, self._characters.table.rows
         return (
             set(np.flatnonzero(bodies["reports"]).tolist()),
             set(np.flatnonzero(ragdolls["reports"]).tolist()),

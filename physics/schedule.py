@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from poseblend.physics.bodies.system import BodySystem
-from poseblend.physics.characters.system import RagdollSystem
+from poseblend.physics.characters.system import CharacterSystem
 from poseblend.scene.graph.records import BLENDED, PHYSICS
 from poseblend.scene.kernel import Array
 from poseblend.scene.state import SceneState
@@ -25,22 +25,22 @@ class Schedule:
     rides_ragdolls: bool  # Some body's place depends on a ragdoll's bones.
 
 
-def make_schedule(scene: SceneState, bodies: BodySystem, ragdolls: RagdollSystem) -> Schedule:
+def make_schedule(scene: SceneState, bodies: BodySystem, characters: CharacterSystem) -> Schedule:
     nodes, rows = scene.graph.nodes.rows, bodies.table.rows
     live = np.flatnonzero(rows["alive"] & (rows["node"] >= 0))
-    actors = ragdolls.table.live()
+    actors = characters.table.live()
     if (
         not scene.constraints.table.count
-        and (nodes["parent"][np.append(rows["node"][live], ragdolls.table.rows["node"][actors])] < 0).all()
+        and (nodes["parent"][np.append(rows["node"][live], characters.table.rows["node"][actors])] < 0).all()
     ):
         waves: list[tuple[Kind, Array]] = [("body", live), ("ragdoll", actors)]
         return Schedule([wave for wave in waves if len(wave[1])], False)
-    return _Dependencies(scene, bodies, ragdolls).schedule()
+    return _Dependencies(scene, bodies, characters).schedule()
 
 
 class _Dependencies:
-    def __init__(self, scene: SceneState, bodies: BodySystem, ragdolls: RagdollSystem) -> None:
-        self._scene, self._bodies, self._ragdolls = scene, bodies, ragdolls
+    def __init__(self, scene: SceneState, bodies: BodySystem, characters: CharacterSystem) -> None:
+        self._scene, self._bodies, self._characters = scene, bodies, characters
         self._parents: list[int] = scene.graph.nodes.rows["parent"].tolist()
         self._constraints: dict[int, list[Item]] = {}
         for row in scene.constraints.table.live().tolist():
@@ -82,7 +82,7 @@ class _Dependencies:
             limb_parent = self._parents[constraints.limb(row)[0]]
             own = self._own_ragdoll(constraints.limb(row)[0])
             sources = [each for node in constraints.inputs(row) for each in self._moved_by(node)]
-            above = self._moved_by(int(self._ragdolls.table[own[0][1]]["node"]) if own else limb_parent)
+            above = self._moved_by(int(self._characters.table[own[0][1]]["node"]) if own else limb_parent)
             needs["constraint", row] = [each for each in sources + above if each not in own]
         for node, row in sorted(self._bodies.table.by_node.items()):
             if node >= 0:
@@ -91,13 +91,13 @@ class _Dependencies:
         for node, items in self._constraints.items():
             for ragdoll in self._own_ragdoll(node):
                 posing.setdefault(ragdoll, []).extend(items)
-        for node, row in sorted(self._ragdolls.table.by_node.items()):
+        for node, row in sorted(self._characters.table.by_node.items()):
             needs["ragdoll", row] = self._moved_by(node) + posing.get(("ragdoll", row), [])
         return needs
 
     def _own_ragdoll(self, node: int) -> list[Item]:
         owner = self._scene.actors.owner_of(node) if self._scene.graph.nodes[node]["in_ragdoll"] else None
-        row = self._ragdolls.table.by_node.get(owner[0]) if owner else None
+        row = self._characters.table.by_node.get(owner[0]) if owner else None
         return [] if row is None else [("ragdoll", row)]
 
     def _moved_by(self, node: int) -> list[Item]:

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from poseblend.physics.articulation.system import Articulation
+from poseblend.physics.articulation.solver import ArticulationSolver
 from poseblend.physics.bodies.feed import wake_bodies
 from poseblend.physics.bodies.publish import move_kinematic
 from poseblend.physics.bodies.records import KINEMATIC_POSITION, KINEMATIC_VELOCITY
 from poseblend.physics.bodies.system import BodySystem
 from poseblend.physics.bullet.sync import Mirror
-from poseblend.physics.characters.system import RagdollSystem
+from poseblend.physics.characters.system import CharacterSystem
 from poseblend.physics.checksum import checksum_of
 from poseblend.physics.contact_reports import ContactReports
 from poseblend.physics.joints.system import JointSystem
@@ -35,16 +35,17 @@ class Simulation:
         self.queued: list[Event] = []  # From commands, for the next step to report.
         self.bodies = BodySystem(self.scene.graph, self.spec)
         self.joints = JointSystem(self.scene, self.bodies)
-        self.ragdolls = RagdollSystem(self.scene, self.spec, self.bodies, self.queued)
-        self.queries = Queries(self.bodies, self.ragdolls, lambda: (self.step_count, self.scene.graph.journal.edits))
+        self.characters = CharacterSystem(self.scene, self.spec, self.bodies, self.queued)
+        self.queries = Queries(self.bodies, self.characters, lambda: (self.step_count, self.scene.graph.journal.edits))
         self._mirror = Mirror(self.bodies, self.spec)
-        self.reports = ContactReports(self.bodies, self.ragdolls, self.queries, self._mirror.contacts)
-        self._articulation = Articulation(
-            self.spec, self.bodies, self.joints, self.ragdolls, self._mirror.standing_contacts
+        self.reports = ContactReports(self.bodies, self.characters, self.queries, self._mirror.contacts)
+        self._articulation = ArticulationSolver(
+            self.spec, self.bodies, self.joints, self.characters.ragdolls, self._mirror.standing_contacts
         )
-        tables = self.scene.graph.nodes, self.scene.constraints.table, self.bodies.table, self.ragdolls.table
+        tables = self.scene.graph.nodes, self.scene.constraints.table, self.bodies.table, self.characters.table
         self._schedule = Derived(
-            lambda: [table.revision for table in tables], lambda: make_schedule(self.scene, self.bodies, self.ragdolls)
+            lambda: [table.revision for table in tables],
+            lambda: make_schedule(self.scene, self.bodies, self.characters),
         )
         self._checked_at = -1
         self._zero_weights: set[str] = set()
@@ -59,7 +60,7 @@ class Simulation:
         """Hand the scene back. The tables stay, so what they say can still be read."""
         if not self.closed:
             self.closed, self.scene.listener = True, None
-            self.ragdolls.release()
+            self.characters.release()
             self._mirror.reset()
 
     def require_open(self) -> None:
@@ -104,9 +105,9 @@ class Simulation:
 
     def _animate(self) -> list[Event]:
         self.step_count += 1
-        self.ragdolls.watch()
+        self.characters.activate()
         events = self.scene.animate(self.spec.dt, self.time)
-        self.ragdolls.follow()
+        self.characters.track()
         return events
 
     def _feed(self) -> None:
@@ -115,8 +116,8 @@ class Simulation:
             self._publish()
         self.bodies.feed()
         if schedule.rides_ragdolls:
-            self.ragdolls.unpublish()
-        self.ragdolls.prepare(self.bodies.shaken)
+            self.characters.unpublish()
+        self.characters.prepare(self.bodies.shaken)
         if self.bodies.shaken:
             wake_bodies(self.bodies.table.rows)
             self.bodies.shaken = False
@@ -124,19 +125,20 @@ class Simulation:
     def _solve(self) -> None:
         substeps, counts = self.spec.substeps, self.bodies.counts
         for substep in range(substeps):
+            self.characters.act()
             touches = self._articulation.solve(substep)
-            self.ragdolls.feel(touches)
+            self.characters.sense(touches)
             self._mirror.update(self.joints.apart())
             self._mirror.step()
             self.reports.gather(touches)
             if counts[KINEMATIC_POSITION] or counts[KINEMATIC_VELOCITY]:
                 move_kinematic(self.bodies.table.rows, self.spec.dt / substeps, substep == substeps - 1)
-        self.ragdolls.update_states()
+        self.characters.update()
 
     def _publish(self) -> None:
         publishers = {
             "body": self.bodies.publish,
-            "ragdoll": self.ragdolls.publish,
+            "ragdoll": self.characters.publish,
             "constraint": self.scene.constraints.evaluate,
         }
         for kind, rows in self._schedule.get().waves:
@@ -150,7 +152,7 @@ class Simulation:
             *self.reports.report(),
             *self.joints.report(),
             *self.bodies.report(),
-            *self.ragdolls.report(animated),
+            *self.characters.report(),
         ]
         self.queued.clear()
         return [Event({"type": event["type"], "step": self.step_count, **event}) for event in events]
@@ -158,20 +160,20 @@ class Simulation:
     def checksum(self) -> str:
         """Opaque. Two worlds that were given the same calls on the same build have the same one."""
         graph = self.scene.graph
-        tables = graph.nodes, graph.intents, self.bodies.table, self.ragdolls.table
-        nodes, intents, bodies, ragdolls = (table.rows for table in tables)
-        return f"{checksum_of(nodes, intents, bodies, ragdolls, self.step_count):016x}"
+        tables = graph.nodes, graph.intents, self.bodies.table, self.characters.table, self.characters.ragdolls.table
+        nodes, intents, bodies, characters, ragdolls = (table.rows for table in tables)
+        return f"{checksum_of(nodes, intents, bodies, characters, ragdolls, self.step_count):016x}"
 
     def tables(self) -> dict[str, Table[Any]]:
         return self.scene.tables() | {
             "bodies": self.bodies.table,
             "joints": self.joints.table,
-            "ragdolls": self.ragdolls.table,
+            **self.characters.tables(),
         }
 
     def restored(self) -> None:
         """After the tables were replaced."""
-        for system in (self.scene, self.bodies, self.joints, self.ragdolls):
+        for system in (self.scene, self.bodies, self.joints, self.characters):
             system.restored()
         self._mirror.reset()
 
@@ -183,7 +185,7 @@ class Simulation:
 
     def forget(self, row: int) -> None:
         self.drop_body(row)
-        self.ragdolls.forget(row)
+        self.characters.forget(row)
 
     def drop_body(self, row: int) -> None:
         if row in self.bodies.table.by_node:

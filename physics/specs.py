@@ -6,6 +6,8 @@ from pydantic import Field, Strict
 
 from poseblend.scene.values import Flag, Spec, Vector
 
+MOST_LINKS = 32  # Capsules in one ragdoll.
+
 
 class WorldSpec(Spec):
     """A world's settings, which are fixed for its life."""

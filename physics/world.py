@@ -255,7 +255,7 @@ class PhysicsWorld(Listed):
         with self._simulation.scene.graph.journal.transaction():
             row = self._simulation.scene.actors.create(spec.id, asset, play, spec.position, spec.rotation, spec.height)
             if spec.ragdoll is not None:
-                self._simulation.ragdolls.add(row, spec.ragdoll)
+                self._simulation.characters.set_ragdoll(row, spec.ragdoll)
         return Actor(self, self._simulation.scene.handle(row))
 
     def actor(self, actor_id: str) -> Actor:

@@ -108,7 +108,7 @@ def source_hash() -> str:
     for package in ("scene", "physics"):
         for path in sorted((_ROOT / package).rglob("*.py")):
             source = path.read_bytes()
-            if any(mark in source for mark in (b"@kernel", b"@inline", b"= record(", b"def record(")):
+            if any(mark in source for mark in (b"@kernel", b"@inline", b"= record(", b"= struct(", b"def record(")):
                 digest.update(source)
     return digest.hexdigest()[:16]
 

@@ -12,7 +12,7 @@ from poseblend.baking.options import TakeOptions
 from poseblend.baking.previews.camera import Camera
 from poseblend.baking.previews.stage import Stage
 from poseblend.baking.timeline import Timeline
-from poseblend.physics.characters.records import ANIMATED, STATES
+from poseblend.physics.characters.specs import STATES
 from poseblend.scene.kernel import Array
 from poseblend.scene.maths.poses import POSITION
 
@@ -61,7 +61,7 @@ def _telling_times(footage: Footage, options: TakeOptions) -> Array:
     moves = np.zeros(len(steps) - 1)
     for actor in footage.actors:  # A clip that only plays on is of less interest than what disturbs it.
         places = steps.numbers(actor.bones[..., POSITION])
-        interest = np.where(steps.nearest(actor.states)[1:] == ANIMATED, 0.4, 1.0)
+        interest = np.where(steps.nearest(actor.states)[1:] == STATES.index("animated"), 0.4, 1.0)
         moves += interest * np.linalg.norm(np.diff(places, axis=0), axis=2).mean(axis=1)
     story = np.concatenate([[0], np.cumsum(moves + 0.2 * moves.mean() + 1e-9)])
     frames = np.interp(np.linspace(0, story[-1], count), story, np.arange(len(steps))).round().astype(int)

@@ -10,7 +10,7 @@ import numpy as np
 from poseblend.baking.footage import Footage, Performance, Subject
 from poseblend.baking.pose_arrays import rotated, turns, without_flips
 from poseblend.baking.timeline import Timeline
-from poseblend.physics.characters.records import STATES
+from poseblend.physics.characters.specs import STATES
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.kernel import Array
 from poseblend.scene.maths.poses import POSITION, ROTATION, SCALE

@@ -6,26 +6,28 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from poseblend.physics.actor import Actor
-from poseblend.physics.characters import records
-from poseblend.physics.characters.publishing import unpublish_ragdolls
+from poseblend.physics.characters import specs
+from poseblend.physics.characters.output import unpublish_characters
 from poseblend.physics.characters.specs import RagdollSpec
+from poseblend.physics.characters.states import STATE_NAMES
 from poseblend.physics.world import PhysicsWorld
 from poseblend.scene.animation.specs import Play
 from poseblend.scene.graph.node import Node
 from poseblend.scene.kernel import Array
 
 # A sample's states are indices into this. Stored recordings and .npz files hold them, so only append.
-STATES: tuple[str, ...] = records.STATES
+STATES: tuple[str, ...] = specs.STATES
+_STATE_INDICES = np.array([STATES.index(name) for name in STATE_NAMES])
 
 
 def revision(world: PhysicsWorld) -> int:
     """Changes when a ragdoll comes, goes or is rebuilt."""
-    return world._simulation.ragdolls.table.revision
+    return world._simulation.characters.table.revision
 
 
 def states_key(world: PhysicsWorld) -> bytes:
     """Changes when any character's state does."""
-    return world._simulation.ragdolls.table.rows["state"].tobytes()
+    return world._simulation.characters.table.rows["state"].tobytes()
 
 
 def actor_count(world: PhysicsWorld) -> int:
@@ -57,14 +59,12 @@ def refuse_in_ragdoll(node: Node, part: Literal["target", "body"]) -> None:
 
 def playback(actor: Actor) -> Play:
     """Of a fallen character, what it will go on with."""
-    simulation = actor.world._simulation
-    built = simulation.ragdolls.table.spec_of(actor.node._row)
-    return (built and built.resume) or simulation.scene.actors.playing(actor.node._row)
+    return actor.world._simulation.scene.actors.playing(actor.node._row)
 
 
 def required_ragdoll(actor: Actor) -> RagdollSpec:
     """Raises if it has none."""
-    return actor.world._simulation.ragdolls.built(actor.node._row).spec
+    return actor.world._simulation.characters.spec_of(actor.node._row)
 
 
 def bone_rows(actor: Actor) -> Array:
@@ -89,7 +89,7 @@ def actor_part(world: PhysicsWorld, row: int) -> ActorPart | None:
 
 def any_blended(world: PhysicsWorld) -> bool:
     """Whether some ragdoll shows anything but its animated pose."""
-    return bool(world._simulation.ragdolls.table.rows["blended"].any())
+    return bool(world._simulation.characters.table.rows["output"]["blended"].any())
 
 
 def in_ragdoll(world: PhysicsWorld, rows: Array) -> Array:
@@ -98,15 +98,15 @@ def in_ragdoll(world: PhysicsWorld, rows: Array) -> Array:
 
 def show_animated_poses(world: PhysicsWorld, nodes: Array) -> None:
     """In a copy of the table of nodes, put every ragdoll's bones where its animation has them."""
-    unpublish_ragdolls(nodes, world._simulation.ragdolls.table.rows)
+    unpublish_characters(nodes, world._simulation.characters.table.rows)
 
 
 def simulated_limbs(world: PhysicsWorld) -> tuple[Array, Array]:
     """The rows of the bones that are being simulated, and the solver's position and rotation of each, as (bones, 7)."""
-    ragdolls = world._simulation.ragdolls.table.rows
-    present, limbs = np.flatnonzero(ragdolls["in_solver"]), ragdolls["limbs"]
-    used = np.arange(limbs.shape[1]) < ragdolls["count"][present, None]
-    return limbs["node"][present][used], limbs["frame"][present][used]
+    characters, ragdolls = world._simulation.characters.table.rows, world._simulation.characters.ragdolls.table.rows
+    present, nodes = np.flatnonzero(characters["activation"]["in_solver"]), characters["limbs"]["node"]
+    used = np.arange(nodes.shape[1]) < characters["count"][present, None]
+    return nodes[present][used], ragdolls["limbs"]["frame"][present][used]
 
 
 class CharacterSample(NamedTuple):
@@ -120,30 +120,31 @@ class CharacterSampler:
     """Reads some actors after each step. It is good until `structure_revision` changes."""
 
     def __init__(self, world: PhysicsWorld, actors: Sequence[Actor]) -> None:
-        self._animator, self._ragdolls = world._simulation.scene.actors.animator, world._simulation.ragdolls
-        slots = self._ragdolls.table.rows["limbs"].shape[1]
+        self._animator, self._characters = world._simulation.scene.actors.animator, world._simulation.characters
+        slots = self._characters.table.rows["limbs"].shape[1]
         self.limbs: list[list[int]] = []  # For each actor, the bones that have a body.
         ragdoll_rows: list[int] = []
         limb_slots: list[int] = []
         for actor in actors:
             bones = []
             if actor.ragdoll:
-                row = self._ragdolls.row_of(actor.node._row)
-                bones = self._ragdolls.links_at(row)["bone"].tolist()
+                row = self._characters.row_of(actor.node._row)
+                bones = self._characters.bones_of(row).tolist()
                 limb_slots += range(len(ragdoll_rows) * slots, len(ragdoll_rows) * slots + len(bones))
                 ragdoll_rows.append(row)
             self.limbs.append(bones)
-        self._player_rows = np.array([self._animator.players.by_node[actor.node._row] for actor in actors], np.int64)
+        self._actor_rows = [actor.node._row for actor in actors]
         self._ragdoll_rows, self._limb_slots = np.array(ragdoll_rows, np.int64), np.array(limb_slots, np.int64)
 
     def read(self) -> CharacterSample:
-        animator, ragdolls, own = self._animator, self._ragdolls.table.rows, self._ragdoll_rows
-        playing = np.empty((len(self._player_rows), 3))
-        for place, index in enumerate(animator.players.rows["newest"][self._player_rows].tolist()):
-            layer, clip = animator.layers[index], animator.layers.specs[index].clip
-            faded = layer["fade_time"] / layer["fade_duration"] if layer["fade_duration"] else 1.0
-            playing[place] = -1 if clip is None else float(clip), layer["time"], min(faded, 1.0)
-        touching = ragdolls["limbs"]["grounded"][own] & ragdolls["in_solver"][own, None]
+        playbacks, characters, own = self._animator.playbacks, self._characters.table.rows, self._ragdoll_rows
+        playing = np.empty((len(self._actor_rows), 3))
+        for place, index in enumerate(map(self._animator.shown, self._actor_rows)):
+            row, clip = playbacks[index], playbacks.specs[index].clip
+            faded = row["fade_time"] / row["fade_duration"] if row["fade_duration"] else 1.0
+            playing[place] = -1 if clip is None else clip, row["time"], min(faded, 1.0)
+        touching = characters["limbs"]["touching"][own] & characters["activation"]["in_solver"][own, None]
+        resting = self._characters.ragdolls.table.rows["resting"][own]
         return CharacterSample(
-            playing, ragdolls["state"][own], ragdolls["resting"][own], touching.ravel()[self._limb_slots]
+            playing, _STATE_INDICES[characters["state"][own]], resting, touching.ravel()[self._limb_slots]
         )

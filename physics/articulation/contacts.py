@@ -1,40 +1,18 @@
 """Contacts as equations."""
 
 import math
-from typing import Annotated
 
 from poseblend.physics.articulation.equations import System, begin, has_room, weigh
+from poseblend.physics.articulation.jacobians import append_limb
+from poseblend.physics.articulation.records import Links, Ragdolls
 from poseblend.physics.articulation.rigid import append_body
 from poseblend.physics.bodies.records import Bodies
-from poseblend.physics.characters.dynamics import append_limb
-from poseblend.physics.characters.records import Links, Ragdolls
-from poseblend.scene.kernel import Array, Floats, Row, inline
+from poseblend.scene.kernel import Floats, Row, inline
 from poseblend.scene.maths.vectors import ZERO, Vec, cross, perpendicular, rejected, scaled, unit, vec
-from poseblend.scene.storage.table import record
 
-# Each side is a body, or a limb of a ragdoll. The normal points from the second side to the first.
-TOUCH = record(
-    ragdoll=int,
-    limb=int,
-    body=int,
-    other_ragdoll=int,
-    other_limb=int,
-    other_body=int,
-    equation=int,
-    point=3,
-    other_point=3,
-    normal=3,
-    gap=float,
-    slack=float,  # How deep an overlap is put up with, because the clip has it too.
-    recovery=float,  # The speed at which an overlap is pushed out, at most.
-    friction=float,
-    velocity=3,  # Of the first side against the second, before solving.
-    other_velocity=3,
-    impulse=float,
-)
-Touches = Annotated[Array, TOUCH]
-
-_SKIN = 0.001  # An overlap this small is left alone, so that a resting body is not nudged for ever.
+_SKIN = 0.001  # Metres of overlap that are left alone, so that a resting body is not nudged for ever.
+_RECOVERY = 0.6  # The share of a deeper overlap that is pushed out in one substep.
+_TANGLE_PUSH = 3.0  # The most that two limbs of one ragdoll push each other by, in multiples of their recovery speed.
 
 
 @inline
@@ -88,9 +66,9 @@ def add_contact(
     equation = begin(system)
     fixed = _along(system, bodies, ragdolls, links, factors, touch, equation, normal)
     equation.low = -max(gap, 0.0) / dt - fixed  # It may close the gap, and no more.
-    equation.push_low = min(-0.6 * (gap + _SKIN) / dt, touch.recovery) if gap < -_SKIN else -max(gap, 0.0) / dt
+    equation.push_low = min(-_RECOVERY * (gap + _SKIN) / dt, touch.recovery) if gap < -_SKIN else -max(gap, 0.0) / dt
     if touch.ragdoll >= 0 and touch.ragdoll == touch.other_ragdoll:  # Tangled limbs must not lever a joint apart.
-        equation.most_push = 3.0 * touch.recovery / equation.weight
+        equation.most_push = _TANGLE_PUSH * touch.recovery / equation.weight
     if touch.friction > 0.0:
         # With one direction along the slide, two bounds make a fair cone.
         tangent = unit(rejected(vec(touch.velocity), normal), perpendicular(normal))

@@ -41,7 +41,8 @@ Unknowns = Annotated[Array, UNKNOWN]
 Tallies = Annotated[Array, TALLY]
 
 MOST_ENTRIES = 200  # In one equation.
-_SETTLED_SPEED = 1e-4
+_SETTLED_SPEED = 1e-4  # m/s or rad/s. An island is solved once no equation changes by more in a pass.
+_NO_WEIGHT = 1e-14  # An equation with less has nothing that can yield.
 
 
 class System(NamedTuple):
@@ -171,7 +172,7 @@ def find_islands(system: System) -> None:
             )
     for index in range(tally.equations - 1, -1, -1):
         equation = equations[index]
-        if equation.end > equation.start and equation.weight > 1e-14:
+        if equation.end > equation.start and equation.weight > _NO_WEIGHT:
             island = unknowns[_island_of(unknowns, entries[equation.start].index)]
             equation.following, island.first = island.first, index
 

@@ -25,6 +25,8 @@ from poseblend.scene.maths.vectors import (
 )
 
 BODY_UNKNOWNS = 6
+_LARGEST_PUSH_TURN = 0.5  # Radians in one substep.
+_UNCHANGED = 1e-9  # m/s plus rad/s. A smaller change must not keep a body awake.
 
 
 @inline
@@ -75,9 +77,12 @@ def store_body(unknowns: Unknowns, body: Row, fall: Vec, dt: float) -> None:
     linear = sub(linear, fall)
     if shift != ZERO or turn != ZERO:
         position, rotation = frame(body.frame)
-        put_frame(body.frame, (add_scaled(position, shift, dt), turned(rotation, capped(scaled(turn, dt), 0.5))))
+        put_frame(
+            body.frame,
+            (add_scaled(position, shift, dt), turned(rotation, capped(scaled(turn, dt), _LARGEST_PUSH_TURN))),
+        )
         body.news |= NEW_POSE
-    if body.news & NEW_POSE or distance(linear, vec(body.linear)) + distance(angular, vec(body.angular)) > 1e-9:
+    if body.news & NEW_POSE or distance(linear, vec(body.linear)) + distance(angular, vec(body.angular)) > _UNCHANGED:
         set_velocity(body, linear, capped(angular, FASTEST_SPIN))
         wake(body)
     body.slot = -1

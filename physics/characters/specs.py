@@ -1,13 +1,14 @@
 """The description of a ragdoll. Lengths are metres, in each bone's own axes."""
 
 import math
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, Strict, model_validator
 
 from poseblend.physics.bodies.specs import ALL_GROUPS, Groups
 from poseblend.physics.geometry.specs import Friction
 from poseblend.physics.joints.specs import Range
+from poseblend.physics.specs import MOST_LINKS
 from poseblend.scene.animation.specs import ClipName, Play
 from poseblend.scene.values import (
     IDENTITY,
@@ -26,7 +27,9 @@ from poseblend.scene.values import (
     Vector,
 )
 
-MOST_BODIES = 32
+# What users see. Recordings and .npz files hold indices into this, so only append.
+CharacterState = Literal["animated", "reacting", "fallen", "getting_up"]
+STATES: tuple[CharacterState, ...] = get_args(CharacterState)
 Bone = Annotated[
     Index | Name, Field(description="A bone's index, role or name.", union_mode="left_to_right"), FromArray
 ]
@@ -68,23 +71,36 @@ class RagdollBody(Spec):
 
 
 class GetUpClips(Spec):
+    """Clips that start lying on the floor and end standing. If only one is given, it serves for both."""
+
     face_up: ClipName | None = None
     face_down: ClipName | None = None
 
 
-class RagdollSpec(Spec):
-    """Whatever is left out is worked out from the rig."""
-
-    mass: Annotated[float, Strict(), Field(ge=1e-4, le=1e7)] | None = None
+# A behaviour's options stand here and not in its file, since the API process reads them and must not import Numba.
+class FlinchSpec(Spec):
     fall_speed: Positive = Field(3.0, description="It falls once recent impulses over its mass pass this, in m/s.")
-    fall_distance: Positive | None = Field(None, description="It falls once a hit has its hips this far from the clip.")
-    auto_get_up: Flag = False
-    get_up_clips: GetUpClips | None = None
+    fall_distance: Positive | None = Field(
+        None, description="It falls once a hit has its hips this many metres from the clip."
+    )
+
+
+class GetUpSpec(Spec):
+    auto_get_up: Flag = Field(False, description="Get up half a second after settling.")
+    get_up_clips: GetUpClips | None = Field(None, description="By default the asset's own, if it has any.")
+
+
+class RagdollSpec(GetUpSpec, FlinchSpec):
+    """An actor's ragdoll. Whatever is left out is worked out from the rig."""
+
+    mass: Annotated[float, Strict(), Field(ge=1e-4, le=1e7, description="In kg.")] | None = None
     friction: Friction = 0.8
     group: Groups = 1
     mask: Groups = ALL_GROUPS
-    report_contacts: Flag = False
-    bodies: Annotated[tuple[RagdollBody, ...], Field(min_length=1, max_length=MOST_BODIES)] | None = None
+    report_contacts: Flag = Field(False, description="Give events for its collisions.")
+    bodies: Annotated[tuple[RagdollBody, ...], Field(min_length=1, max_length=MOST_LINKS)] | None = Field(
+        None, description="Capsules, which must form a tree."
+    )
 
 
 class ActorSpec(Play):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from poseblend.physics.bodies.system import BodySystem
-from poseblend.physics.joints.equations import joint_position
+from poseblend.physics.joints.measuring import joint_position
 from poseblend.physics.joints.records import JOINT, KINDS
 from poseblend.physics.joints.specs import AxisJoint, Joint, SpringJoint
 from poseblend.scene.errors import Conflict, Invalid, quoted, unknown

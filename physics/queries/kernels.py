@@ -2,10 +2,11 @@
 
 import math
 
+from poseblend.physics.articulation.records import Links, Ragdolls, capsule
 from poseblend.physics.bodies.proximity import advance, bodies_overlap, cast_at_body, gap_to_capsule
 from poseblend.physics.bodies.records import DYNAMIC, STATIC, Bodies, can_meet
-from poseblend.physics.characters.following import read_shown
-from poseblend.physics.characters.records import Links, Ragdolls, capsule
+from poseblend.physics.characters.animated_pose import read_shown
+from poseblend.physics.characters.records import Characters
 from poseblend.physics.geometry.aabb_tree import next_leaf, next_near
 from poseblend.physics.geometry.distance import on_segment
 from poseblend.scene.graph.records import Nodes
@@ -32,17 +33,17 @@ def _cast_at_capsule(
 
 
 @kernel
-def list_boxes(nodes: Nodes, bodies: Bodies, ragdolls: Ragdolls, boxes: Floats2) -> None:
-    """A box around each row of bodies, and then each row of ragdolls. The bodies' bounds must be up to date."""
+def list_boxes(nodes: Nodes, bodies: Bodies, characters: Characters, boxes: Floats2) -> None:
+    """A box around each row of bodies, and then each row of characters. The bodies' bounds must be up to date."""
     boxes[:, :3] = math.inf
     boxes[:, 3:] = -math.inf
     for row in range(len(bodies)):
         if bodies[row].alive:
             put_at(boxes[row], 0, vec_at(bodies[row].bounds, 0))
             put_at(boxes[row], 3, vec_at(bodies[row].bounds, 3))
-    for row in range(len(ragdolls)):
-        if ragdolls[row].alive:
-            hips, reach = world_frame(nodes, ragdolls[row].hips)[0], ragdolls[row].reach
+    for row in range(len(characters)):
+        if characters[row].alive:
+            hips, reach = world_frame(nodes, characters[row].activation.hips)[0], characters[row].activation.reach
             put_at(boxes[len(bodies) + row], 0, sub(hips, (reach, reach, reach)))
             put_at(boxes[len(bodies) + row], 3, add(hips, (reach, reach, reach)))
 
@@ -54,6 +55,7 @@ def cast(
     order: Ints,
     bodies: Bodies,
     data: Floats,
+    characters: Characters,
     ragdolls: Ragdolls,
     links: Links,
     rays: Floats2,
@@ -83,11 +85,11 @@ def cast(
                     if travelled <= limit:
                         limit, normal, found[index, 0], found[index, 1] = travelled, facing, row, -1
             elif ragdolls[row - len(bodies)].group & mask != 0:
-                ragdoll = ragdolls[row - len(bodies)]
-                read_shown(nodes, ragdoll)
+                character, ragdoll = characters[row - len(bodies)], ragdolls[row - len(bodies)]
+                read_shown(nodes, character)
                 for limb in range(ragdoll.count):
                     link = links[ragdoll.links + limb]
-                    start, end = capsule(link, frame(ragdoll.limbs[limb].shown))
+                    start, end = capsule(link, frame(character.limbs[limb].shown))
                     travelled, facing = _cast_at_capsule(start, end, link.radius + radius, origin, direction, limit)
                     if travelled <= limit:
                         limit, normal, found[index, 0], found[index, 1] = travelled, facing, row - len(bodies), limb
@@ -108,6 +110,7 @@ def find_overlaps(
     order: Ints,
     bodies: Bodies,
     data: Floats,
+    characters: Characters,
     ragdolls: Ragdolls,
     links: Links,
     probes: Bodies,
@@ -131,11 +134,11 @@ def find_overlaps(
                 found[count, 0], found[count, 1] = row, -1
                 count += 1
         elif _meets(probe, ragdolls[row - len(bodies)], as_sensor):
-            ragdoll = ragdolls[row - len(bodies)]
-            read_shown(nodes, ragdoll)
+            character, ragdoll = characters[row - len(bodies)], ragdolls[row - len(bodies)]
+            read_shown(nodes, character)
             for limb in range(ragdoll.count):
                 link = links[ragdoll.links + limb]
-                start, end = capsule(link, frame(ragdoll.limbs[limb].shown))
+                start, end = capsule(link, frame(character.limbs[limb].shown))
                 if gap_to_capsule(probe_data, probe, start, end, link.radius, 0.0) <= 0.0:
                     found[count, 0], found[count, 1] = row - len(bodies), limb
                     count += 1

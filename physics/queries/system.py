@@ -8,14 +8,14 @@ import numpy as np
 from poseblend.physics.bodies.proximity import update_bounds
 from poseblend.physics.bodies.records import BODY
 from poseblend.physics.bodies.system import BodySystem
-from poseblend.physics.characters.records import MOST_LINKS
-from poseblend.physics.characters.system import RagdollSystem
+from poseblend.physics.characters.system import CharacterSystem
 from poseblend.physics.geometry.aabb_tree import box_tree
 from poseblend.physics.geometry.packing import packed_geometry
 from poseblend.physics.geometry.solid import solid_of
 from poseblend.physics.geometry.specs import Collider
 from poseblend.physics.queries.kernels import cast, find_overlaps, keep_passers, list_boxes
 from poseblend.physics.queries.specs import Overlap, Ray
+from poseblend.physics.specs import MOST_LINKS
 from poseblend.scene.events import Record
 from poseblend.scene.kernel import Array
 from poseblend.scene.maths.poses import chain
@@ -25,15 +25,15 @@ Part = tuple[int, int]  # The row of a body and -1, or the row of a ragdoll and 
 
 
 class Queries:
-    def __init__(self, bodies: BodySystem, ragdolls: RagdollSystem, moment: Callable[[], object]) -> None:
+    def __init__(self, bodies: BodySystem, characters: CharacterSystem, moment: Callable[[], object]) -> None:
         """`moment` changes whenever anything may have moved."""
-        self._bodies, self._ragdolls = bodies, ragdolls
+        self._bodies, self._characters = bodies, characters
         self._tree = Derived(moment, self._build_tree)
         self._fast = Derived(moment, lambda: np.flatnonzero(bodies.table.rows["sweeping"]))
 
     def describe(self, part: Part) -> dict[str, Any]:
         if part[1] >= 0:
-            return self._ragdolls.describe_limb(*part)
+            return self._characters.describe_limb(*part)
         return {"node": self._bodies.label(part[0]), "actor": None, "bone": None, "bone_index": None}
 
     def cast(self, rays: Sequence[Ray]) -> list[Record | None]:
@@ -64,12 +64,12 @@ class Queries:
         return inside + [(body, -1) for body in passed]
 
     def _overlaps(self, probes: Array, index: int, data: Array, as_sensor: bool) -> list[Part]:
-        found = np.empty((len(self._bodies.table.rows) + MOST_LINKS * len(self._ragdolls.table.rows), 2), np.int64)
+        found = np.empty((len(self._bodies.table.rows) + MOST_LINKS * len(self._characters.table.rows), 2), np.int64)
         count = find_overlaps(*self._everything(), probes, index, data, as_sensor, found)
         return sorted(((row, limb) for row, limb in found[:count].tolist()), key=lambda part: (part[1] >= 0, part))
 
-    def _everything(self) -> tuple[Array, Array, Array, Array, Array, Array, Array]:
-        bodies, ragdolls = self._bodies, self._ragdolls
+    def _everything(self) -> tuple[Array, Array, Array, Array, Array, Array, Array, Array]:
+        bodies, ragdolls = self._bodies, self._characters.ragdolls
         tree, order = self._tree.get()
         return (
             bodies.nodes(),
@@ -77,13 +77,14 @@ class Queries:
             order,
             bodies.table.rows,
             bodies.geometry.data,
+            self._characters.table.rows,
             ragdolls.table.rows,
             ragdolls.links.data,
         )
 
     def _build_tree(self) -> tuple[Array, Array]:
-        bodies, ragdolls = self._bodies.table.rows, self._ragdolls.table.rows
-        boxes = np.empty((len(bodies) + len(ragdolls), 6))
+        bodies, characters = self._bodies.table.rows, self._characters.table.rows
+        boxes = np.empty((len(bodies) + len(characters), 6))
         update_bounds(bodies)
-        list_boxes(self._bodies.nodes(), bodies, ragdolls, boxes)
+        list_boxes(self._bodies.nodes(), bodies, characters, boxes)
         return box_tree(boxes)

@@ -10,11 +10,13 @@ import math
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, ValidationError
 
+from poseblend.physics.snapshots.contents import VERSION, Column, Contents
+from poseblend.physics.snapshots.migration import migrate
 from poseblend.physics.specs import WorldSpec
 from poseblend.scene.arguments import FilePath
 from poseblend.scene.assets.asset import Asset
@@ -26,39 +28,9 @@ from poseblend.scene.files import read_file, write_whole
 from poseblend.scene.kernel import Array
 from poseblend.scene.limits import DEFAULT_LIMITS, Limits
 from poseblend.scene.listing import Listed
-from poseblend.scene.values import Index, describe_faults
+from poseblend.scene.values import describe_faults
 
-VERSION = 1
 _INDEX = "snapshot.json"
-
-
-class Column(BaseModel):
-    type: Literal["|b1", "|i1", "|u1", "<i4", "<i8", "<f8"]
-    shape: list[Index] = Field(max_length=4)
-
-
-class StoredTable(BaseModel):
-    """Rows that have equal descriptions share one entry of `specs`."""
-
-    columns: dict[str, Column]
-    specs: list[Any]
-    spec_of_row: dict[int, Index]
-
-
-class Contents(BaseModel):
-    format: Literal["poseblend-snapshot"] = "poseblend-snapshot"
-    version: int = VERSION
-    world: WorldSpec
-    step: int = Field(ge=0, lt=2**53)
-    tick: int = Field(0, ge=0, lt=2**53)
-    checksum: str
-    shaken: bool
-    counters: dict[str, Index]
-    queued: list[dict[str, Any]]
-    touching: dict[str, dict[str, Any]]
-    inside: dict[str, dict[str, Any]]
-    assets: dict[str, AssetOptions]
-    tables: dict[str, StoredTable]
 
 
 class _Header(BaseModel):
@@ -150,15 +122,15 @@ class Snapshot(Listed):
             raise damaged(describe_faults(error.errors())) from None
         except (KeyError, *ZIP_FAULTS) as error:
             raise damaged(error) from None
-        return cls(
-            contents,
-            columns,
-            {key: _read_asset(key, options, files, limits, find_asset) for key, options in contents.assets.items()},
-        )
+        assets = {key: _read_asset(key, options, files, limits, find_asset) for key, options in contents.assets.items()}
+        try:
+            return cls(*migrate(contents, columns, assets), assets)
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise damaged(error) from None
 
 
 def _read_index(data: bytes) -> Contents:
-    if (version := _Header.model_validate_json(data).version) != VERSION:
+    if (version := _Header.model_validate_json(data).version) not in range(1, VERSION + 1):
         raise Invalid(
             "unsupported_version",
             f"The snapshot is of version {version}, and this poseblend reads up to {VERSION}. Upgrade it.",

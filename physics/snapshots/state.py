@@ -9,7 +9,8 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from poseblend.physics.simulation import Simulation
-from poseblend.physics.snapshots.file import Column, Contents, Snapshot, StoredTable, damaged
+from poseblend.physics.snapshots.contents import Column, Contents, StoredTable
+from poseblend.physics.snapshots.file import Snapshot, damaged
 from poseblend.physics.snapshots.validation import check_tables
 from poseblend.scene.errors import LimitExceeded
 from poseblend.scene.events import Event
@@ -17,13 +18,13 @@ from poseblend.scene.kernel import Array
 from poseblend.scene.storage.table import Table
 
 # Worked out again before they are next read, so not worth storing.
-_SCRATCH = {"world", "basis", "bounds", "scratch", "limbs.subtree", "limbs.shown"}
+_SCRATCH = {"world", "basis", "bounds", "values", "limbs.scratch", "limbs.shown"}
 
 
 def capture(simulation: Simulation) -> Snapshot:
     """This reads arrays only, so it does not disturb the simulation."""
     columns = {
-        name: {key: np.ascontiguousarray(values).copy() for key, values in _columns(table.rows) if key not in _SCRATCH}
+        name: {key: np.ascontiguousarray(values).copy() for key, values in _columns(table.rows)}
         for name, table in simulation.tables().items()
     }
     assets = dict(sorted(simulation.scene.actors.assets.items()))
@@ -72,6 +73,8 @@ def put_back(simulation: Simulation, snapshot: Snapshot) -> None:
 
 def _columns(rows: Array, prefix: str = "") -> Iterator[tuple[str, Array]]:
     for name in rows.dtype.names or ():
+        if prefix + name in _SCRATCH:
+            continue
         if rows[name].dtype.names:
             yield from _columns(rows[name], f"{prefix}{name}.")
         else:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from poseblend.physics.bodies.specs import BODY_TYPES
-from poseblend.physics.characters.records import STATES
+from poseblend.physics.characters.states import STATE_NAMES
 from poseblend.physics.joints.records import KINDS
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.authority import AUTHORITIES
@@ -22,19 +22,27 @@ _REFERENCES = [
     ("joints", "first", "bodies", True),
     ("joints", "second", "bodies", False),
     *(
-        (f"{kind}_players", end, f"{kind}_layers", False)
+        (f"{kind}_{table}", name, f"{kind}_{target}", optional)
         for kind in ("actor", "keyframe")
-        for end in ("oldest", "newest")
+        for table, name, target, optional in (
+            ("players", "base", "layers", False),
+            ("players", "queued", "playbacks", True),
+            ("layers", "above", "layers", True),
+            ("layers", "oldest", "playbacks", False),
+            ("layers", "newest", "playbacks", False),
+            ("playbacks", "newer", "playbacks", True),
+        )
     ),
-    *((f"{kind}_layers", "newer", f"{kind}_layers", True) for kind in ("actor", "keyframe")),
 ]
-_ON_NODES = ("intents", "actors", "actor_players", "keyframe_players", "network", "motions", "constraints", "ragdolls")
+_ON_NODES = (
+    "intents", "actors", "actor_players", "keyframe_players", "network", "motions", "constraints", "characters",
+)  # fmt: skip
 _CHOICES = [
     ("nodes", "authority", 0, AUTHORITIES),
     ("bodies", "type", 0, BODY_TYPES),
     ("bodies", "next_type", -1, BODY_TYPES),
     ("joints", "kind", 0, KINDS),
-    ("ragdolls", "state", 0, STATES),
+    ("characters", "state", 0, STATE_NAMES),
 ]
 
 
@@ -74,15 +82,11 @@ def check_tables(loaded: Loaded, assets: dict[str, Asset], limits: Limits | None
     _require(set(loaded["actors"][1].values()) <= assets.keys(), "an actor's asset is missing")
     actors = set(column("actors", "node").tolist())
     _require(
-        actors == set(column("actor_players", "node").tolist()) >= set(column("ragdolls", "node").tolist()),
+        actors == set(column("actor_players", "node").tolist()) >= set(column("characters", "node").tolist()),
         "an actor is incomplete",
     )
     for kind in ("actor", "keyframe"):
-        _check_layers(
-            column(f"{kind}_players", "oldest").tolist(),
-            column(f"{kind}_players", "newest").tolist(),
-            loaded[f"{kind}_layers"][0],
-        )
+        _check_players(*(loaded[f"{kind}_{table}"][0] for table in ("players", "layers", "playbacks")))
     if limits:
         for table in ("nodes", "bodies", "joints", "ragdolls"):
             ground = (column("bodies", "node") < 0).sum() if table == "bodies" else 0
@@ -90,13 +94,27 @@ def check_tables(loaded: Loaded, assets: dict[str, Asset], limits: Limits | None
         limits.check("max_depth", depths.max())
 
 
-def _check_layers(oldest: list[int], newest: list[int], layers: Array) -> None:
-    seen, newer = set(), layers["newer"].tolist()
-    for layer, last in zip(oldest, newest, strict=True):
+def _check_players(players: Array, layers: Array, playbacks: Array) -> None:
+    """Each layer and each playback must be in exactly one place, and each list must end where it says."""
+    above, oldest, newest = (layers[name].tolist() for name in ("above", "oldest", "newest"))
+    newer = playbacks["newer"].tolist()
+    free_layers, free_playbacks = (set(np.flatnonzero(table["alive"]).tolist()) for table in (layers, playbacks))
+
+    def take(free: set[int], row: int) -> None:
+        _require(row in free, "its clips are tangled")
+        free.remove(row)
+
+    for layer, queued in players[["base", "queued"]][players["alive"]].tolist():
+        if queued >= 0:
+            take(free_playbacks, queued)
         while layer >= 0:
-            _require(layer not in seen and (newer[layer] < 0) == (layer == last), "its clips are tangled")
-            seen.add(layer)
-            layer = newer[layer]
+            take(free_layers, layer)
+            playback = oldest[layer]
+            while playback >= 0:
+                take(free_playbacks, playback)
+                _require((newer[playback] < 0) == (playback == newest[layer]), "its clips are tangled")
+                playback = newer[playback]
+            layer = above[layer]
 
 
 def _require(holds: object, otherwise: str) -> None:

@@ -1,1 +1,1 @@
-"""Clips, their players, and actors."""
+"""Actors, their players, and the pose pipeline: advance, sample, blend, root travel, write."""

@@ -5,28 +5,23 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from poseblend.scene.anatomy.figure import figure_of, natural_scale
-from poseblend.scene.animation.animator import Animator, Playable, flat
-from poseblend.scene.animation.root_motion import RootPath
-from poseblend.scene.animation.specs import Play
+from poseblend.scene.animation.animator import Animator, Binding
+from poseblend.scene.animation.clips import ActorClip, carrier_space, carriers_of, playable, posed, root_path_of
+from poseblend.scene.animation.playbacks import Playable
+from poseblend.scene.animation.specs import Play, check_play
 from poseblend.scene.assets.asset import Asset
-from poseblend.scene.assets.clip import Clip
 from poseblend.scene.errors import Conflict, Invalid, NotFound, quoted, unknown
 from poseblend.scene.events import Event
 from poseblend.scene.graph.records import ANIMATION
 from poseblend.scene.graph.transform import given_pose
 from poseblend.scene.kernel import Array
-from poseblend.scene.maths.decomposition import decompose
-from poseblend.scene.maths.poses import NO_FRAME, Frame, frame
+from poseblend.scene.maths.poses import flat
 from poseblend.scene.storage.table import Attachments, record
 
 if TYPE_CHECKING:
     from poseblend.scene.state import SceneState
 
 ACTOR = record(node=int)
-
-
-class _Layer(Play):
-    pose: tuple[float, ...] | None = None  # Stands in for the clip.
 
 
 class Actors:
@@ -39,7 +34,7 @@ class Actors:
         self._scene, self._graph = scene, scene.graph
         self.assets: dict[str, Asset] = {}
         self.table: Attachments[str] = Attachments(scene.graph.journal, ACTOR, str)
-        self.animator = Animator(scene.graph, _Layer, self._playable, self._bindings)
+        self.animator = Animator(scene.graph, ActorClip, self.playable, self._binding)
         self._unbound: dict[int, None] = {}
 
     def create(
@@ -67,9 +62,8 @@ class Actors:
             graph.nodes.edit_many(np.array(list(rows.values())[1:]), authority=ANIMATION)
             graph.journal.put(self.assets, asset.id, asset)
             self.table.attach(actor, asset.id)
-            space, scale = _carrier_space(upright)
-            self.animator.add(actor, space=flat(space), space_scale=scale)
-            self.play(actor, play)
+            space, scale = carrier_space(upright)
+            self.animator.add(actor, self.clip_for(actor, play), space=flat(space), space_scale=scale)
             self.animator.show_now(actor)
             graph.nodes.edit_many(np.array(list(rows.values())), moved_at=-1)  # It was never at rest.
         return actor
@@ -101,28 +95,45 @@ class Actors:
         actor_id, rows = self._graph.id_of(actor), self._graph.rows
         return np.array([rows.get(f"{actor_id}.{index}", -1) for index in range(len(self.asset_of(actor).names))])
 
-    def play(self, actor: int, spec: Play, travel: Frame | None = None, time: float | None = None) -> None:
-        self.animator.play(actor, _Layer(**dict(self.resolved(actor, spec))), travel, time)
+    def clip_for(self, actor: int, spec: Play) -> ActorClip:
+        """The same options, with the clip named by its source and its index."""
+        source = self.table.specs[self.table.by_node[actor]]
+        index = None if spec.clip is None else self.assets[source].clip_index(spec.clip)
+        return ActorClip.model_construct(**{**dict(spec), "source": source, "clip": index})
 
-    def hold_pose(self, actor: int) -> None:
-        """Play the pose that the bones have now, so that a clip can fade in from it."""
+    def still_pose(self, actor: int) -> ActorClip:
+        """The pose that the bones have now, as something to play."""
         pose = self._graph.nodes.rows["local"][self.bone_rows(actor)]
-        self.animator.play(actor, _Layer(pose=pose.ravel().tolist()), NO_FRAME)
-        self.animator.edit_player(actor)["jumped"] = False
+        return self.clip_for(actor, Play()).model_copy(update={"pose": tuple(pose.ravel().tolist())})
 
-    def playing(self, actor: int) -> Play:
-        return Play.model_construct(**self.animator.current(actor)[0].model_dump(exclude={"pose"}))
+    def play(self, actor: int, spec: Play) -> None:
+        self.animator.play(actor, self.clip_for(actor, spec))
 
-    def resolved(self, actor: int, spec: Play) -> Play:
-        """The same, with its clip given by index."""
-        return (
-            spec if spec.clip is None else spec.model_copy(update={"clip": self.asset_of(actor).clip_index(spec.clip)})
+    def adjust(self, actor: int, changes: dict[str, Any]) -> None:
+        """Change some options of the user's clip."""
+        options = check_play({**dict(self.playing(actor)), "fade": 0.0, **changes})
+        self.animator.adjust(
+            actor, self.animator.playbacks.specs[self.animator.own(actor)].model_copy(update=dict(options))
         )
 
+    def playing(self, actor: int) -> Play:
+        """What the user last asked for, whether or not it shows."""
+        spec = self.animator.playbacks.specs[self.animator.own(actor)]
+        return Play.model_construct(**{name: getattr(spec, name) for name in Play.model_fields})
+
     def clip_label(self, actor: int) -> str | int | None:
-        """The name of the clip that is playing, or its index if it has none."""
-        index = self.animator.current(actor)[0].clip
-        return None if index is None else self.asset_of(actor).clips[int(index)].name or index
+        """The name of the clip that shows, or its index if it has none."""
+        spec = self.animator.playbacks.specs[self.animator.shown(actor)]
+        return None if spec.clip is None else self.assets[spec.source].clips[spec.clip].name or spec.clip
+
+    def clip_time(self, actor: int) -> float:
+        return float(self.animator.playbacks[self.animator.shown(actor)]["time"])
+
+    def playable(self, actor: int, spec: ActorClip) -> Playable:
+        source = self.assets[spec.source].upright
+        if source.names != self.asset_of(actor).names:
+            raise Invalid("invalid_value", "That clip is of another skeleton. Play one of the actor's own.")
+        return playable(source, spec.clip) if spec.pose is None else posed(source, spec.clip, spec.pose)
 
     def advance(self, dt: float) -> list[Event]:
         for actor in sorted(self._unbound.keys() & self.table.by_node.keys()):
@@ -148,14 +159,9 @@ class Actors:
     def restored(self) -> None:
         self.animator.restored()
 
-    def _playable(self, actor: int, spec: _Layer) -> Playable:
-        found = playable(self.asset_of(actor), spec.clip)
-        if spec.pose is None:
-            return found
-        return Playable(Clip(None, 0.0, (), np.reshape(spec.pose, found.clip.rest.shape)), found.root)
-
-    def _bindings(self, actor: int) -> tuple[Array, list[int]]:
-        return self.bone_rows(actor), _carriers(self.asset_of(actor))
+    def _binding(self, actor: int) -> Binding:
+        asset = self.asset_of(actor)
+        return Binding(self.bone_rows(actor), carriers_of(asset), root_path_of(asset))
 
 
 def scale_for(asset: Asset, height: float | None) -> float:
@@ -183,34 +189,3 @@ def find_bone(asset: Asset, bone: int | str, roles: dict[str, int]) -> int:
             "ambiguous_bone", f"Several bones are named {quoted(bone)}. Give one of these indices: {joints[:20]}."
         )
     return joints[0]
-
-
-def playable(asset: Asset, clip_name: str | int | None) -> Playable:
-    index = None if clip_name is None else asset.clip_index(clip_name)
-    if (Playable, index) not in asset.derived:
-        clip, figure = asset.skeleton.rest_clip if index is None else asset.clips[index], figure_of(asset)
-        candidates = list(asset.tree.lineage(figure.roles["hips"]))[::-1] if figure.roles else _carriers(asset)
-        asset.derived[Playable, index] = Playable(clip, RootPath(clip, asset.tree, candidates, figure.height))
-    found: Playable = asset.derived[Playable, index]
-    return found
-
-
-def _carriers(asset: Asset) -> list[int]:
-    """The nodes that root motion moves: the tops of a skeleton, or else the highest node that any clip moves."""
-    if _carriers not in asset.derived:
-        tree, roles = asset.tree, figure_of(asset).roles
-        if roles:
-            joints = asset.skeleton.joints | {roles["hips"]}
-            carriers = [top for top in tree.levels[0] if not joints.isdisjoint(tree.subtree(top))]
-        else:
-            moved = {(track.path, track.node) for clip in asset.clips for track in clip.tracks if track.varies}
-            ranked = [node for path in (0, 1) for node in tree.order if (path, node) in moved]
-            carriers = (ranked or tree.order)[:1]
-        asset.derived[_carriers] = carriers
-    return list(asset.derived[_carriers])
-
-
-def _carrier_space(asset: Asset) -> tuple[Frame, float]:
-    parent = int(asset.tree.parents[_carriers(asset)[0]])
-    values = decompose(asset.tree.matrices(asset.skeleton.rest)[parent] if parent >= 0 else np.eye(4))[0].tolist()
-    return frame(values), values[8] or 1.0

@@ -1,204 +1,273 @@
-"""Clip players: their layers, crossfades and root motion."""
+"""Clip players: what each one plays, on which layer."""
 
 import itertools
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Iterator
+from typing import Any, Generic, NamedTuple
 
 import numpy as np
 
-from poseblend.scene.animation.playing import BINDING, LAYER, PLAYER, advance_players
-from poseblend.scene.animation.root_motion import RootPath
-from poseblend.scene.animation.specs import Playback
-from poseblend.scene.assets.clip import Clip
-from poseblend.scene.errors import Invalid
+from poseblend.scene.animation.pipeline import run_players
+from poseblend.scene.animation.playbacks import P, Playable, PlaybackTable
+from poseblend.scene.animation.records import BINDING, LAYER, PLAYER
 from poseblend.scene.graph.hierarchy import Hierarchy
-from poseblend.scene.graph.records import MOST_CROSSFADES
+from poseblend.scene.graph.records import ARC_SLOTS
 from poseblend.scene.kernel import Array, Row
-from poseblend.scene.maths.poses import NO_FRAME, Frame, frame
+from poseblend.scene.maths.poses import NO_FRAME, Frame, flat
 from poseblend.scene.maths.vectors import progress, smoothstep
 from poseblend.scene.storage.pool import Pool
 from poseblend.scene.storage.table import Attachments, Table
 
-P = TypeVar("P", bound=Playback)
+_MOST_CROSSFADES = 8  # In one layer.
 
 
-def flat(value: Frame) -> tuple[float, ...]:
-    return (*value[0], *value[1])
+class Binding(NamedTuple):
+    """How a player's clips map onto the scene. Nodes go by their index in those clips."""
 
-
-@dataclass(frozen=True)
-class Playable:
-    clip: Clip
-    root: RootPath
+    rows: Array  # The row of each node, or -1.
+    carried: list[int]  # The nodes that root motion moves.
+    root_path: list[int]  # From the top down to the root bone.
 
 
 class Animator(Generic[P]):
-    """A player belongs to a node. `resolve` gives the clip for a node's spec.
-
-    `bind` gives the row of each node of those clips, or -1, and the indices of the ones that root motion carries.
-    """
+    """A player belongs to a node, and everything here names it by that node's row."""
 
     def __init__(
         self,
         graph: Hierarchy,
         spec_type: type[P],
         resolve: Callable[[int, P], Playable],
-        bind: Callable[[int], tuple[Array, list[int]]],
+        bind: Callable[[int], Binding],
     ) -> None:
-        self._graph, self._resolve, self._bind = graph, resolve, bind
-        still = flat(NO_FRAME)
+        self._graph, self._bind = graph, bind
         self.players: Attachments[None] = Attachments(
-            graph.journal, PLAYER, oldest=-1, newest=-1, space=still, space_scale=1.0
+            graph.journal, PLAYER, base=-1, queued=-1, space=flat(NO_FRAME), space_scale=1.0
         )
-        self.layers: Table[P] = Table(graph.journal, LAYER, spec_type, newer=-1, travel=still, lap=still)
-        self._clips = Pool(np.float64, self._link_clips)
+        self.layers: Table[None] = Table(graph.journal, LAYER, above=-1, oldest=-1, newest=-1)
+        self.playbacks = PlaybackTable(graph.journal, spec_type, resolve, self._link_clips)
         self._bindings = Pool(BINDING, self._link_bindings)
-        self._poses = np.empty((2, 1, 10))
+        self._poses, self._scratch = np.empty((0, 10)), np.empty((2, 1, 10))
 
-    def add(self, node: int, **values: Any) -> None:
-        self.players.attach(node, **values)
+    def tables(self, prefix: str) -> dict[str, Table[Any]]:
+        return {
+            f"{prefix}_players": self.players,
+            f"{prefix}_layers": self.layers,
+            f"{prefix}_playbacks": self.playbacks,
+        }
+
+    def add(self, node: int, spec: P, **values: Any) -> None:
+        playback = self.playbacks.start(node, spec)
+        self.players.attach(node, base=self.layers.add(oldest=playback, newest=playback), jumped=True, **values)
         self.rebind(node)
 
     def remove(self, node: int) -> None:
         if node in self.players.by_node:
-            for layer in self._layers_of(self.player(node)):
+            for playback in list(self._playbacks_of(node)):
+                self.playbacks.remove(playback)
+            for layer in self._layers_of(node):
                 self.layers.remove(layer)
             self.players.detach(node)
 
-    def player(self, node: int) -> Row:
-        return self.players[self.players.by_node[node]]
-
-    def edit_player(self, node: int) -> Row:
-        return self.players.edit(self.players.by_node[node])
-
-    def current(self, node: int) -> tuple[P, Row]:
-        """The spec and the row of the newest layer."""
-        newest = int(self.player(node)["newest"])
-        return self.layers.specs[newest], self.layers[newest]
-
     def rebind(self, node: int) -> None:
-        (rows, carried), player = self._bind(node), self.edit_player(node)
+        (rows, carried, root_path), player = self._bind(node), self._edit(node)
         bindings = np.zeros(len(rows), BINDING)
         bindings["row"], bindings["index"], bindings["carried"][carried] = rows, np.arange(len(rows)), True
-        bindings = bindings[np.argsort(rows)][(rows < 0).sum() :]
-        player["bindings"], player["size"] = self._bindings.place(bindings), len(bindings)
-        if len(rows) > self._poses.shape[1]:
-            self._poses = np.empty((2, len(rows), 10))
+        bound = np.argsort(rows)[(rows < 0).sum() :]
+        # The pose buffer is laid out as the bindings are, and needs a place for each node, bound or not.
+        player["bindings"] = self._bindings.place(bindings[[*bound, *root_path, *np.flatnonzero(rows < 0)]])
+        player["size"], player["root_depth"] = len(bound), len(root_path)
+        if len(rows) > self._scratch.shape[1]:
+            self._scratch = np.empty((2, len(rows), 10))
 
-    def root_now(self, node: int) -> Frame:
-        """Where the root of the clip that is playing has got to, in the player's space."""
-        spec, layer = self.current(node)
-        return self._resolve(node, spec).root.at(float(layer["time"]), frame(layer["travel"].tolist()))
+    def own(self, node: int) -> int:
+        """The playback that the user last asked for, even if it is waiting."""
+        player = self._player(node)
+        return int(player["queued"] if player["queued"] >= 0 else self.layers[player["base"]]["newest"])
 
-    def play(self, node: int, spec: P, travel: Frame | None = None, time: float | None = None) -> None:
-        """Start a clip. Unless `travel` places it, it goes on from where the last one had got to."""
-        playable = self._resolve(node, spec)
-        start, end = span_of(spec, playable.clip)
-        if time is None:
-            time = end if spec.speed < 0 else start
-        old = self._layers_of(self.player(node))
-        if travel is None:
-            travel = self._carried_travel(node, playable.root, time) if old else NO_FRAME
-        fade = spec.fade if old else 0.0
-        kept = self._still_heard(old) if fade else []
-        layer = self.layers.add(
-            spec,
-            data=self._clips.place(playable.clip.packed),
-            arc=min(set(range(MOST_CROSSFADES)) - set(self.layers.rows["arc"][kept[1:]].tolist())),
-            loop=spec.loop,
-            speed=spec.speed,
-            time=time,
-            start=start,
-            end=end,
-            fade_duration=fade,
-            travel=flat(travel),
-            lap=flat(playable.root.lap(start, end, spec.root_motion)),
-        )
-        for each in old:
-            if each not in kept:
-                self.layers.remove(each)
-        for older, newer in itertools.pairwise([*kept, layer]):
-            self.layers.edit(older)["newer"] = newer
-        player = self.edit_player(node)
-        player["oldest"], player["newest"], player["jumped"] = kept[0] if kept else layer, layer, not kept
+    def shown(self, node: int) -> int:
+        """The playback that shows, or is on its way to."""
+        base = self.layers[self._player(node)["base"]]
+        is_covered = base["above"] >= 0 and not self.layers[base["above"]]["leaving"]
+        return int((self.layers[base["above"]] if is_covered else base)["newest"])
+
+    def is_covered(self, node: int) -> bool:
+        return bool(self.shown(node) != self.layers[self._player(node)["base"]]["newest"])
+
+    def play(self, node: int, spec: P) -> None:
+        """Start a clip on the base layer, from where the last one had got to."""
+        with self._graph.journal.transaction():
+            playback = self.playbacks.start(node, spec)
+            if self._player(node)["defers"]:
+                self._queue(node, playback)
+            else:
+                self._begin(node, playback)
+
+    def adjust(self, node: int, spec: P) -> None:
+        """Give the user's clip other options. Its time, its travel and the fades that are under way go on."""
+        playbacks, player, last = self.playbacks, self._player(node), self.own(node)
+        with self._graph.journal.transaction():
+            if spec.fade or player["defers"]:
+                playback = playbacks.start(node, spec, float(playbacks[last]["time"]))
+                playbacks[playback]["travel"] = playbacks[last]["travel"]
+                playbacks[playback]["ended"] = playbacks[last]["ended"]
+                playbacks[playback]["carries_on"] = spec.root_motion != "none" and playbacks.travels(node, last)
+                if player["defers"]:
+                    self._queue(node, playback)
+                else:
+                    self._push(node, int(player["base"]), playback)
+            else:
+                playbacks.edit(last)
+                playbacks.set_spec(last, spec)
+                playbacks.link(node, last)
+                self._edit(node)["jumped"] |= playbacks.keep_in_span(last)
+
+    def defer(self, node: int) -> None:
+        """Until `resume`, a clip that is played waits."""
+        self._edit(node)["defers"] = True
+
+    def pause(self, node: int) -> None:
+        """Hold the pose too."""
+        player = self._edit(node)
+        player["defers"] = player["paused"] = True
+
+    def cover(self, node: int, pose: P, spec: P, time: float, travel: Frame) -> None:
+        """On an exclusive layer, cut to a still `pose` and fade from it into a clip. The base layer waits under it."""
+        base, player = self.layers.edit(int(self._player(node)["base"])), self._edit(node)
+        player["defers"], player["paused"] = True, False
+        if base["above"] >= 0:
+            for playback in self._stack(int(base["above"])):
+                self.playbacks.remove(playback)
+            self.layers.remove(int(base["above"]))
+        still = self.playbacks.start(node, pose)
+        layer = self.layers.add(exclusive=True, oldest=still, newest=still)
+        self.layers[player["base"]]["above"] = layer
+        playback = self.playbacks.start(node, spec, time)
+        self.playbacks[playback]["travel"], self.playbacks[playback]["carries_on"] = flat(travel), True
+        self._push(node, layer, playback)
+
+    def uncover(self, node: int, time: float, travel: Frame, fade: float) -> None:
+        """Fade the exclusive layer out, and go on with the user's clip from this time and place."""
+        own, player = self.own(node), self._edit(node)
+        base, above = int(player["base"]), int(self.layers[player["base"]]["above"])
+        self._relink(base, [own])
+        self._relink(above, [int(self.layers[above]["newest"])])
+        playback, layer = self.playbacks.edit(own), self.layers.edit(above)
+        playback["time"], playback["travel"], playback["fade_duration"] = time, flat(travel), 0.0
+        layer["leaving"] = layer["carries_on"] = True
+        layer["arc"], layer["fade_time"], layer["fade_duration"] = self._free_arc(node), 0.0, fade
+        player["queued"], player["defers"], player["paused"] = -1, False, False
+
+    def resume(self, node: int) -> None:
+        """Go on, in a player that is not covered."""
+        player = self._edit(node)
+        queued, player["queued"], player["defers"], player["paused"] = int(player["queued"]), -1, False, False
+        if queued >= 0:
+            self.playbacks.edit(queued)
+            self._begin(node, queued)
 
     def show_now(self, node: int) -> None:
         """Write one player's pose without moving its time."""
-        row = self.players.by_node[node]
-        layer = self.current(node)[1]
+        row, playback = self.players.by_node[node], self.playbacks.edit(self.own(node))
         self.players.edit(row)
         self._run(self.players.rows[row : row + 1], 0.0)
-        layer["ended"] = False
+        playback["ended"] = False
 
     def advance(self, dt: float) -> list[int]:
         """Gives the nodes whose clips ended."""
         if not self.players.count:
             return []
-        self._clips.tidy()
+        self.playbacks.clips.tidy()
         self._bindings.tidy()
         return [int(self.players[row]["node"]) for row in self._run(self.players.rows, dt)]
 
     def restored(self) -> None:
-        self._clips.rebuild()
+        self.playbacks.clips.rebuild()
         self._bindings.rebuild()
 
     def _run(self, players: Array, dt: float) -> list[int]:
-        graph, ended = self._graph, np.empty(len(players), np.int64)
-        count = advance_players(
-            graph.nodes.rows, graph.intents.rows, players, self.layers.rows,
-            self._clips.data, self._bindings.data, dt, self._poses[0], self._poses[1], graph.tick, ended,
+        graph, bindings, ended = self._graph, self._bindings.data, np.empty(len(players), np.int64)
+        if len(self._poses) < len(bindings):
+            self._poses = np.empty((len(bindings), 10))
+        count = run_players(
+            graph.nodes.rows, graph.intents.rows, players, self.layers.rows, self.playbacks.rows,
+            self.playbacks.clips.data, bindings, self._poses, self._scratch[0], self._scratch[1], dt, graph.tick, ended,
         )  # fmt: skip
         return list(ended[:count].tolist())
 
-    def _layers_of(self, player: Row) -> list[int]:
-        layers, index = [], int(player["oldest"])
-        while index >= 0:
-            layers.append(index)
-            index = int(self.layers[index]["newer"])
-        return layers
+    def _player(self, node: int) -> Row:
+        return self.players[self.players.by_node[node]]
 
-    def _still_heard(self, layers: list[int]) -> list[int]:
-        """The layers that show. If that leaves no room for another, the one that shows least goes."""
-        rows = self.layers.rows[layers]
-        shares = [smoothstep(progress(row["fade_time"], row["fade_duration"])) for row in rows]
+    def _edit(self, node: int) -> Row:
+        return self.players.edit(self.players.by_node[node])
+
+    def _queue(self, node: int, playback: int) -> None:
+        player = self._edit(node)
+        if player["queued"] >= 0:
+            self.playbacks.remove(int(player["queued"]))
+        player["queued"] = playback
+
+    def _begin(self, node: int, playback: int) -> None:
+        player = self._player(node)
+        last = int(self.layers[player["base"]]["newest"])
+        self.playbacks.carry_on(node, last, playback, from_anywhere=not player["keeps_unkeyed"])
+        self._push(node, int(player["base"]), playback)
+
+    def _push(self, node: int, layer: int, playback: int) -> None:
+        """Put a playback on top of a layer. If it has no fade, the others go."""
+        fade = self.playbacks.specs[playback].fade
+        kept = self._still_shown(self._stack(layer)) if fade else []
+        self._relink(layer, [*kept, playback])
+        self.playbacks[playback]["arc"], self.playbacks[playback]["fade_duration"] = self._free_arc(node), fade
+        self._edit(node)["jumped"] |= not kept
+
+    def _relink(self, layer: int, stack: list[int]) -> None:
+        """Make these a layer's playbacks, oldest first, and remove those that it had besides."""
+        for playback in sorted(set(self._stack(layer)) - set(stack)):
+            self.playbacks.remove(playback)
+        for older, newer in itertools.pairwise([*stack, -1]):
+            self.playbacks.edit(older)["newer"] = newer
+        row = self.layers.edit(layer)
+        row["oldest"], row["newest"] = stack[0], stack[-1]
+
+    def _still_shown(self, stack: list[int]) -> list[int]:
+        """The playbacks that show. If that leaves no room for another, the one that shows least goes."""
+        shares = [smoothstep(progress(row["fade_time"], row["fade_duration"])) for row in self.playbacks.rows[stack]]
         first = max(index for index, share in enumerate(shares) if share == 1.0 or index == 0)
-        heard, shares = layers[first:], [1.0, *shares[first + 1 :]]
-        if len(heard) > MOST_CROSSFADES:
+        shown, shares = stack[first:], [1.0, *shares[first + 1 :]]
+        if len(shown) > _MOST_CROSSFADES:
             weights = [share * math.prod(1 - later for later in shares[n + 1 :]) for n, share in enumerate(shares)]
-            del heard[weights.index(min(weights))]
-        return heard
+            del shown[weights.index(min(weights))]
+        return shown
 
-    def _carried_travel(self, node: int, root: RootPath, time: float) -> Frame:
-        spec, layer = self.current(node)
-        old, travel = self._resolve(node, spec).root, frame(layer["travel"].tolist())
-        if (
-            spec.root_motion == "none"
-            or not layer["fade_time"]
-            or not (old.travels or (root.travels and travel != NO_FRAME))
-        ):
-            return travel
-        if spec.root_motion == "full":
-            travel = old.turned(travel, float(layer["start"]), float(layer["time"]))
-        return root.placed_over(self.root_now(node)[0], time, travel)
+    def _free_arc(self, node: int) -> int:
+        taken = {int(self.playbacks[playback]["arc"]) for playback in self._playbacks_of(node)}
+        return min(set(range(ARC_SLOTS)) - taken - {int(self.layers[layer]["arc"]) for layer in self._layers_of(node)})
+
+    def _layers_of(self, node: int) -> list[int]:
+        return _linked(self.layers, int(self._player(node)["base"]), "above")
+
+    def _stack(self, layer: int) -> list[int]:
+        return _linked(self.playbacks, int(self.layers[layer]["oldest"]), "newer")
+
+    def _playbacks_of(self, node: int) -> Iterator[int]:
+        for layer in self._layers_of(node):
+            yield from self._stack(layer)
+        if (queued := int(self._player(node)["queued"])) >= 0:
+            yield queued
 
     def _link_clips(self) -> None:
-        for node, row in self.players.by_node.items():
-            for layer in self._layers_of(self.players[row]):
-                self.layers[layer]["data"] = self._clips.place(
-                    self._resolve(node, self.layers.specs[layer]).clip.packed
-                )
+        for node in self.players.by_node:
+            for playback in self._playbacks_of(node):
+                self.playbacks.link(node, playback)
 
     def _link_bindings(self) -> None:
         for node in self.players.by_node:
             self.rebind(node)
 
 
-def span_of(spec: Playback, clip: Clip) -> tuple[float, float]:
-    if spec.start > clip.duration:
-        raise Invalid(
-            "invalid_value",
-            f"start is {spec.start:g} s, but the clip lasts {clip.duration:g} s. Give an earlier start.",
-        )
-    return spec.start, clip.duration if spec.end is None else min(spec.end, clip.duration)
+def _linked(table: Table[Any], row: int, link: str) -> list[int]:
+    rows = []
+    while row >= 0:
+        rows.append(row)
+        row = int(table[row][link])
+    return rows

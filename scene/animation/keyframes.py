@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from poseblend.scene.animation.animator import Animator, Playable
+from poseblend.scene.animation.animator import Animator, Binding
+from poseblend.scene.animation.playbacks import Playable
 from poseblend.scene.animation.root_motion import RootPath
 from poseblend.scene.animation.sampling import CUBIC, LINEAR, ROTATION_PATH, STEP
 from poseblend.scene.animation.specs import Keyframes
@@ -25,20 +26,23 @@ class _Held(Keyframes):
 class KeyframePlayers:
     def __init__(self, graph: Hierarchy) -> None:
         self._graph = graph
-        self.animator = Animator(graph, _Held, _compile, lambda node: (np.array([node]), [0]))
+        self.animator = Animator(graph, _Held, _compile, lambda node: Binding(np.array([node]), [0], [0]))
 
     def play(self, node: int, keyframes: Keyframes | None) -> None:
         if keyframes is None:
             self.animator.remove(node)
             return
         rest = tuple(self._graph.nodes[node]["local"].tolist())
+        spec = _Held(**vars(keyframes), rest=rest)
         with self._graph.journal.transaction():
-            if node not in self.animator.players.by_node:
-                self.animator.add(node, keeps_unkeyed=True)
-                if keyframes.fade:  # With nothing playing, fade in from where the node is.
-                    here = {"time": 0, "position": rest[:3], "rotation": rest[3:7], "scale": rest[7:]}
-                    self.animator.play(node, _Held.model_validate({"keys": [here], "rest": rest}))
-            self.animator.play(node, _Held(**vars(keyframes), rest=rest))
+            if node in self.animator.players.by_node:
+                self.animator.play(node, spec)
+            elif keyframes.fade:  # With nothing playing, fade in from where the node is.
+                here = {"time": 0, "position": rest[:3], "rotation": rest[3:7], "scale": rest[7:]}
+                self.animator.add(node, _Held.model_validate({"keys": [here], "rest": rest}), keeps_unkeyed=True)
+                self.animator.play(node, spec)
+            else:
+                self.animator.add(node, spec, keeps_unkeyed=True)
 
     def advance(self, dt: float) -> list[Event]:
         return [Event(type="clip_ended", node=self._graph.id_of(node)) for node in self.animator.advance(dt)]

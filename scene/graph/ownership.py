@@ -52,7 +52,9 @@ def show(nodes: Nodes, intents: Intents, row: int, value: Pose, tick: int) -> No
 def submit(nodes: Nodes, intents: Intents, row: int, writer: int, value: Pose, tick: int) -> None:
     """Write a local pose as `writer`: to the transform, to the target of a blended node, or nowhere."""
     node = nodes[row]
-    if node.authority == writer or node.in_ragdoll:
+    if node.in_ragdoll:
+        show(nodes, intents, row, mix(value, pose(node.local), node.covered), tick)
+    elif node.authority == writer:
         show(nodes, intents, row, value, tick)
     elif is_heard(nodes, row, writer) and has_target(nodes, intents, row):
         intent = intents[node.intent]

@@ -10,7 +10,7 @@ from poseblend.scene.storage.table import record
 # In the order of `AUTHORITIES`.
 MANUAL, ANIMATION, KINEMATIC, PHYSICS, BLENDED, CONSTRAINT, NETWORK = range(7)
 
-MOST_CROSSFADES = 8
+ARC_SLOTS = 16  # How many crossfades can turn one node at a time.
 
 NODE = record(
     authority=np.uint8,
@@ -28,12 +28,13 @@ NODE = record(
     seen_version=int,
     world_version=int,
     seen_parent_version=int,
+    covered=float,  # How much of a ragdoll's bone an exclusive layer has, such as getting up. Writers get the rest.
     moved_at=int,  # The tick of its last change,
     previous=10,  # and its local pose before that tick.
     local=10,
     world=10,
     basis=9,
-    arcs=(np.uint8, (MOST_CROSSFADES,)),  # Which way round each crossfade that is under way is turning it.
+    arcs=(np.uint8, (ARC_SLOTS,)),  # Which way round each crossfade that is under way is turning it.
 )
 
 # What owners want of a node, as opposed to what it shows: its pose target, and a fade between owners.

@@ -42,6 +42,11 @@ def frame(values: Any) -> Frame:
     return vec_at(values, 0), quat_at(values, 3)
 
 
+def flat(value: Frame) -> tuple[float, ...]:
+    """The seven numbers that a record holds."""
+    return (*value[0], *value[1])
+
+
 @inline
 def put_frame(out: Any, value: Frame) -> None:
     put_at(out, 0, value[0])

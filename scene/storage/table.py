@@ -15,7 +15,12 @@ S = TypeVar("S")
 
 
 def record(**fields: Any) -> np.dtype[Any]:
-    """A row type. A field is `float`, `int`, `bool`, a shape of floats, or a NumPy type with its shape."""
+    """A row type: a `struct` that also says whether its row is in use."""
+    return struct(alive=bool, **fields)
+
+
+def struct(**fields: Any) -> np.dtype[Any]:
+    """A field is `float`, `int`, `bool`, a shape of floats, another struct, or a NumPy type with its shape."""
     kinds: dict[Any, Any] = {float: np.float64, int: np.int64, bool: np.bool_}
 
     def layout(kind: Any) -> Any:
@@ -23,7 +28,7 @@ def record(**fields: Any) -> np.dtype[Any]:
             return np.float64, kind if isinstance(kind, tuple) else (kind,)
         return kinds.get(kind, kind)
 
-    return np.dtype([(name, layout(kind)) for name, kind in {"alive": bool, **fields}.items()], align=True)
+    return np.dtype([(name, layout(kind)) for name, kind in fields.items()], align=True)
 
 
 def _zeros(count: int, dtype: np.dtype[Any]) -> Array:

@@ -115,5 +115,5 @@ def test_a_model_has_the_assets_nodes_first(server, content, tmp_path):
     assert model.names[:count] == tuple(node["name"] for node in asset["nodes"])
     if asset["format"] != "gltf":
         (tmp_path / "model.glb").write_bytes(response.content)
-        assert judge(tmp_path / "model.glb") == [[]] and model.joints == set(range(count))
-        assert np.ptp(model.rest_bounds[:, 1]) == pytest.approx(1.75, rel=0.25)
+        assert judge(tmp_path / "model.glb") == [[]] and model.skeleton.joints == set(range(count))
+        assert np.ptp(model.model.rest_bounds[:, 1]) == pytest.approx(1.75, rel=0.25)

@@ -127,8 +127,8 @@ def test_a_mutated_file_opens_or_is_refused(world):
 def test_a_file_says_its_version_and_a_tiny_one_cannot_claim_much(world):
     files = unpacked(world.snapshot())
     index = json.loads(files["snapshot.json"])
-    with pytest.raises(Invalid, match="version 2"):
-        Snapshot.from_bytes(repacked(files | {"snapshot.json": json.dumps(index | {"version": 2})}))
+    with pytest.raises(Invalid, match="version 3"):
+        Snapshot.from_bytes(repacked(files | {"snapshot.json": json.dumps(index | {"version": 3})}))
     index["tables"]["nodes"]["columns"]["in_ragdoll"]["shape"] = [2**30, 2**30]
     with pytest.raises(PoseblendError, match="max_unpacked_bytes"):
         Snapshot.from_bytes(repacked(files | {"snapshot.json": json.dumps(index)}))

@@ -15,14 +15,14 @@ from poseblend.scene.anatomy.figure import Figure
 from poseblend.scene.anatomy.posed_skeleton import PosedSkeleton
 from poseblend.scene.kernel import Array
 
-_MOST_BODIES = 24
+_MOST_LINKS = 24
 
 
 def generic_drafts(figure: Figure) -> list[Draft]:
     skeleton, hips = figure.skeleton, figure.roles["hips"]
     size = max(skeleton.reach.get(hips, 0.0), 0.5 * figure.height, 1e-6)
     shortest = 0.06 * size
-    while len(parents := _choose(skeleton, hips, shortest)) > _MOST_BODIES:
+    while len(parents := _choose(skeleton, hips, shortest)) > _MOST_LINKS:
         shortest *= 1.15
     flesh = flesh_by_body(skeleton, set(parents))
     floor = min(_far_end(skeleton, bone, parents)[1] for bone in parents)

@@ -12,7 +12,7 @@ from poseblend.physics.characters.building.draft import (
     fit_capsule,
     flesh_by_body,
 )
-from poseblend.physics.characters.specs import MOST_BODIES
+from poseblend.physics.specs import MOST_LINKS
 from poseblend.scene.anatomy.figure import Figure
 from poseblend.scene.anatomy.humanoid import ARM, LEG, SIDES, Humanoid
 from poseblend.scene.anatomy.posed_skeleton import unit
@@ -68,7 +68,7 @@ class HumanoidDrafter:
     def drafts(self) -> list[Draft]:
         limbs = [draft for side in SIDES for parts in (ARM, LEG) for draft in self._limb(side, parts)]
         return [*self._trunk(), *limbs, *stray_drafts(self._figure), *tail_drafts(self._figure, self._pelvis)][
-            :MOST_BODIES
+            :MOST_LINKS
         ]
 
     def _trunk(self) -> list[Draft]:

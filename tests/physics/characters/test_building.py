@@ -186,8 +186,8 @@ def test_a_rig_in_centimetres_gets_the_same_bodies():
         assert_allclose(first, second, atol=1e-5)
     for name in ("mass", "inertia_along", "inertia_across"):
         assert_allclose(
-            centimetres.world._simulation.ragdolls.links_at(0)[name],
-            world._simulation.ragdolls.links_at(0)[name],
+            centimetres.world._simulation.characters.ragdolls.links_at(0)[name],
+            world._simulation.characters.ragdolls.links_at(0)[name],
             rtol=1e-5,
         )
 

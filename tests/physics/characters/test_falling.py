@@ -125,7 +125,8 @@ def test_the_get_up_clip_starts_where_the_body_lies(pitch, clip):
     assert_allclose(place, (3, -2), atol=0.1)
     actor.get_up()
     assert actor.clip == clip
-    (x, _, z), rotation = world._simulation.scene.actors.animator.root_now(actor.node._row)
+    animator = world._simulation.scene.actors.animator
+    (x, _, z), rotation = animator.playbacks.root_bone(actor.node._row, animator.shown(actor.node._row))
     assert_allclose((x, z), place, atol=0.02)
     x, _, z = Rotation.from_quat(rotation).apply((0, 1, 0))
     assert math.degrees(math.atan2(x, z)) == pytest.approx(heading, abs=5)

@@ -1,6 +1,6 @@
 """One substep of everything that is jointed."""
 
-from poseblend.physics.articulation.contacts import Touches, add_contact
+from poseblend.physics.articulation.contacts import add_contact
 from poseblend.physics.articulation.equations import (
     Entries,
     Equations,
@@ -11,12 +11,12 @@ from poseblend.physics.articulation.equations import (
     find_islands,
     relax,
 )
+from poseblend.physics.articulation.jacobians import load_ragdoll
+from poseblend.physics.articulation.joints import add_joint, measure_joint
+from poseblend.physics.articulation.limits import add_limits
+from poseblend.physics.articulation.records import Links, Motors, Ragdolls, Touches
 from poseblend.physics.articulation.rigid import load_body, store_body
 from poseblend.physics.bodies.records import Bodies
-from poseblend.physics.characters.dynamics import load_ragdoll
-from poseblend.physics.characters.limits import add_limits
-from poseblend.physics.characters.records import Links, Ragdolls
-from poseblend.physics.joints.equations import add_joint, measure_joint
 from poseblend.physics.joints.records import Joints
 from poseblend.scene.kernel import Floats, Ints, kernel
 from poseblend.scene.maths.vectors import scaled, vec
@@ -33,11 +33,13 @@ def assemble(
     ragdolls: Ragdolls,
     moving: Ints,
     links: Links,
+    motors: Motors,
     factors: Floats,
     joints: Joints,
     touches: Touches,
     gravity: Floats,
     dt: float,
+    step: float,
 ) -> None:
     system = System(equations, entries, unknowns, tallies[0])
     system.tally.equations = system.tally.entries = 0
@@ -48,7 +50,7 @@ def assemble(
             add_joint(system, bodies, joints[row], dt)
     for row in moving:
         load_ragdoll(unknowns, ragdolls[row], links, factors)
-        add_limits(system, ragdolls[row], links, factors, dt)
+        add_limits(system, ragdolls[row], links, motors, factors, dt, step)
     for index in range(len(touches)):
         add_contact(system, bodies, ragdolls, links, factors, touches[index], dt)
 

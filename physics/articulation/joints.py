@@ -5,10 +5,11 @@ import math
 from poseblend.physics.articulation.equations import System, add_impulse, begin, weigh
 from poseblend.physics.articulation.rigid import append_body, root_inertia
 from poseblend.physics.bodies.records import Bodies
-from poseblend.physics.joints.records import BALL, FIXED, HINGE, SLIDER, SPRING, Joints
-from poseblend.scene.kernel import Row, inline, kernel
-from poseblend.scene.maths.poses import Frame, chain, frame, undone
-from poseblend.scene.maths.quaternions import from_turn, inverse, multiply, quat_at, rotate, turn_between
+from poseblend.physics.joints.measuring import joint_ends, position_between
+from poseblend.physics.joints.records import BALL, FIXED, HINGE, SLIDER, SPRING
+from poseblend.scene.kernel import Row, inline
+from poseblend.scene.maths.poses import Frame
+from poseblend.scene.maths.quaternions import from_turn, quat_at, rotate, turn_between
 from poseblend.scene.maths.vectors import (
     X_AXIS,
     Y_AXIS,
@@ -32,34 +33,6 @@ from poseblend.scene.maths.vectors import (
 
 _RECOVERY = 0.8  # The share of an error that is pushed out in one substep.
 _WARM_START = 0.9
-
-
-@inline
-def _end(bodies: Bodies, row: int, local: Frame) -> Frame:
-    return local if row < 0 else chain(chain(frame(bodies[row].frame), undone(frame(bodies[row].mass_frame))), local)
-
-
-@inline
-def _ends(bodies: Bodies, joint: Row) -> tuple[Frame, Frame]:
-    return _end(bodies, joint.first, frame(joint.first_end)), _end(bodies, joint.second, frame(joint.second_end))
-
-
-@inline
-def _position(joint: Row, first: Frame, second: Frame) -> float:
-    if joint.kind == SLIDER:
-        return dot(sub(second[0], first[0]), rotate(first[1], X_AXIS))
-    if joint.kind != HINGE:
-        return distance(first[0], second[0])
-    turn = multiply(inverse(first[1]), second[1])
-    middle = 0.5 * (joint.low + joint.high) if joint.limited else 0.0
-    return float(middle + (2.0 * math.atan2(turn[0], turn[3]) - middle + math.pi) % (2.0 * math.pi) - math.pi)
-
-
-@kernel
-def joint_position(bodies: Bodies, joints: Joints, row: int) -> float:
-    """A hinge's angle, a slider's offset, or else the distance between the two ends."""
-    first, second = _ends(bodies, joints[row])
-    return _position(joints[row], first, second)
 
 
 @inline
@@ -134,7 +107,7 @@ def _servo_speed(joint: Row, position: float, weight: float, dt: float) -> float
 def _add_motor_and_limits(system: System, bodies: Bodies, joint: Row, first: Frame, second: Frame, dt: float) -> None:
     locks, position, axis = (
         system.tally.equations - joint.equation,
-        _position(joint, first, second),
+        position_between(joint, first, second),
         rotate(first[1], X_AXIS),
     )
     slide, spin = (axis, ZERO) if joint.kind == SLIDER else (ZERO, axis)
@@ -159,7 +132,7 @@ def add_joint(system: System, bodies: Bodies, joint: Row, dt: float) -> None:
     joint.equation, joint.equation_count = system.tally.equations, 0
     if joint.broken or (bodies[joint.second].slot < 0 and (joint.first < 0 or bodies[joint.first].slot < 0)):
         return
-    first, second = _ends(bodies, joint)
+    first, second = joint_ends(bodies, joint)
     if joint.kind == SPRING:
         _add_spring(system, bodies, joint, first[0], second[0], dt)
     else:
@@ -203,7 +176,7 @@ def measure_joint(system: System, bodies: Bodies, joint: Row, dt: float) -> bool
         linear = add_scaled(linear, (e[at].value, e[at + 1].value, e[at + 2].value), equation.impulse / dt)
         angular = add_scaled(angular, (e[at + 3].value, e[at + 4].value, e[at + 5].value), equation.impulse / dt)
     body = bodies[joint.second if bodies[joint.second].slot >= 0 or joint.first < 0 else joint.first]
-    force, anchor = scaled(linear, math.sqrt(body.mass)), _ends(bodies, joint)[1][0]
+    force, anchor = scaled(linear, math.sqrt(body.mass)), joint_ends(bodies, joint)[1][0]
     torque = sub(
         rotate(quat_at(body.frame, 3), times(angular, root_inertia(body))),
         cross(sub(anchor, vec_at(body.frame, 0)), force),

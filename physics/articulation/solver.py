@@ -5,23 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from poseblend.physics.articulation.contacts import TOUCH
+from poseblend.physics.articulation.collisions import find_touches, measure_ragdolls
 from poseblend.physics.articulation.equations import ENTRY, EQUATION, MOST_ENTRIES, TALLY, UNKNOWN
+from poseblend.physics.articulation.integration import advance_ragdolls
+from poseblend.physics.articulation.motors import drive_ragdolls
+from poseblend.physics.articulation.ragdolls import RagdollSet
+from poseblend.physics.articulation.records import TOUCH
 from poseblend.physics.articulation.rigid import BODY_UNKNOWNS
-from poseblend.physics.articulation.solving import assemble, solve
+from poseblend.physics.articulation.substep import assemble, solve
 from poseblend.physics.bodies.proximity import update_bounds
 from poseblend.physics.bodies.records import DYNAMIC
 from poseblend.physics.bodies.system import BodySystem
 from poseblend.physics.bullet.sync import Contact
-from poseblend.physics.characters.collisions import find_touches, measure_ragdolls
-from poseblend.physics.characters.dynamics import advance_ragdolls
-from poseblend.physics.characters.muscles import drive_ragdolls
-from poseblend.physics.characters.records import MOST_LINKS
-from poseblend.physics.characters.system import RagdollSystem
 from poseblend.physics.geometry.aabb_tree import box_tree
 from poseblend.physics.joints.records import MOST_EQUATIONS
 from poseblend.physics.joints.system import JointSystem
-from poseblend.physics.specs import WorldSpec
+from poseblend.physics.specs import MOST_LINKS, WorldSpec
 from poseblend.scene.kernel import Array
 
 _TOUCHES_PER_RAGDOLL = 160
@@ -29,13 +28,13 @@ _MOST_NEIGHBOURS = 48  # How far into a pile supports are followed.
 NO_TOUCHES: Array = np.zeros(0, TOUCH)
 
 
-class Articulation:
+class ArticulationSolver:
     def __init__(
         self,
         spec: WorldSpec,
         bodies: BodySystem,
         joints: JointSystem,
-        ragdolls: RagdollSystem,
+        ragdolls: RagdollSet,
         contacts: Callable[[int], Callable[[int], list[Contact]]],
     ) -> None:
         self._spec, self._bodies, self._joints, self._ragdolls = spec, bodies, joints, ragdolls
@@ -43,6 +42,7 @@ class Articulation:
         self._dt = spec.dt / spec.substeps
         self._buffers: dict[str, Array] = {}
         self._tallies = np.zeros(1, TALLY)
+        self._pushed = np.empty(3 + 3 * MOST_LINKS)
 
     def solve(self, substep: int) -> Array:
         """Gives what the ragdolls touched."""
@@ -50,11 +50,10 @@ class Articulation:
         if not len(ragdolls.present) and not self._joints.table.count:
             return NO_TOUCHES
         rows, links, moving, gravity = ragdolls.table.rows, ragdolls.links.data, ragdolls.moving, self._bodies.gravity
-        factors = self._buffer("factors", np.float64, ragdolls.factor_size + 1)
+        motors, factors = ragdolls.motors, self._buffer("factors", np.float64, ragdolls.factor_size + 1)
         touches = NO_TOUCHES
         if len(ragdolls.present):
-            shares = substep / self._spec.substeps, (substep + 1) / self._spec.substeps
-            drive_ragdolls(rows, moving, links, factors, gravity, self._dt, *shares)
+            drive_ragdolls(rows, moving, links, motors, factors, gravity, self._dt, substep, self._spec.substeps)
             touches = self._find_touches()
         touched = touches["other_body"]
         seeds = {
@@ -66,15 +65,29 @@ class Articulation:
         count = 3 * len(everything) + 3 * MOST_LINKS * len(moving) + MOST_EQUATIONS * self._joints.table.count
         system = (
             self._buffer("equations", EQUATION, count),
-            self._buffer("entries", ENTRY, count * 2 * ragdolls.widest + 4 * MOST_ENTRIES),
+            self._buffer("entries", ENTRY, count * 2 * max(ragdolls.widest, BODY_UNKNOWNS) + 4 * MOST_ENTRIES),
             self._buffer("unknowns", UNKNOWN, ragdolls.unknown_count + BODY_UNKNOWNS * len(yielding)),
             self._tallies,
         )
-        assemble(*system, bodies, yielding, rows, moving, links, factors, joints, everything, gravity, self._dt)
+        assemble(
+            *system,
+            bodies,
+            yielding,
+            rows,
+            moving,
+            links,
+            motors,
+            factors,
+            joints,
+            everything,
+            gravity,
+            self._dt,
+            self._spec.dt,
+        )
         self._joints.broke |= solve(
             *system, bodies, yielding, joints, everything, gravity, self._dt, self._spec.iterations
         )
-        advance_ragdolls(system[2], rows, moving, links, factors, self._dt)
+        advance_ragdolls(system[2], rows, moving, links, factors, self._pushed, self._dt)
         return everything[: len(touches)]
 
     def _find_touches(self) -> Array:
@@ -90,6 +103,7 @@ class Articulation:
             present[order],
             tree,
             links,
+            ragdolls.motors,
             bodies.table.rows,
             bodies.geometry.data,
             self._dt,

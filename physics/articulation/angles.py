@@ -14,7 +14,7 @@ from poseblend.scene.maths.quaternions import (
 )
 from poseblend.scene.maths.vectors import Vec, clamp
 
-_MOST_OVERSHOOT = 0.2
+_MOST_OVERSHOOT = 0.2  # Radians past a limit that one substep can take a joint.
 
 
 @inline

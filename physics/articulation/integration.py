@@ -1,0 +1,76 @@
+"""Moving a ragdoll on by its solved velocities.
+
+Between substeps it is the limbs' momenta that are kept. Projecting those onto the joints of the new pose takes the
+place of Coriolis terms, and can only lose energy, which is why a limp body stays stable at 60 Hz.
+"""
+
+import math
+
+from poseblend.physics.articulation.angles import without_overshoot
+from poseblend.physics.articulation.equations import Unknowns
+from poseblend.physics.articulation.kinematics import (
+    add_whole_spin,
+    angular_momentum,
+    centre_of_mass,
+    place_limbs,
+    spread_velocities,
+)
+from poseblend.physics.articulation.mass_matrix import to_speeds, whole_inertia
+from poseblend.physics.articulation.records import Links, Ragdolls
+from poseblend.scene.kernel import Floats, Ints, Row, inline, kernel
+from poseblend.scene.maths.matrices import solve
+from poseblend.scene.maths.quaternions import put_quat, quat, quat_at, turned, unrotate
+from poseblend.scene.maths.vectors import add, add_scaled, capped, length, put, scaled, sub, vec, vec_at
+
+_LARGEST_TURN = 0.8  # Radians in one substep. Past this, straight-line predictions of contact fail.
+_WHIP_TURN = math.sqrt(0.002)  # Radians in one substep, past which a joint can overshoot its limit.
+
+
+@inline
+def _move_joints(ragdoll: Row, links: Links, speeds: Floats, dt: float) -> None:
+    """Move the root and turn the joints. The limbs' frames are not yet placed."""
+    root = ragdoll.limbs[0]
+    for index in range(ragdoll.count):
+        link, limb = links[ragdoll.links + index], ragdoll.limbs[index]
+        turn = capped(scaled(vec_at(speeds, 3 + 3 * index), dt), _LARGEST_TURN)
+        if index:
+            turn = unrotate(quat_at(ragdoll.limbs[link.parent].frame, 3), turn)
+        relative = turned(quat(limb.relative), turn)
+        if index and ragdoll.passive and length(turn) > _WHIP_TURN:
+            relative = without_overshoot(link, quat(limb.relative), relative)
+        put_quat(limb.relative, relative)
+    put(root.frame, add_scaled(vec(root.frame), vec(speeds), dt))
+
+
+@inline
+def _take_speeds(unknowns: Unknowns, ragdoll: Row, links: Links, matrix: Floats, push_share: float) -> None:
+    """Leave the joints' velocities in `values`, with or without the push out of overlaps."""
+    for index in range(3 + 3 * ragdoll.count):
+        unknown = unknowns[ragdoll.first_unknown + index]
+        ragdoll.values[index] = unknown.speed + push_share * unknown.push
+    to_speeds(ragdoll, links, matrix, ragdoll.values)
+    spread_velocities(ragdoll, links, ragdoll.values)
+
+
+@kernel
+def advance_ragdolls(
+    unknowns: Unknowns, ragdolls: Ragdolls, moving: Ints, links: Links, factors: Floats, pushed: Floats, dt: float
+) -> None:
+    """Positions move with the push, and velocities are kept without it. `pushed` is scratch."""
+    for row in moving:
+        ragdoll = ragdolls[row]
+        matrix, root = factors[ragdoll.first_factor :], ragdoll.limbs[0]
+        _take_speeds(unknowns, ragdoll, links, matrix, 1.0)
+        centre, velocity = centre_of_mass(ragdoll, links)
+        arrival = add_scaled(centre, velocity, dt)
+        for index in range(3 + 3 * ragdoll.count):
+            pushed[index] = ragdoll.values[index]
+        _take_speeds(unknowns, ragdoll, links, matrix, 0.0)
+        angular = angular_momentum(ragdoll, links)
+        _move_joints(ragdoll, links, pushed, dt)
+        place_limbs(ragdoll, links)
+        if not ragdoll.pinned:  # Turning by whole angles strays from the momenta, so put them right.
+            put(root.frame, add(vec(root.frame), sub(arrival, centre_of_mass(ragdoll, links)[0])))
+            place_limbs(ragdoll, links)
+            lost = sub(angular, angular_momentum(ragdoll, links))
+            add_whole_spin(ragdoll, arrival, solve(whole_inertia(ragdoll, links, arrival), lost))

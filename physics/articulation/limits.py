@@ -1,0 +1,69 @@
+"""Joint limits as equations."""
+
+from poseblend.physics.articulation.angles import joint_angles
+from poseblend.physics.articulation.equations import System, begin, has_room, weigh
+from poseblend.physics.articulation.jacobians import append_jacobian
+from poseblend.physics.articulation.records import Links, Motors
+from poseblend.scene.kernel import Floats, Row, inline
+from poseblend.scene.maths.quaternions import Quat, multiply, quat, quat_at, rotate, turned
+from poseblend.scene.maths.vectors import ZERO, Vec, length, put_at, scaled, sub, vec
+
+_NUDGE = 1e-6  # Half the turn, in radians, by which gradients are measured.
+_STEEPEST_GRADIENT = 10.0  # Past this the angles are near their singularity, and no guide.
+_LEAST_LEEWAY = 0.2  # A motor with less is held to the limits, wherever its target goes.
+_WIDEST_SWING, _WIDEST_TWIST = 2.2, 2.6  # Radians. The angles of a target that is further out mean little.
+_TARGET_ROOM = 0.03  # Radians beyond a target that is past a limit.
+_MARGIN = 0.02  # Radians from a limit, within which it gets an equation whatever the speed.
+_LOOSE_SPIN, _WHIP_SPIN = 4.0, 8.0  # What a contact may add to a limp joint: rad/s, and that per m/s of the ragdoll.
+_TOLERANCE = 0.01  # Radians past a limit that are left alone.
+_RECOVERY = 0.5  # The share of the rest that is pushed out in one substep,
+_RECOVERY_SPIN, _RECOVERY_PER_SPEED = 0.7, 4.0  # at no more than this: rad/s, and that per m/s of the ragdoll.
+
+
+@inline
+def _slope(link: Row, relative: Quat, angles: Vec, nudge: Quat) -> Vec:
+    return scaled(sub(joint_angles(link, multiply(nudge, relative)), angles), 0.5 / _NUDGE)
+
+
+@inline
+def add_limits(
+    system: System, ragdoll: Row, links: Links, motors: Motors, factors: Floats, dt: float, step: float
+) -> None:
+    """`dt` is the substep's length, and `step` that of the step which the motor targets span."""
+    for index in range(1, ragdoll.count):
+        link, limb, motor = links[ragdoll.links + index], ragdoll.limbs[index], motors[ragdoll.first_motor + index]
+        relative, half = quat(limb.relative), vec(link.half_range)
+        angles, driven = joint_angles(link, relative), motor.leeway > _LEAST_LEEWAY
+        # A target may go where it likes, so the limits of a joint that follows one take it in.
+        target = joint_angles(link, turned(quat(motor.rotation), scaled(vec(motor.spin), step))) if driven else ZERO
+        if max(abs(target[0]), abs(target[2])) > _WIDEST_SWING or abs(target[1]) > _WIDEST_TWIST:
+            continue
+        spin = length(vec(limb.scratch.joint_spin))
+        margin = _MARGIN + dt * (spin + (0.0 if driven else _LOOSE_SPIN + _WHIP_SPIN * ragdoll.fastest))
+        room = _TARGET_ROOM + 0.5 * spin * dt if driven else 0.0
+        slopes, measured = (ZERO, ZERO, ZERO), False
+        for axis in range(3):
+            under = min(-half[axis], target[axis] - room) - angles[axis]
+            over = max(half[axis], target[axis] + room) - angles[axis]
+            if (under < -margin and over > margin) or not has_room(system, 1):
+                continue
+            if not measured:
+                measured = True
+                slopes = (
+                    _slope(link, relative, angles, (_NUDGE, 0.0, 0.0, 1.0)),
+                    _slope(link, relative, angles, (0.0, _NUDGE, 0.0, 1.0)),
+                    _slope(link, relative, angles, (0.0, 0.0, _NUDGE, 1.0)),
+                )
+            gradient = slopes[0][axis], slopes[1][axis], slopes[2][axis]
+            if length(gradient) > _STEEPEST_GRADIENT:
+                continue
+            ragdoll.values[: link.width] = 0.0
+            put_at(ragdoll.values, link.width - 3, rotate(quat_at(ragdoll.limbs[link.parent].frame, 3), gradient))
+            equation = begin(system)
+            append_jacobian(system, equation, ragdoll, link, factors)
+            weigh(system, equation)
+            equation.low, equation.high = min(under, 0.0) / dt, max(over, 0.0) / dt
+            if not driven:
+                fastest = _RECOVERY_SPIN + _RECOVERY_PER_SPEED * ragdoll.fastest
+                equation.push_low = min(_RECOVERY * (under - _TOLERANCE) / dt, fastest)
+                equation.push_high = max(_RECOVERY * (over + _TOLERANCE) / dt, -fastest)

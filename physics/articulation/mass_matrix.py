@@ -1,0 +1,151 @@
+"""A ragdoll's mass matrix in joint space, by the composite rigid body algorithm, and its factors M = Lᵀ·D·L.
+
+Only an unknown's ancestors in the tree couple to it, and factoring from the leaves up keeps it so. A row is stored as
+the entries for those ancestors, from the root down, and then its own. Rows are `ragdoll.width` apart.
+"""
+
+import math
+
+from poseblend.physics.articulation.records import Links
+from poseblend.scene.kernel import Floats, Ints, Row, inline
+from poseblend.scene.maths.matrices import Mat, mat
+from poseblend.scene.maths.quaternions import quat_at, rotate
+from poseblend.scene.maths.vectors import (
+    X_AXIS,
+    Y_AXIS,
+    Z_AXIS,
+    ZERO,
+    Vec,
+    add,
+    add_scaled,
+    cross,
+    dot,
+    put,
+    put_at,
+    scaled,
+    sub,
+    vec,
+    vec_at,
+)
+
+
+@inline
+def weigh_limb(link: Row, limb: Row, origin: Vec, extra_mass: float, extra_inertia: float) -> None:
+    """Start a limb's composite with its own mass, first moment and inertia about `origin`."""
+    out, mass, arm = limb.scratch.composite, link.mass + extra_mass, sub(vec(limb.centre), origin)
+    axis, axial = rotate(quat_at(limb.frame, 3), vec(link.axis)), link.inertia_along - link.inertia_across
+    out.mass = mass
+    put(out.moment, scaled(arm, mass))
+    for column in range(3):  # The capsule's own inertia, moved by the parallel axis theorem.
+        put_at(out.inertia, 3 * column, add_scaled(scaled(axis, axial * axis[column]), arm, -mass * arm[column]))
+        out.inertia[4 * column] += link.inertia_across + extra_inertia + mass * dot(arm, arm)
+
+
+@inline
+def weigh_limbs(ragdoll: Row, links: Links, origin: Vec) -> None:
+    for index in range(ragdoll.count):
+        weigh_limb(links[ragdoll.links + index], ragdoll.limbs[index], origin, 0.0, 0.0)
+
+
+@inline
+def _sum_composites(ragdoll: Row, links: Links) -> None:
+    for index in range(ragdoll.count - 1, 0, -1):
+        own = ragdoll.limbs[index].scratch.composite
+        parent = ragdoll.limbs[links[ragdoll.links + index].parent].scratch.composite
+        parent.mass += own.mass
+        put(parent.moment, add(vec(parent.moment), vec(own.moment)))
+        for part in range(9):
+            parent.inertia[part] += own.inertia[part]
+
+
+@inline
+def whole_inertia(ragdoll: Row, links: Links, centre: Vec) -> Mat:
+    weigh_limbs(ragdoll, links, centre)
+    _sum_composites(ragdoll, links)
+    return mat(ragdoll.limbs[0].scratch.composite.inertia)
+
+
+@inline
+def fill_mass_matrix(ragdoll: Row, links: Links, matrix: Floats) -> None:
+    """From limbs that were weighed about the root's origin.
+
+    A row is the momentum that a unit of its unknown gives all below its joint, as each joint above sees that.
+    """
+    _sum_composites(ragdoll, links)
+    origin, width = vec(ragdoll.limbs[0].frame), ragdoll.width
+    for axis in range(3):
+        put_at(matrix, axis * width, ZERO)
+        matrix[axis * width + axis] = ragdoll.limbs[0].scratch.composite.mass
+    for index in range(ragdoll.count):
+        limb = ragdoll.limbs[index]
+        below, anchor = limb.scratch.composite, sub(vec(limb.frame), origin)
+        for axis in range(3):
+            spin = (X_AXIS, Y_AXIS, Z_AXIS)[axis]
+            origin_velocity, row = cross(anchor, spin), (3 + 3 * index + axis) * width
+            linear = add(scaled(origin_velocity, below.mass), cross(spin, vec(below.moment)))
+            angular = add(vec_at(below.inertia, 3 * axis), cross(vec(below.moment), origin_velocity))
+            put_at(matrix, row, linear)
+            above = index
+            while above >= 0:
+                link, joint = links[ragdoll.links + above], sub(vec(ragdoll.limbs[above].frame), origin)
+                put_at(matrix, row + link.width - 3, sub(angular, cross(joint, linear)))
+                above = link.parent
+
+
+@inline
+def _lineage(ragdoll: Row, links: Links, unknown: int) -> tuple[Ints, int]:
+    """The unknowns above one, and how many they are."""
+    if unknown < 3:
+        return links[ragdoll.links].unknowns, unknown
+    link = links[ragdoll.links + unknown // 3 - 1]
+    return link.unknowns, link.width - 3 + unknown % 3
+
+
+@inline
+def factor(ragdoll: Row, links: Links, matrix: Floats) -> None:
+    """In place: L takes the ancestors' entries, and 1 / √D the diagonal."""
+    width = ragdoll.width
+    for unknown in range(2 + 3 * ragdoll.count, -1, -1):
+        above, depth = _lineage(ragdoll, links, unknown)
+        row = matrix[unknown * width : unknown * width + depth + 1]
+        pivot = 1.0 / row[depth]
+        for level in range(depth - 1, -1, -1):
+            share, other = row[level] * pivot, matrix[above[level] * width :]
+            for column in range(level + 1):
+                other[column] -= share * row[column]
+            row[level] = share
+        row[depth] = math.sqrt(pivot)
+
+
+@inline
+def to_speeds(ragdoll: Row, links: Links, matrix: Floats, values: Floats) -> None:
+    """v = L⁻¹·D^-½·u: from the solver's scaled velocities to the joints' own, in place."""
+    for unknown in range(3 + 3 * ragdoll.count):
+        above, depth = _lineage(ragdoll, links, unknown)
+        row = matrix[unknown * ragdoll.width :]
+        value = values[unknown] * row[depth]
+        for level in range(depth):
+            value -= row[level] * values[above[level]]
+        values[unknown] = value
+
+
+@inline
+def solve_speeds(ragdoll: Row, links: Links, matrix: Floats, values: Floats) -> None:
+    """v = M⁻¹·p: from momenta to the joints' velocities, in place."""
+    for unknown in range(2 + 3 * ragdoll.count, -1, -1):
+        above, depth = _lineage(ragdoll, links, unknown)
+        row, value = matrix[unknown * ragdoll.width :], values[unknown]
+        for level in range(depth):
+            values[above[level]] -= row[level] * value
+        values[unknown] = value * row[depth]
+    to_speeds(ragdoll, links, matrix, values)
+
+
+@inline
+def scaled_speed(ragdoll: Row, links: Links, matrix: Floats, speeds: Floats, unknown: int) -> float:
+    """One entry of u = D^½·L·v, which is the inverse of `to_speeds`."""
+    above, depth = _lineage(ragdoll, links, unknown)
+    row, value = matrix[unknown * ragdoll.width :], speeds[unknown]
+    for level in range(depth):
+        value += row[level] * speeds[above[level]]
+    return float(value / row[depth])

@@ -1,0 +1,222 @@
+"""Which characters need simulating in this step. The others cost a look at their hips."""
+
+from poseblend.physics.articulation.collisions import in_one_place, is_below
+from poseblend.physics.articulation.records import Links, Ragdolls, capsule, wake
+from poseblend.physics.bodies.proximity import gap_to_capsule, may_reach
+from poseblend.physics.bodies.records import DYNAMIC, STATIC, Bodies, can_meet
+from poseblend.physics.characters.animated_pose import read_animated, read_shown
+from poseblend.physics.characters.controls import advance_fades
+from poseblend.physics.characters.grid import find_near, insert
+from poseblend.physics.characters.records import Characters
+from poseblend.physics.characters.states import ANIMATED, FALLEN, LEAVING_FLOOR, REACTING
+from poseblend.physics.geometry.distance import between_segments
+from poseblend.scene.graph.records import Nodes
+from poseblend.scene.graph.world import world_frame
+from poseblend.scene.kernel import Floats, Ints, Row, inline, kernel
+from poseblend.scene.maths.poses import frame, put_frame, to_outer
+from poseblend.scene.maths.quaternions import inverse, multiply, normalized, put_quat, quat_at
+from poseblend.scene.maths.vectors import X_AXIS, ZERO, distance, dot, length, put, scaled, sub, unit, vec, vec_at
+
+_STAY_SECONDS = 0.25  # In the solver, after something was last near.
+_WAKING_SPEED = 0.15  # m/s. Anything slower does not wake a resting ragdoll.
+_LIMB_SPEED = 2.0  # What a limb may be doing, in heights per second, for all that the hips show.
+_MARGIN, _STEPS_AHEAD = 0.02, 2.0  # What counts as near: heights, and steps' worth of speed.
+_BUMP_DISTANCE, _BUMP_SPEED = 0.2, 0.6  # Two undisturbed characters meet within this share of their heights, at m/s.
+
+
+@inline
+def _margin(height: float, speed: float, dt: float) -> float:
+    return _MARGIN * height + _STEPS_AHEAD * dt * (speed + _LIMB_SPEED * height)
+
+
+@inline
+def _disturb(character: Row, ragdoll: Row, speed: float) -> None:
+    character.activation.near_time = _STAY_SECONDS
+    if speed > _WAKING_SPEED:
+        wake(ragdoll)
+
+
+@inline
+def _watch_body(
+    nodes: Nodes, character: Row, ragdoll: Row, links: Links, body: Row, data: Floats, speed: float, dt: float
+) -> None:
+    own = character.activation
+    margin = _margin(character.height, speed + length(vec(own.velocity)), dt)
+    if not may_reach(body, vec(own.place), vec(own.place), own.reach + margin):
+        return
+    if not can_meet(ragdoll, body) or is_below(nodes, body.node, character.node):
+        return
+    read_shown(nodes, character)
+    for index in range(character.count):
+        link = links[ragdoll.links + index]
+        start, end = capsule(link, frame(character.limbs[index].shown))
+        if gap_to_capsule(data, body, start, end, link.radius, margin) < margin:
+            _disturb(character, ragdoll, speed)
+            return
+
+
+@inline
+def _shows_simulation(character: Row) -> bool:
+    output = character.output
+    return bool(output.shows or output.override > 0.0 or character.state == REACTING or character.state == FALLEN)
+
+
+@inline
+def _limbs_are_near(nodes: Nodes, first: Row, first_links: Links, second: Row, links: Links, margin: float) -> bool:
+    read_shown(nodes, first)
+    read_shown(nodes, second)
+    for index in range(first.count):
+        link = first_links[index]
+        a, b = capsule(link, frame(first.limbs[index].shown))
+        for other in range(second.count):
+            other_link = links[other]
+            if distance(a, vec(second.limbs[other].shown)) < distance(a, b) + link.radius + other_link.span + margin:
+                c, d = capsule(other_link, frame(second.limbs[other].shown))
+                c, d = between_segments(a, b, c, d)
+                if distance(c, d) < link.radius + other_link.radius + margin:
+                    return True
+    return False
+
+
+@inline
+def _may_meet(character: Row, ragdoll: Row, other: Row, other_ragdoll: Row) -> bool:
+    here, there = vec(character.activation.place), vec(other.activation.place)
+    return can_meet(ragdoll, other_ragdoll) and not in_one_place(here, there, min(character.height, other.height))
+
+
+@inline
+def _watch_other(
+    nodes: Nodes, characters: Characters, ragdolls: Ragdolls, links: Links, row: int, other_row: int, dt: float
+) -> None:
+    """Disturb the other if this one is about to touch it. Two undisturbed ones meet only by walking into each other."""
+    character, ragdoll, other, other_ragdoll = (
+        characters[row],
+        ragdolls[row],
+        characters[other_row],
+        ragdolls[other_row],
+    )
+    own, others = character.activation, other.activation
+    apart, other_rests = sub(vec(others.place), vec(own.place)), others.in_solver and other_ragdoll.resting
+    if _shows_simulation(character) or other_rests:
+        speed = length(vec(own.velocity))
+        if own.in_solver:
+            speed = 0.0 if ragdoll.resting else max(speed, ragdoll.fastest)
+        margin = _margin(other.height, speed + length(vec(others.velocity)), dt)
+        if _shows_simulation(other) and not (other_rests and speed > _WAKING_SPEED):
+            return
+        if length(apart) > own.reach + others.reach + margin or not _may_meet(character, ragdoll, other, other_ragdoll):
+            return
+        if _limbs_are_near(nodes, character, links[ragdoll.links :], other, links[other_ragdoll.links :], margin):
+            _disturb(other, other_ragdoll, speed)
+    elif length(apart) < _BUMP_DISTANCE * (character.height + other.height):
+        closing = dot(sub(vec(own.velocity), vec(others.velocity)), unit(apart, X_AXIS))
+        if closing > _BUMP_SPEED and _may_meet(character, ragdoll, other, other_ragdoll):
+            _disturb(other, other_ragdoll, 0.0)
+
+
+@inline
+def _adopt_shown(nodes: Nodes, character: Row, ragdoll: Row, links: Links) -> None:
+    """Let the simulation go on from the pose that is shown. Its velocities stay."""
+    read_shown(nodes, character)
+    for index in range(character.count):
+        link, limb, shown = links[ragdoll.links + index], ragdoll.limbs[index], frame(character.limbs[index].shown)
+        put_frame(limb.frame, shown)
+        put_frame(character.limbs[index].last_shown, shown)
+        put(limb.centre, to_outer(shown, vec(link.centre)))
+        rotation = shown[1]
+        if index:
+            rotation = normalized(multiply(inverse(quat_at(character.limbs[link.parent].shown, 3)), rotation))
+        put_quat(limb.relative, rotation)
+
+
+@inline
+def _enter_solver(nodes: Nodes, character: Row, ragdoll: Row, links: Links) -> None:
+    """Start from the pose that is shown. The next animated pose gives the velocities, if that is what was showing."""
+    _adopt_shown(nodes, character, ragdoll, links)
+    read_animated(nodes, character, ragdoll, links)
+    for index in range(character.count):
+        put(ragdoll.limbs[index].linear, ZERO)
+        put(ragdoll.limbs[index].angular, ZERO)
+    character.activation.in_solver, tracking = True, character.tracking
+    tracking.fresh = not character.output.blended
+    tracking.seen_jumps = nodes[character.activation.hips].world_jumps
+    tracking.seen_actor_jumps = nodes[character.node].world_jumps
+
+
+@inline
+def _decide(nodes: Nodes, character: Row, ragdoll: Row, links: Links, dt: float) -> None:
+    own, output = character.activation, character.output
+    if output.fading:
+        advance_fades(character, dt)
+    wanted = (_shows_simulation(character) or output.adopts or own.near_time > 0.0) and character.state != LEAVING_FLOOR
+    own.near_time = max(own.near_time - dt, 0.0)
+    if not wanted:
+        if own.in_solver:
+            own.in_solver = ragdoll.resting = ragdoll.stopped = False
+        return
+    if not own.in_solver or not (output.blended or output.adopts):
+        _enter_solver(nodes, character, ragdoll, links)  # While none of it shows, it keeps to the animation.
+    elif output.adopts:
+        _adopt_shown(nodes, character, ragdoll, links)
+    if output.adopts:
+        output.override, output.adopts = 1.0, False
+
+
+@inline
+def _locate(nodes: Nodes, characters: Characters, cells: Ints, dt: float) -> float:
+    """Put each character into the grid. Gives how far from its hips any of them can touch something in this step."""
+    cells[:] = -1
+    reach = fastest = tallest = 0.0
+    for row in range(len(characters)):
+        if characters[row].alive:
+            own = characters[row].activation
+            place, jumps = world_frame(nodes, own.hips)[0], nodes[own.hips].world_jumps
+            if own.located and jumps == own.place_jumps:
+                put(own.velocity, scaled(sub(place, vec(own.place)), 1.0 / dt))
+            put(own.place, place)
+            own.located, own.place_jumps = True, jumps
+            insert(characters, cells, row)
+            reach, fastest = max(reach, own.reach), max(fastest, length(vec(own.velocity)))
+            tallest = max(tallest, characters[row].height)
+    return reach + _margin(tallest, fastest, dt)
+
+
+@kernel
+def activate(
+    nodes: Nodes,
+    characters: Characters,
+    ragdolls: Ragdolls,
+    links: Links,
+    bodies: Bodies,
+    data: Floats,
+    dt: float,
+    cells: Ints,
+    present: Ints,
+    active: Ints,
+) -> tuple[int, int]:
+    """Before animation. Lists and counts those in the solver, and those that behaviours have work on."""
+    reach, near = _locate(nodes, characters, cells, dt), active
+    for row in range(len(bodies)):
+        body = bodies[row]
+        speed = length(vec(body.linear)) + length(vec(body.angular)) * length(vec_at(body.extent, 3))
+        if body.alive and not body.sensor and body.type != STATIC and (body.type == DYNAMIC or speed > 0.0):
+            low, high = vec_at(body.bounds, 0), vec_at(body.bounds, 3)
+            for at in range(find_near(characters, cells, low, high, reach + _STEPS_AHEAD * dt * speed, near)):
+                _watch_body(nodes, characters[near[at]], ragdolls[near[at]], links, body, data, speed, dt)
+    for row in range(len(characters)):
+        if characters[row].alive:
+            own = characters[row].activation
+            # An undisturbed one can touch only what its trunk walks into.
+            around = reach + (own.reach if _shows_simulation(characters[row]) else -0.5 * own.reach)
+            for at in range(find_near(characters, cells, vec(own.place), vec(own.place), around, near)):
+                if near[at] != row:
+                    _watch_other(nodes, characters, ragdolls, links, row, near[at], dt)
+    present_count = active_count = 0
+    for row in range(len(characters)):
+        character = characters[row]
+        if character.alive:
+            _decide(nodes, character, ragdolls[row], links, dt)
+            present[present_count] = active[active_count] = row
+            present_count += character.activation.in_solver
+            active_count += character.activation.in_solver or character.state != ANIMATED
+    return present_count, active_count

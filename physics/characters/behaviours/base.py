@@ -1,0 +1,61 @@
+"""What all behaviours share."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+
+from poseblend.physics.characters.specs import RagdollSpec
+from poseblend.physics.characters.tables import CharacterTables
+from poseblend.scene.kernel import Array, Row, inline
+from poseblend.scene.storage.table import Attachments, record
+
+
+def behaviour_record(**fields: Any) -> np.dtype[Any]:
+    """`mask` has a bit for each limb whose motor targets the behaviour may change."""
+    return record(node=int, mask=int, **fields)
+
+
+@inline
+def takes(own: Row, limb: int) -> bool:
+    return bool(own.mask >> limb & 1)
+
+
+class Behaviour:
+    """It has a table of its own, with each character in the same row as in the others.
+
+    It reads senses, changes motor targets and fires triggers, and knows no other behaviour. A hook that takes many
+    rows is one kernel call.
+    """
+
+    name: ClassVar[str]  # Of its table in snapshots.
+    record: ClassVar[np.dtype[Any]]
+
+    def __init__(self, characters: CharacterTables) -> None:
+        self.characters, self.ragdolls = characters, characters.ragdolls
+        self.table: Attachments[None] = Attachments(characters.table.journal, self.record)
+
+    def limbs_taken(self, row: int) -> list[int]:
+        """By default all of them."""
+        return list(range(self.characters.table[row]["count"]))
+
+    def configure(self, row: int, spec: RagdollSpec) -> None:
+        """Fill in what follows from the spec and the rig. What it is in the middle of must go on."""
+        self.table[row]["mask"] = sum(1 << limb for limb in self.limbs_taken(row))
+
+    def feel(self, blows: Array) -> None:
+        """After a `hit`, and after a substep in which contacts were blows."""
+
+    def act(self, present: Array) -> None:
+        """Before each substep: change the motor targets."""
+
+    def update(self, active: Array) -> None:
+        """After the last substep."""
+
+    def pose(self, rows: Array) -> None:
+        """In the Publish stage: change what those show that are not being simulated."""
+
+    def attend(self, row: int, notices: int) -> None:
+        """For work that needs Python: after a step that left notices, and with none after a `hit` or a `fall`."""
+
+    def release(self, row: int) -> None:
+        """The ragdoll is going, and the actor stays."""

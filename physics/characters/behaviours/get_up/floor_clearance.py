@@ -1,0 +1,166 @@
+"""Keeping a body on the floor, and its limbs out of it, while the lying pose fades into a clip."""
+
+import functools
+import math
+
+from poseblend.physics.articulation.records import Links, capsule
+from poseblend.physics.characters.output import hang
+from poseblend.physics.characters.specs import RagdollSpec
+from poseblend.scene.anatomy.figure import figure_of
+from poseblend.scene.assets.asset import Asset
+from poseblend.scene.kernel import Row, inline
+from poseblend.scene.maths.poses import frame, put_frame, to_outer
+from poseblend.scene.maths.quaternions import NO_TURN, Quat, from_turn, inverse, multiply, quat, rotate, slerp, to_turn
+from poseblend.scene.maths.vectors import (
+    X_AXIS,
+    ZERO,
+    add,
+    add_scaled,
+    capped,
+    clamp,
+    length,
+    lerp,
+    progress,
+    put,
+    scaled,
+    smoothstep,
+    sub,
+    unit,
+    vec,
+)
+from poseblend.scene.storage.table import struct
+
+# Degrees of flex in the crouch that an unaided character passes through.
+_TUCKS = {"spine": 20, "chest": 22, "upper_leg": -105, "lower_leg": 125, "foot": -20, "lower_arm": 50}
+# Shares of the fade: over which the crouch comes and goes, loose bones rejoin, and all of this comes and goes.
+_TUCK_IN, _TUCK_OUT, _REJOIN, _EASE = 0.45, 0.4, 0.3, 0.2
+_SWING_ROUNDS, _MOST_SWING = 4, 0.12  # Radians for one end of one capsule, in one round.
+_WIDEST_SWING = 2.5  # Radians: short of the half turn at which its axis would flip.
+_DETOUR_FROM = 0.5  # Radians of swing, past which a limb also goes round by the side.
+_OUTWARD_BIAS = 3.0  # In depths under the floor: how far from the trunk a limb is taken to point.
+_SHORTEST_LEVER = 0.15  # In heights.
+_MOST_HEAVE = 0.05  # How far limbs can lift the trunk, in heights.
+_SWING_SECONDS, _SWING_SPEED = 0.04, 12.0  # How soon a swing is given up, and at most how fast in rad/s.
+
+GET_UP_LIMB = struct(
+    branch=int,  # The first limb of the arm, leg, neck or tail that it is part of. -1 in the trunk.
+    tuck=float,  # Its flex in the crouch, from the middle of its range.
+    lying_offset=3,  # Where its joint was when it began to get up.
+    swing=3,  # The turn that keeps its branch out of the floor.
+)
+
+
+@functools.lru_cache(maxsize=32)
+def tucks_of(asset: Asset, spec: RagdollSpec) -> list[float]:
+    parts = {bone: role.removeprefix("left_").removeprefix("right_") for role, bone in figure_of(asset).roles.items()}
+    tucks = []
+    for body in spec.bodies or ():
+        degrees, (low, high) = _TUCKS.get(parts.get(int(body.bone), "")), body.joint.flex
+        tucks.append(0.0 if degrees is None else clamp(math.radians(degrees), low, high) - (low + high) / 2)
+    return tucks
+
+
+@functools.lru_cache(maxsize=32)
+def branches_of(parents: tuple[int, ...]) -> list[int]:
+    """A branch is a chain with no forks, from a fork to an end."""
+    branches = [-1] * len(parents)
+    for end in set(range(len(parents))) - set(parents):
+        chain = [end]
+        while chain[-1] and parents.count(parents[chain[-1]]) == 1:
+            chain.append(parents[chain[-1]])
+        for index in chain if chain[-1] else ():
+            branches[index] = chain[-1]
+    return branches
+
+
+@inline
+def _pose_limbs(own: Row, character: Row, ragdoll: Row, links: Links, t: float) -> None:
+    """With no clip to get up by, it gathers its legs on the way."""
+    tuck = smoothstep(t / _TUCK_IN) * smoothstep((1.0 - t) / _TUCK_OUT) if own.unaided else 0.0
+    for index in range(character.count):
+        link, limb, extra = links[index], character.limbs[index], own.limbs[index]
+        rotation = quat(limb.animated.end_relative)
+        if extra.tuck != 0.0:
+            bent = multiply(quat(link.socket), from_turn(scaled(X_AXIS, extra.tuck)))
+            rotation = slerp(rotation, multiply(bent, inverse(quat(link.plug))), tuck)
+        position = vec(ragdoll.limbs[index].offset) if index else vec(limb.animated.end)
+        if limb.loose:  # A fade of local poses would part such a bone from its parent.
+            position = lerp(vec(extra.lying_offset), position, smoothstep(1.0 - (1.0 - t) / _REJOIN))
+        hang(character, link, index, (position, rotation))
+
+
+@inline
+def _lowest(own: Row, character: Row, links: Links, trunk_only: bool) -> float:
+    lowest = math.inf
+    for index in range(character.count):
+        if own.limbs[index].branch < 0 or not trunk_only:
+            start, end = capsule(links[index], frame(character.limbs[index].shown))
+            lowest = min(lowest, min(start[1], end[1]) - links[index].radius)
+    return lowest
+
+
+@inline
+def _turn_branch(own: Row, character: Row, branch: int, turn: Quat) -> None:
+    pivot = vec(character.limbs[branch].shown)
+    for index in range(branch, character.count):
+        if own.limbs[index].branch == branch:
+            shown = character.limbs[index].shown
+            position, rotation = frame(shown)
+            put_frame(shown, (add(pivot, rotate(turn, sub(position, pivot))), multiply(turn, rotation)))
+
+
+@inline
+def _swing_out(own: Row, character: Row, links: Links, branch: int, floor: float) -> Quat:
+    """Turn a branch up until it is about clear of the floor, and give that turn."""
+    pivot, above, total = vec(character.limbs[branch].shown), links[branch].parent, NO_TURN
+    trunk = to_outer(frame(character.limbs[above].shown), vec(links[above].centre))
+    # One that the fade is taking right under the body has to go round by the side.
+    outward, detour = unit(sub(pivot, trunk), ZERO), smoothstep(length(vec(own.limbs[branch].swing)) - _DETOUR_FROM)
+    for _ in range(_SWING_ROUNDS):
+        for index in range(branch, character.count):
+            for end in range(2 if own.limbs[index].branch == branch else 0):
+                point = capsule(links[index], frame(character.limbs[index].shown))[end]
+                depth = floor + links[index].radius - point[1]
+                if depth > 0.0:
+                    # What points straight down has no nearer side, so it goes away from the trunk.
+                    x, _y, z = add_scaled(sub(point, pivot), outward, _OUTWARD_BIAS * depth)
+                    lever = math.sqrt(x * x + z * z + (_SHORTEST_LEVER * character.height) ** 2)
+                    aside = detour * (z * outward[0] - x * outward[2])
+                    turn = from_turn(scaled((-z, aside, x), min(depth / lever, _MOST_SWING) / lever))
+                    _turn_branch(own, character, branch, turn)
+                    total = multiply(turn, total)
+    return total
+
+
+@inline
+def _swing_clear(own: Row, character: Row, links: Links, share: float) -> None:
+    """A fade takes arms and legs through the floor. Swing them up, or the body would vault over them."""
+    floor = min(own.floor, _lowest(own, character, links, True))
+    dt, own.swing_time = own.elapsed - own.swing_time, own.elapsed
+    eagerness = 1.0 - math.exp(-dt / _SWING_SECONDS)
+    for branch in range(character.count):
+        if own.limbs[branch].branch == branch:
+            # It goes on from the last step's swing, less some, so that it slides round and never flicks over.
+            swing = own.limbs[branch].swing
+            kept = from_turn(add_scaled(vec(swing), capped(vec(swing), _SWING_SPEED * _SWING_SECONDS), -eagerness))
+            _turn_branch(own, character, branch, kept)
+            total = multiply(_swing_out(own, character, links, branch, floor), kept)
+            change = capped(sub(to_turn(total), vec(swing)), _SWING_SPEED * dt)
+            put(swing, capped(add(vec(swing), change), _WIDEST_SWING))
+            _turn_branch(own, character, branch, multiply(from_turn(scaled(vec(swing), share)), inverse(total)))
+
+
+@inline
+def keep_on_floor(own: Row, character: Row, ragdoll: Row, links: Links) -> None:
+    """Fill `shown` from the animated pose, which holds the fade. `links` are this character's own."""
+    t = progress(own.elapsed, own.fade_duration)
+    share = smoothstep(t / _EASE) * smoothstep((1.0 - t) / _EASE)
+    _pose_limbs(own, character, ragdoll, links, t)
+    if not own.unaided:
+        _swing_clear(own, character, links, share)
+    lift = own.floor - _lowest(own, character, links, False)
+    needed, most = max(own.floor - _lowest(own, character, links, True), 0.0), _MOST_HEAVE * character.height
+    if lift > needed and not own.unaided:  # An arm that dips under the body shows less than the body in the air.
+        lift = needed + most * math.tanh((lift - needed) / most)
+    for index in range(character.count):
+        character.limbs[index].shown[1] += share * lift

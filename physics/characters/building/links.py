@@ -1,0 +1,94 @@
+"""A completed `RagdollSpec` as the rows that kernels read."""
+
+import functools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from poseblend.physics.articulation.records import LINK
+from poseblend.physics.characters.building.draft import bone_axes
+from poseblend.physics.characters.specs import RagdollBody, RagdollSpec
+from poseblend.physics.geometry.distance import between_segments
+from poseblend.physics.geometry.solid import capsule_moments
+from poseblend.scene.anatomy.figure import figure_of
+from poseblend.scene.assets.asset import Asset
+from poseblend.scene.kernel import Array, Row
+from poseblend.scene.maths.quaternions import from_turn, multiply
+from poseblend.scene.maths.vectors import Y_AXIS, sub, unit, vec
+
+_STRETCH = 1.15  # How many times its rest length a clip may make a bone.
+_NEARLY_TOUCHING = 0.25  # A gap, in radii.
+_OVERLAP_ROOM = 0.002  # Metres beyond the overlap of the reference pose.
+
+
+@dataclass(frozen=True)
+class Rig:
+    """The solver's links, and what ties each to the skeleton."""
+
+    links: Array
+    bones: list[int]
+    feet: list[bool]
+    loose: list[bool]  # Its bone does not hang from its parent's bone.
+    reach: float  # How far from the hips any capsule can get.
+
+
+@functools.lru_cache(maxsize=32)
+def rig_of(asset: Asset, spec: RagdollSpec, scale: float) -> Rig:
+    bodies = spec.bodies or ()
+    bones, shares = [int(body.bone) for body in bodies], sum(body.mass_share for body in bodies)
+    links, loose = np.zeros(len(bodies), LINK), []
+    for index, (link, body) in enumerate(zip(links, bodies, strict=True)):
+        link["parent"] = -1 if body.parent is None else bones.index(int(body.parent))
+        _weigh(link, body, (spec.mass or 1.0) * body.mass_share / shares)
+        ranges = np.array([body.joint.flex, body.joint.twist, body.joint.side])
+        flex, twist, side = ranges.mean(axis=1).tolist()
+        middle = multiply(from_turn((flex, 0.0, side)), from_turn((0.0, twist, 0.0)))
+        link["socket"], link["plug"] = multiply(body.joint.socket, middle), body.joint.plug
+        link["half_range"] = np.ptp(ranges, axis=1) / 2
+        above = links[link["parent"]]["unknowns"][: links[link["parent"]]["width"]] if index else np.arange(3)
+        link["width"] = len(above) + 3
+        link["unknowns"][: link["width"]] = [*above, *range(3 + 3 * index, 6 + 3 * index)]
+        carrier = next((each for each in list(asset.tree.lineage(bones[index]))[1:] if each in bones), None)
+        loose.append(carrier != body.parent)
+    _allow_overlaps(links, bones, asset, scale)
+    return Rig(links, bones, [body.foot for body in bodies], loose, _reach(links, bones, asset, scale))
+
+
+def _reach(links: Array, bones: list[int], asset: Asset, scale: float) -> float:
+    skeleton, distances = figure_of(asset).skeleton, [0.0]
+    for bone, parent in zip(bones[1:], links["parent"][1:].tolist(), strict=True):
+        distances.append(distances[parent] + _STRETCH * scale * skeleton.gap(bone, bones[parent]))
+    return float((distances + links["span"]).max())
+
+
+def _weigh(link: Row, body: RagdollBody, mass: float) -> None:
+    _, along, across = capsule_moments(body.radius, math.dist(body.start, body.end))
+    link["start"], link["end"], link["radius"] = body.start, body.end, body.radius
+    link["span"] = max(math.hypot(*body.start), math.hypot(*body.end)) + body.radius
+    link["mass"], link["centre"], link["axis"] = (
+        mass,
+        np.add(body.start, body.end) / 2,
+        unit(sub(body.end, body.start), Y_AXIS),
+    )
+    link["inertia_along"], link["inertia_across"] = mass * along, mass * across
+
+
+def _allow_overlaps(links: Array, bones: list[int], asset: Asset, scale: float) -> None:
+    """Neighbours never meet. Others may stay as deep in each other as the reference pose has them."""
+    skeleton = figure_of(asset).skeleton
+    ends = [
+        [
+            vec((skeleton.rest[bone] * scale + bone_axes(skeleton, bone) @ link[end]).tolist())
+            for end in ("start", "end")
+        ]
+        for link, bone in zip(links, bones, strict=True)
+    ]
+    overlaps, radii, parents = links["overlaps"], links["radius"].tolist(), links["parent"].tolist()
+    for index, parent in enumerate(parents):
+        for other in range(index):
+            depth = radii[index] + radii[other] - math.dist(*between_segments(*ends[index], *ends[other]))
+            # A grandparent that it already touches is in effect a neighbour too.
+            near = other == parents[parent] and depth > -_NEARLY_TOUCHING * min(radii[index], radii[other])
+            allowed = math.inf if other == parent or near else max(depth + _OVERLAP_ROOM, 0.0)
+            overlaps[index, other] = overlaps[other, index] = allowed

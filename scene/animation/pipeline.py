@@ -1,0 +1,127 @@
+"""The pose pipeline: advance, sample, blend, root travel, write.
+
+A player goes through all the stages before the next one starts, so that its pose stays in the processor's cache.
+"""
+
+from typing import NamedTuple
+
+from poseblend.scene.animation.blending import crossfade, crossfade_root
+from poseblend.scene.animation.clock import advance_player
+from poseblend.scene.animation.records import (
+    Bindings,
+    Layers,
+    Playbacks,
+    Players,
+    faded_in,
+    first_layer,
+    first_playback,
+    next_layer,
+    weight_of,
+)
+from poseblend.scene.animation.root_travel import carry, correction, gather_roots, root_of, survey_travel
+from poseblend.scene.animation.sampling import sample
+from poseblend.scene.animation.writing import write_pose
+from poseblend.scene.graph.records import Intents, Nodes
+from poseblend.scene.kernel import Floats, Floats2, Ints, Row, inline, kernel
+from poseblend.scene.maths.poses import NO_FRAME, Frame, chain, frame, undone
+from poseblend.scene.maths.quaternions import normalized
+from poseblend.scene.maths.vectors import put
+
+
+class _Job(NamedTuple):
+    """What the stages need of one player."""
+
+    player: Row
+    bindings: Bindings
+    root_path: Bindings
+    space: Frame  # The travel of its topmost playback. Poses are blended in this space.
+    tracks_root: bool  # Its playbacks disagree on where the root is going.
+
+
+@inline
+def _sample(job: _Job, playback: Row, data: Floats, out: Floats2) -> Frame:
+    """Fill `out` with a playback's pose in the job's space, and give its root."""
+    sample(data, playback.data, playback.time, out)
+    if not job.tracks_root:
+        return NO_FRAME
+    carry(job.player, job.bindings, chain(undone(job.space), frame(playback.travel)), out)
+    root = root_of(out, job.root_path)
+    put(playback.root, root[0])
+    return root
+
+
+@inline
+def _fade_over(
+    nodes: Nodes, job: _Job, fading: Row, share: float, poses: Floats2, root: Frame, other: Floats2, other_root: Frame
+) -> Frame:
+    crossfade(nodes, job.bindings, fading, share, poses, other)
+    root = crossfade_root(fading, share, root, other_root)
+    fading.begun = True
+    return root
+
+
+@inline
+def _blend_layer(
+    nodes: Nodes, job: _Job, layer: Row, playbacks: Playbacks, data: Floats, out: Floats2, clip_pose: Floats2
+) -> Frame:
+    """Fill `out` with a layer's pose: each playback fades in over the older ones."""
+    playback = playbacks[first_playback(layer, playbacks)]
+    root = _sample(job, playback, data, out)
+    while playback.newer >= 0:
+        playback = playbacks[playback.newer]
+        own_root = _sample(job, playback, data, clip_pose)
+        root = _fade_over(nodes, job, playback, faded_in(playback), out, root, clip_pose, own_root)
+    return root
+
+
+@kernel
+def run_players(
+    nodes: Nodes,
+    intents: Intents,
+    players: Players,
+    layers: Layers,
+    playbacks: Playbacks,
+    data: Floats,
+    bindings: Bindings,
+    poses: Floats2,
+    layer_pose: Floats2,
+    clip_pose: Floats2,
+    dt: float,
+    tick: int,
+    ended: Ints,
+) -> int:
+    """Leave each player's local pose in its part of `poses`, and on its nodes. The next two buffers are scratch.
+
+    Lists in `ended` the players whose clip ended, and counts them.
+    """
+    count = 0
+    for row in range(len(players)):
+        player = players[row]
+        if not player.alive:
+            continue
+        if not player.paused and advance_player(player, layers, playbacks, dt):
+            ended[count] = row
+            count += 1
+
+        lowest, own, pose = first_layer(player, layers), bindings[player.bindings :], poses[player.bindings :]
+        travel, travels_differ, as_velocities = survey_travel(layers, playbacks, lowest)
+        root_path = own[player.size : player.size + player.root_depth]
+        job = _Job(player, own[: player.size], root_path, travel, travels_differ or as_velocities)
+
+        root = _blend_layer(nodes, job, layers[lowest], playbacks, data, pose, clip_pose)
+        covered, at = 1.0 if layers[lowest].exclusive else 0.0, next_layer(layers, lowest)
+        while at >= 0:
+            layer, weight = layers[at], weight_of(layers[at])
+            own_root = _blend_layer(nodes, job, layer, playbacks, data, layer_pose, clip_pose)
+            root = _fade_over(nodes, job, layer, weight, pose, root, layer_pose, own_root)
+            covered, at = max(covered, weight * layer.exclusive), next_layer(layers, at)
+
+        if as_velocities:
+            gather_roots(layers, playbacks, lowest, travel, root[0])
+        if job.tracks_root:
+            position, rotation = chain(travel, correction(root_of(pose, root_path), root))
+            travel = position, normalized(rotation)
+        carry(player, job.bindings, travel, pose)
+
+        write_pose(nodes, intents, player, layers[lowest], playbacks, data, job.bindings, pose, covered, tick)
+    return count

@@ -1,0 +1,175 @@
+import numpy as np
+import pytest
+
+from poseblend import Conflict, Invalid, PhysicsWorld, TwoBoneIK
+from tests.support.characters import character, lowest, worst_pop
+from tests.support.worlds import about, of_type, step_until, trace
+
+
+def positions(actor):
+    return actor.poses()[:, :3]
+
+
+def knocked_down(name="mannequin", **options):
+    world, actor = character(name, **options)
+    world.step(25)
+    actor.hit("chest", (330, 0, 120))
+    step_until(world, "settled", 6)
+    return world, actor
+
+
+def rise(world, actor, seconds=5):
+    """Every bone's path from lying still."""
+    lying = positions(actor)
+    actor.get_up()
+    return np.array([lying, lying, *trace(world, 60 * seconds, lambda: positions(actor))])
+
+
+WRITERS = {
+    "ik": lambda actor: setattr(actor.bone("left_hand"), "constraint", TwoBoneIK(point=(0.3, 1.6, 0.5))),
+    "arm keys": lambda actor: actor.bone("right_upper_arm").play({"keys": [{"time": 0, "rotation": about("z", -150)}]}),
+    "hips keys": lambda actor: actor.bone("hips").play(
+        {"keys": [{"time": 0, "position": actor.bone("hips").transform.position.copy()}]}
+    ),
+}
+
+
+@pytest.mark.parametrize("name", ["mannequin", "library"])
+@pytest.mark.parametrize("writer", WRITERS)
+def test_ik_and_keys_on_bones_make_no_pop_and_come_back_once_it_is_up(name, writer):
+    world, actor = character(name, speed=0)
+    WRITERS[writer](actor)
+    world.step(25)
+    arm = actor.bone("right_upper_arm").transform.rotation.copy()
+    actor.hit("chest", (330, 0, 120))
+    step_until(world, "settled", 6)
+    path = rise(world, actor)
+    assert actor.state == "animated" and worst_pop(path).max() < 0.02
+    assert np.linalg.norm(path[2] - path[1], axis=1).max() < 0.01
+    assert actor.bone("right_upper_arm").transform.rotation.tolist() == pytest.approx(arm)
+    if writer == "ik":
+        shoulder, hand = (actor.bone(role).transform.world_position for role in ("left_upper_arm", "left_hand"))
+        reach, wanted = hand - shoulder, (0.3, 1.6, 0.5) - shoulder
+        assert reach @ wanted == pytest.approx(np.linalg.norm(reach) * np.linalg.norm(wanted))
+
+
+@pytest.mark.parametrize("name", ["mannequin", "cesium"])
+def test_getting_up_reports_no_clip_that_the_user_never_played(name):
+    world, actor = knocked_down(name)
+    actor.get_up()
+    assert [event.type for event in world.step(400).events] == ["got_up"]
+
+
+def test_the_users_clip_waits_where_it_was_and_ends_once():
+    world, actor = knocked_down(clip="punch", loop=False)
+    time = actor.time
+    actor.get_up()
+    step_until(world, "got_up", 5)
+    assert (actor.clip, actor.time) == ("punch", time)
+    assert [event.clip for event in of_type(world.step(400).events, "clip_ended")] == ["punch"]
+
+
+def test_a_loop_that_was_upside_down_starts_over():
+    world, actor = character(clip="cartwheel")
+    while actor.bone("head").transform.world_position[1] > actor.bone("hips").transform.world_position[1] - 0.2:
+        world.step()
+    actor.fall()
+    step_until(world, "settled", 6)
+    actor.get_up()
+    step_until(world, "got_up", 5)
+    assert (actor.clip, actor.time) == ("cartwheel", 0)
+
+
+@pytest.mark.parametrize("name", ["mannequin", "knight"])
+def test_playing_while_it_is_down_moves_nothing_until_it_is_up(name):
+    other = {"mannequin": "run", "knight": "Idle"}[name]
+    (world, actor), (twin_world, twin) = character(name), character(name)
+    for each in (actor, twin):
+        each.fall()
+    for step in range(330):
+        if step == 260:
+            actor.get_up()
+            twin.get_up()
+        actor.play(other, speed=2) if step % 2 else actor.play(speed=0.5, start=0.3)
+        world.step()
+        twin_world.step()
+        if step < 260:
+            assert (actor.poses() == twin.poses()).all()
+    assert worst_pop(trace(world, 200, lambda: positions(actor))[:20]).max() < 0.02
+    assert (actor.state, actor.clip) == ("animated", other)
+
+
+@pytest.mark.parametrize("delay", [1, 10, 20])
+def test_it_can_fall_again_while_it_fades_back_into_its_clip(delay):
+    world, actor = knocked_down()
+    actor.get_up()
+    step_until(world, "got_up", 5)
+    before = trace(world, delay, lambda: positions(actor))[-1]
+    actor.fall()
+    actor.play("run")
+    assert np.linalg.norm(trace(world, 1, lambda: positions(actor)) - before, axis=2).max() < 0.08
+    step_until(world, "settled", 6)
+    assert worst_pop(rise(world, actor)[:60]).max() < 0.02
+    assert (actor.state, actor.clip) == ("animated", "run")
+
+
+def test_an_unaided_character_rises_where_it_lies():
+    world, actor = knocked_down("library")
+    hips = rise(world, actor, 2)[:, actor.roles["hips"]]
+    assert np.linalg.norm((hips - hips[0])[:, ::2], axis=1).max() < 0.1
+
+
+@pytest.mark.parametrize("steps", [0, 20, 100])
+def test_taking_the_ragdoll_away_gives_the_actor_back_to_its_clip(steps):
+    world, actor = knocked_down()
+    actor.play("run")
+    if steps:
+        actor.get_up()
+        world.step(steps)
+    actor.ragdoll = None
+    world.step(40)
+    assert actor.clip == "run" and actor.bone("hips").transform.world_position[1] > 0.8
+
+
+CHANGES = {
+    "update": lambda actor: actor.update_ragdoll(auto_get_up=True),
+    "assign": lambda actor: setattr(actor, "ragdoll", actor.ragdoll.model_dump() | {"auto_get_up": True}),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_changing_an_option_of_a_fallen_character_changes_only_that(change):
+    (world, actor), (other, twin) = (character(ragdoll={"mass": 81}) for _ in range(2))
+    for each in (actor, twin):
+        each.blend("left_upper_arm", physics_weight=1, strength=0, fade=1)
+        each.fall()
+        each.world.step(30)
+    CHANGES[change](actor)
+    assert actor.ragdoll == twin.ragdoll.model_copy(update={"auto_get_up": True})
+    while not of_type(other.step().events, "settled"):
+        world.step()
+        assert world.checksum() == other.checksum()
+    assert actor.controls() == twin.controls()
+    step_until(world, "got_up", 5)
+
+
+def test_a_fallen_character_that_gets_other_capsules_stays_down_with_its_controls():
+    world, actor = knocked_down()
+    actor.blend("left_upper_arm", strength=0.25)
+    before, gone = positions(actor), (actor.roles["right_hand"], actor.roles["head"])
+    actor.update_ragdoll(bodies=[each for each in actor.ragdoll.bodies if each.bone not in gone], mass=50)
+    assert np.linalg.norm(trace(world, 3, lambda: positions(actor)) - before, axis=2).max() < 0.02
+    weak = {bone for bone, controls in actor.controls().items() if controls["strength"] == 0.25}
+    assert weak == {actor.roles[f"left_{part}"] for part in ("upper_arm", "lower_arm", "hand")}
+    world.step(120)
+    assert actor.state == "fallen" and lowest(actor) > -0.01
+
+
+def test_a_refused_change_leaves_the_ragdoll_as_it_was():
+    world, actor = knocked_down()
+    before = actor.ragdoll, world.checksum()
+    with pytest.raises(Invalid, match="mass"):
+        actor.update_ragdoll(auto_get_up=True, mass=-1)
+    assert (actor.ragdoll, world.checksum()) == before
+    with pytest.raises(Conflict, match="has no ragdoll"):
+        PhysicsWorld().add_actor("mannequin").update_ragdoll(mass=3)
