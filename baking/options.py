@@ -9,6 +9,7 @@ from poseblend.scene.errors import Invalid, quoted
 from poseblend.scene.values import Name, Spec
 
 Format = Literal["glb", "gltf", "bvh", "npz", "png", "gif"]
+"""A format that a take can be written in."""
 _BY_SUFFIX: dict[str, Format] = {
     ".glb": "glb", ".vrm": "glb", ".gltf": "gltf", ".bvh": "bvh", ".npz": "npz", ".png": "png", ".gif": "gif"
 }  # fmt: skip

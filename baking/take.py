@@ -9,10 +9,9 @@ from poseblend.baking.timeline import Timeline
 from poseblend.baking.writers.bvh.writer import frame_time_of, write_bvh
 from poseblend.baking.writers.gltf.writer import actor_file, scene_file
 from poseblend.baking.writers.npz import arrays_of, write_npz
-from poseblend.physics.event_types import typed_event
+from poseblend.physics.event_types import AnyEvent, typed_event
 from poseblend.scene.arguments import FilePath, Unset, checks_keywords, given_fields
 from poseblend.scene.errors import Invalid, quoted
-from poseblend.scene.events import Event
 from poseblend.scene.files import write_whole
 from poseblend.scene.kernel import Array
 from poseblend.scene.listing import Listed
@@ -42,7 +41,7 @@ class Take(Listed):
         return self.footage.seconds
 
     @property
-    def events(self) -> list[Event]:
+    def events(self) -> list[AnyEvent]:
         """What happened, in order. Each event also has its `time` in the take, in seconds."""
         return list(map(typed_event, self.footage.events))
 

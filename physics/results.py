@@ -1,24 +1,11 @@
 """What a world gives back from steps, queries and joints."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TypeAlias, overload
+from typing import Any, Literal, TypeAlias
 
 from poseblend.physics.event_types import AnyEvent, typed_event
 from poseblend.scene.events import Event, Record, TypedRecord
-
-if TYPE_CHECKING:
-
-    class _Events(list[Event]):
-        """To a type checker, a `list[Event]` whose items narrow by their `type`."""
-
-        def __iter__(self) -> Iterator[AnyEvent]: ...
-        @overload  # type: ignore[override, no-overload-impl]
-        def __getitem__(self, index: SupportsIndex, /) -> AnyEvent: ...
-        @overload
-        def __getitem__(self, index: slice, /) -> list[AnyEvent]: ...
-else:
-    _Events = list[AnyEvent]
 
 
 @dataclass(frozen=True)
@@ -29,8 +16,8 @@ class StepResult:
     """How many steps the world has now taken."""
     time: float
     """The world's time, in seconds."""
-    events: _Events
-    """A list of the events of all the steps of this call, in order. Each is an `AnyEvent`."""
+    events: list[AnyEvent]
+    """The events of all the steps of this call, in order."""
 
     def __init__(self, step: int, time: float, events: Sequence[Event]) -> None:
         fields = self.__dict__  # Quicker than the `object.__setattr__` that a frozen class otherwise needs.

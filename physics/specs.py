@@ -1,9 +1,10 @@
 """The description of a world."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field, Strict
 
+from poseblend.scene.arguments import VectorLike
 from poseblend.scene.values import Flag, Spec, Vector
 
 MOST_LINKS = 32  # Capsules in one ragdoll.
@@ -24,3 +25,16 @@ class WorldSpec(Spec):
     bounds: Annotated[
         float, Strict(), Field(gt=0, le=1e9, description="A body this many metres out along any axis is stopped.")
     ] = 1e6
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            gravity: VectorLike = ...,
+            dt: float = ...,
+            substeps: int = ...,
+            iterations: int = ...,
+            ground: bool = ...,
+            bounds: float = ...,
+        ) -> None: ...

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from pydantic._internal._model_construction import ModelMetaclass
 
     # From pydantic's own metaclass, mypy concludes that a constructor takes only what its fields store. It would
-    # then refuse the lists, arrays, nodes and dicts that a spec converts.
+    # then refuse the lists, arrays, nodes and dicts that a spec converts. Public specs declare their own instead.
     class _SpecType(ModelMetaclass): ...
 else:
     _SpecType = type(BaseModel)

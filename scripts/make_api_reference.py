@@ -116,7 +116,7 @@ def _attribute_type(member: Declared) -> str:
 
 def _written(annotation: ast.expr) -> str:
     text = annotation.value if isinstance(annotation, ast.Constant) and annotation.value else ast.unparse(annotation)
-    return re.sub(r"\bArray\b", "ndarray", str(text)).replace("_Events", "list[AnyEvent]").replace("'", '"')
+    return re.sub(r"\bArray\b", "ndarray", str(text)).replace("'", '"')
 
 
 def _type(hint: Any) -> str:

@@ -19,6 +19,7 @@ from poseblend.physics.queries.specs import Overlap, Ray, SphereCast
 from poseblend.physics.specs import WorldSpec
 from poseblend.scene.animation.specs import Play
 from poseblend.scene.assets.options import AssetOptions
+from poseblend.scene.values import Spec
 from scripts.api_members import declarations, exports, members
 from scripts.make_api_reference import PAGE, reference
 from tests.support.rigs import ROOT
@@ -27,8 +28,6 @@ from tests.test_manual import PAGES, python_in
 
 EXPORTS = {each.name: each for _, each in exports()}
 CLASSES = {name: getattr(poseblend, name) for name, each in EXPORTS.items() if isinstance(each.source, ast.ClassDef)}
-NOT_YET_DESCRIBED = {"Authority", "Clip", "Format", "GetUpClips", "Key", "Keyframes", "RootMotion"}
-NOT_YET_DESCRIBED |= {"RagdollBody", "RagdollJoint", "RagdollSpec"}
 
 
 def functions():
@@ -47,9 +46,8 @@ def test_the_stub_exports_all_that_it_imports():
 
 
 def test_everything_public_has_a_docstring():
-    described = EXPORTS.keys() - NOT_YET_DESCRIBED
-    bare = [name for name in described if not EXPORTS[name].doc]
-    for name in described & CLASSES.keys():
+    bare = [name for name in EXPORTS if not EXPORTS[name].doc]
+    for name in CLASSES:
         bare += [f"{name}.{each.name}" for each in members(CLASSES[name]).values() if not each.doc]
     assert bare == []
 
@@ -75,7 +73,7 @@ def test_a_list_of_arguments_in_a_docstring_is_complete():
 def test_the_types_that_come_back_are_exported():
     hints = [function.returns for _, function in functions()]
     hints += [getattr(each.source, "annotation", None) for cls in CLASSES.values() if not issubclass(cls, BaseModel)
-              for each in members(cls).values() if cls.__name__ not in NOT_YET_DESCRIBED]  # fmt: skip
+              for each in members(cls).values()]  # fmt: skip
     named = {word for hint in filter(None, hints) for word in re.findall(r"\b[A-Z]\w*", ast.unparse(hint))}
     assert named - EXPORTS.keys() <= {"Any", "Array", "C", "Callable", "ClassVar", "Literal", "None", "Self"}
 
@@ -130,6 +128,16 @@ def test_a_signature_has_the_fields_and_defaults_of_its_spec(function, spec, oth
     assert parameters.keys() - {"self"} == spec.model_fields.keys() | others
     for name, field in spec.model_fields.items():
         assert parameters[name].default in (field.default, ..., inspect.Parameter.empty), name
+
+
+def test_each_spec_declares_a_constructor_with_its_fields():
+    for cls in CLASSES.values():
+        if issubclass(cls, Spec):
+            (declared,) = [each.body[0].args for each in EXPORTS[cls.__name__].source.body if isinstance(each, ast.If)]
+            required = {
+                arg.arg: not default for arg, default in zip(declared.kwonlyargs, declared.kw_defaults, strict=True)
+            }
+            assert required == {name: field.is_required() for name, field in cls.model_fields.items()}, cls
 
 
 def test_each_field_of_a_body_is_a_property_that_can_be_set():
@@ -191,6 +199,8 @@ if (joint := world.joint("door")).type == "spring":
     assert_type(joint.stiffness, float)
 world.add_actor("mannequin", clp="walk")  # type: ignore[call-arg]
 world.actor("hero").play(root_motion="all")  # type: ignore[arg-type]
+p.Sphere(radius=1, raduis=1)  # type: ignore[call-arg]
+p.HingeJoint(a=node, axis=np.ones(3), motor={"speed": 1})
 body.sensor = "yes"  # type: ignore[assignment]
 node.position = (1, 2, 3)  # type: ignore[attr-defined]
 """
@@ -198,7 +208,7 @@ node.position = (1, 2, 3)  # type: ignore[attr-defined]
 
 def test_a_users_mypy_passes_the_manual_and_catches_mistakes(tmp_path):
     pytest.importorskip("mypy", reason="make lint installs it")
-    programs = {f"page_{page.stem}.py": "\n".join(python_in(page)) for page in PAGES if page.name != "characters.md"}
+    programs = {f"page_{page.stem}.py": "\n".join(python_in(page)) for page in PAGES}
     programs |= {f"example_{path.name}": path.read_text() for path in (ROOT / "examples").glob("*.py")}
     for name, code in (programs | {"typed_use.py": TYPED_USE}).items():
         (tmp_path / name).write_text(code)

@@ -1,10 +1,12 @@
 """Descriptions of bodies."""
 
-from typing import Annotated, Literal, Self, get_args
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Literal, Self, get_args
 
 from pydantic import Field, Strict, model_validator
 
 from poseblend.physics.geometry.specs import Collider, HeightField, Mesh
+from poseblend.scene.arguments import SpecDict, VectorLike
 from poseblend.scene.values import ORIGIN, Flag, NonNegative, Number, Spec, Vector
 
 BodyType = Literal["static", "dynamic", "kinematic-position", "kinematic-velocity"]
@@ -28,6 +30,17 @@ class Drive(Spec):
     )
     max_force: NonNegative | None = Field(None, description="The most force that it applies, in N.")
     max_torque: NonNegative | None = Field(None, description="The most torque that it applies, in N·m.")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            frequency: float = ...,
+            damping_ratio: float = ...,
+            max_force: float | None = ...,
+            max_torque: float | None = ...,
+        ) -> None: ...
 
 
 class BodySpec(Spec):
@@ -57,6 +70,30 @@ class BodySpec(Spec):
     report_contacts: Flag = Field(False, description="Gives `collision_start` and `collision_end` events.")
     continuous: Flag = Field(True, description="Sweep the body when it is fast, so that it cannot tunnel.")
     can_sleep: Flag = Field(True, description="Once it rests, leave it out of the solver until something disturbs it.")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            type: BodyType = ...,
+            colliders: Sequence[Collider | SpecDict] = ...,
+            mass: float | None = ...,
+            linear_velocity: VectorLike = ...,
+            angular_velocity: VectorLike = ...,
+            physics_weight: float = ...,
+            animation_weight: float = ...,
+            drive: Drive | SpecDict | None = ...,
+            linear_damping: float = ...,
+            angular_damping: float = ...,
+            gravity_scale: float = ...,
+            group: int = ...,
+            mask: int = ...,
+            sensor: bool = ...,
+            report_contacts: bool = ...,
+            continuous: bool = ...,
+            can_sleep: bool = ...,
+        ) -> None: ...
 
     @model_validator(mode="after")
     def _meshes_stand_still(self) -> Self:

@@ -1,7 +1,8 @@
 """The description of a ragdoll. Lengths are metres, in each bone's own axes."""
 
 import math
-from typing import Annotated, Literal, Self, get_args
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Literal, Self, get_args
 
 from pydantic import Field, Strict, model_validator
 
@@ -10,6 +11,7 @@ from poseblend.physics.geometry.specs import Friction
 from poseblend.physics.joints.specs import Range
 from poseblend.physics.specs import MOST_LINKS
 from poseblend.scene.animation.specs import ClipName, Play
+from poseblend.scene.arguments import RotationLike, SpecDict, VectorLike
 from poseblend.scene.values import (
     IDENTITY,
     ORIGIN,
@@ -27,8 +29,9 @@ from poseblend.scene.values import (
     Vector,
 )
 
-# What users see. Recordings and .npz files hold indices into this, so only append.
 CharacterState = Literal["animated", "reacting", "fallen", "getting_up"]
+"""What a character is doing."""
+# Recordings and .npz files hold indices into this, so only append.
 STATES: tuple[CharacterState, ...] = get_args(CharacterState)
 Bone = Annotated[
     Index | Name, Field(description="A bone's index, role or name.", union_mode="left_to_right"), FromArray
@@ -38,11 +41,23 @@ Bone = Annotated[
 class RagdollJoint(Spec):
     """`plug` is a frame on the bone, with Y along it. `socket` is where that frame is at zero, on the parent."""
 
-    socket: Rotation = IDENTITY
-    plug: Rotation = IDENTITY
+    socket: Rotation = Field(IDENTITY, description="The frame on the parent that the angles count from.")
+    plug: Rotation = Field(IDENTITY, description="The frame on the bone whose axes the angles are about.")
     flex: Range = Field((-0.5, 0.5), description="Radians about X.")
     twist: Range = Field((-0.3, 0.3), description="Radians about Y.")
     side: Range = Field((-0.5, 0.5), description="Radians about Z.")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            socket: RotationLike = ...,
+            plug: RotationLike = ...,
+            flex: Sequence[float] = ...,
+            twist: Sequence[float] = ...,
+            side: Sequence[float] = ...,
+        ) -> None: ...
 
     @model_validator(mode="after")
     def _in_radians(self) -> Self:
@@ -57,11 +72,26 @@ class RagdollBody(Spec):
     bone: Bone
     parent: Bone | None = Field(None, description="The bone of the body that this one hangs from. Null for the root.")
     mass_share: Annotated[float, Strict(), Field(ge=1e-4, le=1e4, description="Against the other bodies' shares.")]
-    start: Vector = ORIGIN
-    end: Vector = ORIGIN
-    radius: Length
-    joint: RagdollJoint = RagdollJoint()
+    start: Vector = Field(ORIGIN, description="In metres along the bone's axes.")
+    end: Vector = Field(ORIGIN, description="In metres along the bone's axes.")
+    radius: Length = Field(description="In metres.")
+    joint: RagdollJoint = Field(RagdollJoint(), description="How far it can turn against its parent.")
     foot: Flag = Field(False, description="The pin also holds a foot while the clip has it on the floor.")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            bone: int | str,
+            parent: int | str | None = ...,
+            mass_share: float,
+            start: VectorLike = ...,
+            end: VectorLike = ...,
+            radius: float,
+            joint: RagdollJoint | SpecDict = ...,
+            foot: bool = ...,
+        ) -> None: ...
 
     @model_validator(mode="after")
     def _near_its_bone(self) -> Self:
@@ -73,8 +103,12 @@ class RagdollBody(Spec):
 class GetUpClips(Spec):
     """Clips that start lying on the floor and end standing. If only one is given, it serves for both."""
 
-    face_up: ClipName | None = None
-    face_down: ClipName | None = None
+    face_up: ClipName | None = Field(None, description="From lying on its back.")
+    face_down: ClipName | None = Field(None, description="From lying on its front.")
+
+    if TYPE_CHECKING:
+
+        def __init__(self, *, face_up: int | str | None = ..., face_down: int | str | None = ...) -> None: ...
 
 
 # A behaviour's options stand here and not in its file, since the API process reads them and must not import Numba.
@@ -93,14 +127,33 @@ class GetUpSpec(Spec):
 class RagdollSpec(GetUpSpec, FlinchSpec):
     """An actor's ragdoll. Whatever is left out is worked out from the rig."""
 
-    mass: Annotated[float, Strict(), Field(ge=1e-4, le=1e7, description="In kg.")] | None = None
+    mass: Annotated[float, Strict(), Field(ge=1e-4, le=1e7)] | None = Field(
+        None, description="In kg. By default it follows from the character's size."
+    )
     friction: Friction = 0.8
     group: Groups = 1
     mask: Groups = ALL_GROUPS
-    report_contacts: Flag = Field(False, description="Give events for its collisions.")
+    report_contacts: Flag = Field(False, description="Gives `collision_start` and `collision_end` events.")
     bodies: Annotated[tuple[RagdollBody, ...], Field(min_length=1, max_length=MOST_LINKS)] | None = Field(
-        None, description="Capsules, which must form a tree."
+        None, description="Up to 32 capsules, which must form a tree."
     )
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            mass: float | None = ...,
+            fall_speed: float = ...,
+            fall_distance: float | None = ...,
+            auto_get_up: bool = ...,
+            get_up_clips: GetUpClips | SpecDict | None = ...,
+            friction: float = ...,
+            group: int = ...,
+            mask: int = ...,
+            report_contacts: bool = ...,
+            bodies: Sequence[RagdollBody | SpecDict] | None = ...,
+        ) -> None: ...
 
 
 class ActorSpec(Play):

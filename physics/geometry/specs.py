@@ -1,10 +1,15 @@
 """The shapes of colliders. Sizes are metres, whatever the node's scale, and round shapes lie along Y."""
 
-from typing import Annotated, Literal, Self
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Field, Strict, model_validator
 
+from poseblend.scene.arguments import RotationLike, SpecDict, VectorLike
 from poseblend.scene.values import IDENTITY, ORIGIN, Extent, FromArray, Index, Length, Rotation, Share, Spec, Vector
+
+if TYPE_CHECKING:
+    from poseblend.scene.kernel import Array
 
 MOST_VERTICES, MOST_TRIANGLES = 131_072, 174_762  # What the solver can hold.
 
@@ -15,12 +20,20 @@ class Sphere(Spec):
     type: Literal["sphere"] = "sphere"
     radius: Length = Field(description="In metres.")
 
+    if TYPE_CHECKING:
+
+        def __init__(self, *, type: Literal["sphere"] = ..., radius: float) -> None: ...
+
 
 class Box(Spec):
     """A box around the collider's origin."""
 
     type: Literal["box"] = "box"
     size: Extent = Field(description="The full extent along each axis, in metres.")
+
+    if TYPE_CHECKING:
+
+        def __init__(self, *, type: Literal["box"] = ..., size: VectorLike) -> None: ...
 
 
 class Capsule(Spec):
@@ -29,6 +42,10 @@ class Capsule(Spec):
     type: Literal["capsule"] = "capsule"
     radius: Length = Field(description="In metres.")
     height: Length = Field(description="From tip to tip, in metres.")
+
+    if TYPE_CHECKING:
+
+        def __init__(self, *, type: Literal["capsule"] = ..., radius: float, height: float) -> None: ...
 
     @model_validator(mode="after")
     def _holds_its_caps(self) -> Self:
@@ -44,6 +61,10 @@ class Cylinder(Spec):
     radius: Length = Field(description="In metres.")
     height: Length = Field(description="From end to end, in metres.")
 
+    if TYPE_CHECKING:
+
+        def __init__(self, *, type: Literal["cylinder"] = ..., radius: float, height: float) -> None: ...
+
 
 class ConvexHull(Spec):
     """The smallest convex shape that holds some points."""
@@ -52,6 +73,10 @@ class ConvexHull(Spec):
     points: Annotated[tuple[Vector, ...], Field(min_length=4, max_length=4096), FromArray] = Field(
         description="4 to 4,096 points, in metres. They must not lie in one plane."
     )
+
+    if TYPE_CHECKING:
+
+        def __init__(self, *, type: Literal["convex_hull"] = ..., points: Sequence[VectorLike] | Array) -> None: ...
 
 
 class Mesh(Spec):
@@ -64,6 +89,16 @@ class Mesh(Spec):
     triangles: Annotated[
         tuple[tuple[Index, Index, Index], ...], Field(min_length=1, max_length=MOST_TRIANGLES), FromArray
     ] = Field(description="For each triangle, three indices into `vertices`.")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            type: Literal["mesh"] = ...,
+            vertices: Sequence[VectorLike] | Array,
+            triangles: Sequence[Sequence[int]] | Array,
+        ) -> None: ...
 
     @model_validator(mode="after")
     def _indices_exist(self) -> Self:
@@ -82,6 +117,16 @@ class HeightField(Spec):
         FromArray,
     ]
     size: tuple[Length, Length] = Field(description="The full extent along X and Z, in metres.")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            type: Literal["height_field"] = ...,
+            heights: Sequence[Sequence[float]] | Array,
+            size: Sequence[float],
+        ) -> None: ...
 
     @model_validator(mode="after")
     def _is_a_grid(self) -> Self:
@@ -111,3 +156,16 @@ class Collider(Spec):
         0.0, description="How much it bounces, from 0 to 1. Two combine by product, and the ground's is 1."
     )
     density: Annotated[float, Strict(), Field(ge=1e-3, le=1e6)] = Field(1000.0, description="In kg/m³.")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            shape: Shape | SpecDict,
+            position: VectorLike = ...,
+            rotation: RotationLike = ...,
+            friction: float = ...,
+            restitution: float = ...,
+            density: float = ...,
+        ) -> None: ...

@@ -1,12 +1,17 @@
 """Descriptions of joints. Anchors and axes are in world space, as the bodies stand when the joint is made."""
 
 import math
-from typing import Annotated, Literal, Self
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from poseblend.scene.arguments import SpecDict, VectorLike
 from poseblend.scene.constraints.specs import NodeId
 from poseblend.scene.values import UP, Direction, Flag, Id, NonNegative, Number, Positive, Spec, Vector
+
+if TYPE_CHECKING:
+    from poseblend.scene.graph.node import Node
 
 
 def _ordered(limits: tuple[float, float]) -> tuple[float, float]:
@@ -28,6 +33,10 @@ class Motor(Spec):
     max_force: NonNegative | None = Field(
         None, description="In N·m for a hinge, and N for a slider. By default there is no limit."
     )
+
+    if TYPE_CHECKING:
+
+        def __init__(self, *, speed: float, target: float | None = ..., max_force: float | None = ...) -> None: ...
 
 
 class BaseJoint(Spec):
@@ -55,11 +64,41 @@ class FixedJoint(BaseJoint):
 
     type: Literal["fixed"] = "fixed"
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            id: str | None = ...,
+            a: Node | str,
+            b: Node | str | None = ...,
+            anchor: VectorLike | None = ...,
+            break_force: float | None = ...,
+            break_torque: float | None = ...,
+            collide: bool = ...,
+            type: Literal["fixed"] = ...,
+        ) -> None: ...
+
 
 class BallJoint(BaseJoint):
     """Holds two bodies together at `anchor`, and lets them turn freely about it."""
 
     type: Literal["ball"] = "ball"
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            id: str | None = ...,
+            a: Node | str,
+            b: Node | str | None = ...,
+            anchor: VectorLike | None = ...,
+            break_force: float | None = ...,
+            break_torque: float | None = ...,
+            collide: bool = ...,
+            type: Literal["ball"] = ...,
+        ) -> None: ...
 
 
 class AxisJoint(BaseJoint):
@@ -77,6 +116,24 @@ class HingeJoint(AxisJoint):
 
     type: Literal["hinge"] = "hinge"
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            id: str | None = ...,
+            a: Node | str,
+            b: Node | str | None = ...,
+            anchor: VectorLike | None = ...,
+            break_force: float | None = ...,
+            break_torque: float | None = ...,
+            collide: bool = ...,
+            axis: VectorLike = ...,
+            limits: Sequence[float] | None = ...,
+            motor: Motor | SpecDict | None = ...,
+            type: Literal["hinge"] = ...,
+        ) -> None: ...
+
     @model_validator(mode="after")
     def _under_a_turn(self) -> Self:
         if self.limits and self.limits[1] - self.limits[0] >= 2 * math.pi:
@@ -91,6 +148,24 @@ class SliderJoint(AxisJoint):
 
     type: Literal["slider"] = "slider"
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            id: str | None = ...,
+            a: Node | str,
+            b: Node | str | None = ...,
+            anchor: VectorLike | None = ...,
+            break_force: float | None = ...,
+            break_torque: float | None = ...,
+            collide: bool = ...,
+            axis: VectorLike = ...,
+            limits: Sequence[float] | None = ...,
+            motor: Motor | SpecDict | None = ...,
+            type: Literal["slider"] = ...,
+        ) -> None: ...
+
 
 class SpringJoint(BaseJoint):
     """A spring between `anchor` on `a` and `anchor_b` on `b`."""
@@ -103,6 +178,25 @@ class SpringJoint(BaseJoint):
     damping: NonNegative = Field(0.0, description="In N·s/m.")
     rest_length: NonNegative | None = Field(None, description="In metres. By default the length that it is made with.")
     collide: Flag = Field(True, description="Whether the two bodies still collide.")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            id: str | None = ...,
+            a: Node | str,
+            b: Node | str | None = ...,
+            anchor: VectorLike | None = ...,
+            break_force: float | None = ...,
+            break_torque: float | None = ...,
+            collide: bool = ...,
+            type: Literal["spring"] = ...,
+            anchor_b: VectorLike | None = ...,
+            stiffness: float,
+            damping: float = ...,
+            rest_length: float | None = ...,
+        ) -> None: ...
 
 
 Joint = Annotated[FixedJoint | BallJoint | HingeJoint | SliderJoint | SpringJoint, Field(discriminator="type")]

@@ -1,11 +1,12 @@
 """Descriptions of queries, in world space."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field, Strict
 
 from poseblend.physics.bodies.specs import ALL_GROUPS, Groups
 from poseblend.physics.geometry.specs import Shape
+from poseblend.scene.arguments import VectorLike
 from poseblend.scene.values import IDENTITY, ORIGIN, Direction, Flag, Length, Rotation, Spec, Vector
 
 
@@ -20,6 +21,18 @@ class Ray(Query):
     origin: Vector = Field(description="In metres in world space.")
     direction: Direction = Field(description="Of any length but zero.")
     distance: Annotated[float, Strict(), Field(gt=0, le=1e7)] = Field(1000.0, description="How far to look, in metres.")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            mask: int = ...,
+            sensors: bool = ...,
+            origin: VectorLike,
+            direction: VectorLike,
+            distance: float = ...,
+        ) -> None: ...
 
 
 class SphereCast(Ray):

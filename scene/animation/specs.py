@@ -1,22 +1,25 @@
 """Descriptions of what to play."""
 
-from typing import Annotated, Literal, Self
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from poseblend.scene.arguments import RotationLike, SpecDict, VectorLike
 from poseblend.scene.values import Checker, Flag, FromArray, Index, Name, NonNegative, Number, Rotation, Spec, Vector
 
 ClipName = Annotated[Index | Name, Field(description="A clip's name or index.", union_mode="left_to_right"), FromArray]
 RootMotion = Literal["none", "translation", "full"]
+"""What carries over from one loop to the next: nothing, the horizontal move, or the whole move and turn."""
 
 
 class Playback(Spec):
-    loop: Flag = True
+    loop: Flag = Field(True, description="Otherwise it holds its last pose, with a `clip_ended` event.")
     speed: Number = Field(1.0, ge=-1000, le=1000, description="Negative plays backward.")
     fade: NonNegative = Field(0.0, description="Seconds of crossfade from what was playing.")
     root_motion: RootMotion = Field("translation", description="What carries over from one loop to the next.")
-    start: NonNegative = Field(0.0, description="Trims the clip, in seconds.")
-    end: NonNegative | None = None
+    start: NonNegative = Field(0.0, description="Where to start in the clip, in seconds.")
+    end: NonNegative | None = Field(None, description="Where to end in the clip, in seconds. By default its own end.")
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:
@@ -35,18 +38,46 @@ check_play = Checker[Play](Play)
 class Key(Spec):
     """A pose that is local to the parent. Each part has its own keys: those that give it."""
 
-    time: NonNegative
-    position: Vector | None = None
-    rotation: Rotation | None = None
-    scale: Vector | None = None
+    time: NonNegative = Field(description="In seconds.")
+    position: Vector | None = Field(None, description="In metres.")
+    rotation: Rotation | None = Field(None, description="As `[x, y, z, w]`.")
+    scale: Vector | None = Field(None, description="A factor along each axis.")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            time: float,
+            position: VectorLike | None = ...,
+            rotation: RotationLike | None = ...,
+            scale: VectorLike | None = ...,
+        ) -> None: ...
 
 
 class Keyframes(Playback):
     """A clip for one node. A part that no key gives is left alone."""
 
-    keys: tuple[Key, ...] = Field(min_length=1)
-    interpolation: Literal["step", "linear", "cubic"] = "linear"
-    root_motion: RootMotion = "none"
+    keys: tuple[Key, ...] = Field(min_length=1, description="In order of time.")
+    interpolation: Literal["step", "linear", "cubic"] = Field(
+        "linear", description="How it goes from one key to the next."
+    )
+    root_motion: RootMotion = Field("none", description="What carries over from one loop to the next.")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            loop: bool = ...,
+            speed: float = ...,
+            fade: float = ...,
+            root_motion: RootMotion = ...,
+            start: float = ...,
+            end: float | None = ...,
+            keys: Sequence[Key | SpecDict],
+            interpolation: Literal["step", "linear", "cubic"] = ...,
+        ) -> None: ...
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:

@@ -7,6 +7,7 @@ import numpy as np
 
 from poseblend.scene.animation import sampling
 from poseblend.scene.kernel import Array
+from poseblend.scene.listing import Listed
 
 PARTS = (slice(0, 3), slice(3, 7), slice(7, 10))  # By path: translation, rotation, scale.
 
@@ -34,13 +35,17 @@ class Track:
 
 
 @dataclass(frozen=True, eq=False)
-class Clip:
-    """`rest` is (nodes, 10), and stands wherever no track does."""
+class Clip(Listed):
+    """One animation of an asset."""
+
+    _unlisted = ("tracks", "rest", "frame_time", "packed", "sample")
 
     name: str | None
+    """Its name in the file, if it has one."""
     duration: float
+    """In seconds."""
     tracks: tuple[Track, ...]
-    rest: Array = field(repr=False)
+    rest: Array = field(repr=False)  # (nodes, 10). It stands wherever no track does.
     frame_time: float | None = None  # Seconds between keys, in a capture that has every frame.
 
     @cached_property

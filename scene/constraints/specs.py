@@ -1,10 +1,14 @@
 """Descriptions of constraints. A `source` is a node's id, and a `point` is in world space."""
 
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from poseblend.scene.arguments import RotationLike, VectorLike
 from poseblend.scene.values import IDENTITY, ORIGIN, UP, Direction, Flag, Index, Name, Rotation, Spec, Vector
+
+if TYPE_CHECKING:
+    from poseblend.scene.graph.node import Node
 
 # In Python a node can stand for its id.
 NodeId = Annotated[Name, BeforeValidator(lambda node: getattr(node, "id", node))]
@@ -20,6 +24,18 @@ class Follow(Spec):
     )
     rotate: Flag = Field(True, description="Take the source's rotation too.")
     rotation_offset: Rotation = Field(IDENTITY, description="A turn that is added to the source's, as `[x, y, z, w]`.")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            type: Literal["follow"] = ...,
+            source: Node | str,
+            offset: VectorLike = ...,
+            rotate: bool = ...,
+            rotation_offset: RotationLike = ...,
+        ) -> None: ...
 
 
 class Aimed(Spec):
@@ -40,6 +56,18 @@ class LookAt(Aimed):
     up: Direction = Field(UP, description="The direction in world space that its top stays nearest to.")
     forward: Direction = Field((0.0, 0.0, -1.0), description="The node's own axis that points at the goal.")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            source: Node | str | None = ...,
+            point: VectorLike | None = ...,
+            type: Literal["look_at"] = ...,
+            up: VectorLike = ...,
+            forward: VectorLike = ...,
+        ) -> None: ...
+
 
 class TwoBoneIK(Aimed):
     """A constraint that bends a limb to reach a goal. Set it on the limb's end. It turns the two joints above."""
@@ -53,12 +81,36 @@ class TwoBoneIK(Aimed):
         None, description="The node of the upper joint. By default the parent of the middle joint."
     )
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            source: Node | str | None = ...,
+            point: VectorLike | None = ...,
+            type: Literal["two_bone_ik"] = ...,
+            pole: VectorLike | Node | str | None = ...,
+            middle: Node | str | None = ...,
+            root: Node | str | None = ...,
+        ) -> None: ...
+
 
 class ChainIK(Aimed):
     """A constraint that bends a chain to reach a goal. Set it on the chain's end."""
 
     type: Literal["chain_ik"] = "chain_ik"
     length: Index = Field(ge=1, le=32, description="How many joints above the end it turns.")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            source: Node | str | None = ...,
+            point: VectorLike | None = ...,
+            type: Literal["chain_ik"] = ...,
+            length: int,
+        ) -> None: ...
 
 
 Constraint = Annotated[Follow | LookAt | TwoBoneIK | ChainIK, Field(discriminator="type")]

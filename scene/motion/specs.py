@@ -1,10 +1,15 @@
 """Descriptions of motion. Their positions, rotations and velocities are in world space."""
 
-from typing import Annotated, Literal, Self
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from poseblend.scene.arguments import RotationLike, VectorLike
 from poseblend.scene.values import ORIGIN, Flag, NonNegative, Positive, Rotation, Spec, Vector
+
+if TYPE_CHECKING:
+    from poseblend.scene.kernel import Array
 
 Easing = Literal["linear", "ease_in", "ease_out", "ease_in_out"]
 
@@ -20,6 +25,20 @@ class Velocity(Spec):
     max_speed: NonNegative | None = Field(None, description="A cap on its speed, in m/s.")
     max_angular_speed: NonNegative | None = Field(None, description="A cap on its spin, in rad/s.")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            type: Literal["velocity"] = ...,
+            linear: VectorLike = ...,
+            angular: VectorLike = ...,
+            acceleration: VectorLike = ...,
+            angular_acceleration: VectorLike = ...,
+            max_speed: float | None = ...,
+            max_angular_speed: float | None = ...,
+        ) -> None: ...
+
 
 class MoveTo(Spec):
     """A motion controller that takes a node straight to a place. It ends with a `motion_ended` event."""
@@ -32,6 +51,18 @@ class MoveTo(Spec):
     duration: NonNegative = Field(description="In seconds.")
     easing: Easing = Field("linear", description="How its speed changes on the way.")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            type: Literal["move_to"] = ...,
+            position: VectorLike,
+            rotation: RotationLike | None = ...,
+            duration: float,
+            easing: Easing = ...,
+        ) -> None: ...
+
 
 class RotateTo(Spec):
     """A motion controller that turns a node to a rotation. It ends with a `motion_ended` event."""
@@ -40,6 +71,12 @@ class RotateTo(Spec):
     rotation: Rotation = Field(description="In world space, as `[x, y, z, w]`.")
     duration: NonNegative = Field(description="In seconds.")
     easing: Easing = Field("linear", description="How its speed changes on the way.")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self, *, type: Literal["rotate_to"] = ..., rotation: RotationLike, duration: float, easing: Easing = ...
+        ) -> None: ...
 
 
 class FollowPath(Spec):
@@ -50,6 +87,18 @@ class FollowPath(Spec):
     speed: Positive = Field(description="In m/s.")
     loop: Flag = Field(False, description="Close the path, and go round for ever.")
     orient: Flag = Field(False, description="Turn -Z along the path.")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            type: Literal["path"] = ...,
+            points: Sequence[VectorLike] | Array,
+            speed: float,
+            loop: bool = ...,
+            orient: bool = ...,
+        ) -> None: ...
 
     @model_validator(mode="after")
     def _has_length(self) -> Self:

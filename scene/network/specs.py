@@ -1,7 +1,11 @@
 """Descriptions of poses that arrive from elsewhere."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from pydantic import Field
 
+from poseblend.scene.arguments import RotationLike, SpecDict, VectorLike
 from poseblend.scene.values import NonNegative, Number, Rotation, Spec, Vector
 
 MOST_POSES = 4096
@@ -14,6 +18,12 @@ class TimedPose(Spec):
     position: Vector | None = Field(None, description="In metres.")
     rotation: Rotation | None = Field(None, description="As `[x, y, z, w]`.")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self, *, time: float, position: VectorLike | None = ..., rotation: RotationLike | None = ...
+        ) -> None: ...
+
 
 class NetworkPoses(Spec):
     """Poses from another machine, and how to play them back."""
@@ -25,3 +35,13 @@ class NetworkPoses(Spec):
     extrapolation: NonNegative | None = Field(
         None, description="The most seconds to carry on past the last pose. 0.25 at first, then kept."
     )
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            poses: Sequence[TimedPose | SpecDict] = ...,
+            delay: float | None = ...,
+            extrapolation: float | None = ...,
+        ) -> None: ...

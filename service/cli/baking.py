@@ -173,9 +173,10 @@ def _summarise(baked: "BakedTake", sizes: dict[Path, int]) -> None:
         say(f"{name} = {_rounded(value)}")
     told = [event for event in baked.events if event.type == "hit" or event.type in _STORY][:_MOST_LINES]
     for event in told:
-        what = (
-            _STORY.get(event.type) or f"is hit on {event.bone} with {sum(x * x for x in event.impulse) ** 0.5:.0f} N·s"
-        )
+        if event.type == "hit":
+            what = f"is hit on {event.bone} with {sum(x * x for x in event.impulse) ** 0.5:.0f} N·s"
+        else:
+            what = _STORY[event.type]
         say(f"{event.time:6.2f} s  {event.get('actor') or event.get('node')} {what}")
     untold = collections.Counter(event.type for event in baked.events) - collections.Counter(each.type for each in told)
     if untold:

@@ -152,7 +152,7 @@ class StoredWorld:
         return Snapshot.from_bytes(data, NO_LIMITS, self._services.assets.find)
 
     def _step(self) -> list[Event]:
-        events = self.world.step().events
+        events: list[Event] = list(self.world.step().events)
         for observer in self.after_step:
             observer(events)
         return events
