@@ -3,6 +3,11 @@ ARG BASE=python:3.11-slim-bookworm
 # hadolint ignore=DL3006
 FROM ${BASE} AS build
 WORKDIR /source
+# pybullet has no wheel for Arm, nor for Python past 3.11, so there it is compiled. The compiler stays in this stage.
+# hadolint ignore=DL3008
+RUN apt-get update \
+    && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends g++ \
+    && rm -rf /var/lib/apt/lists/*
 COPY . .
 # Of pybullet's sample data, only the mannequin and its clips are needed.
 RUN python3 -m venv /opt/poseblend \

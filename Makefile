@@ -1,7 +1,13 @@
-# pybullet has wheels only up to Python 3.11. On a later one it compiles, which takes a while.
+# pybullet has wheels only for x86-64 Linux, up to Python 3.11. Elsewhere it compiles, which takes a while.
 PYTHON ?= $(shell python3.11 -c '' 2>/dev/null && echo python3.11 || echo python3)
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+# pybullet has no wheel for macOS, and its copy of zlib does not compile with Apple's clang unless fdopen is defined.
+# setuptools takes CFLAGS in place of Python's own, so the optimisation is named again.
+ifeq ($(shell uname -s),Darwin)
+export CFLAGS := -O2 -Dfdopen=fdopen $(CFLAGS)
+endif
 
 .PHONY: install demo test lint bench clean
 
