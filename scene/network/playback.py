@@ -37,6 +37,7 @@ BUFFER = record(
     samples=int,
     delay=float,
     extrapolation=float,
+    origin=7,  # The node's pose when the buffer was made, which stands in for a part that no pose has given yet.
     shown=7,
     position_error=3,
     rotation_error=3,

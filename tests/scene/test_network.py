@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 
@@ -86,3 +88,34 @@ def test_a_bad_pose_refuses_the_whole_message():
         node.receive_poses(along_x((0, 1), (0.1, float("nan"))))
     world.step(10)
     assert node.transform.position.x == 0
+
+
+PARTIAL = [
+    {"time": 0.0, "position": (1, 0, 0)},
+    {"time": 0.2, "rotation": about("y", 40)},
+    {"time": 0.4, "position": (2, 0, 0)},
+    {"time": 0.4, "rotation": about("y", 80)},
+    {"time": 0.6, "position": (2, 3, 0)},
+]
+
+
+def test_poses_that_give_only_some_parts_play_alike_in_any_order():
+    played = []
+    for order in list(itertools.permutations(PARTIAL))[::7]:
+        world, node = remote()
+        for pose in order:
+            node.receive_poses({"delay": 0, "poses": [pose]})
+            world.snapshot()
+        played.append(trace(world, 36, lambda node=node: [*node.transform.position, *node.transform.rotation]))
+    assert all((each == played[0]).all() for each in played)
+    expected = [(1, 0, 0, *about("y", 40)), (2, 0, 0, *about("y", 80)), (2, 3, 0, *about("y", 80))]
+    np.testing.assert_allclose(played[0][11::12], expected, atol=1e-9)
+
+
+def test_a_part_that_was_given_once_is_kept_however_long_ago():
+    world, node = remote()
+    node.receive_poses({"poses": [{"time": 0, "rotation": about("y", 40)}]})
+    for step in range(1, 60):
+        node.receive_poses(along_x((step * DT, step)))
+        world.step()
+    assert angle(node.transform.rotation, about("y", 40)) < 1e-9
