@@ -9,6 +9,7 @@ NAMES = (
     "undisturbed",
     "crowd",
     "blended_spheres",
+    "tunnelling",
     "stored_step",
     "streaming",
     "batch",

@@ -18,6 +18,7 @@ from poseblend.scene.maths.vectors import Vec, scaled
 from poseblend.scene.storage.table import Derived
 
 _TOUCHING, _STILL_TOUCHING = 1e-4, 0.004  # Gaps in metres. The second is wider, so that a contact does not flicker.
+_FEW_ASKERS = 8  # Up to this many bodies, it is cheaper to ask for the contacts of each than for all.
 Pairs = dict[str, dict[str, Any]]  # What each open pair's closing event will say, by a key made of its ids.
 
 
@@ -49,7 +50,7 @@ class ContactReports:
         bodies, ragdolls, _ = self._asked.get()
         if not bodies and not ragdolls:
             return
-        few = len(bodies) <= 8
+        few = len(bodies) <= _FEW_ASKERS
         for row in sorted(bodies) if few else [None]:
             for contact in self._contacts(row):
                 twice = few and contact.second in bodies and contact.second < contact.first

@@ -10,6 +10,7 @@ from poseblend.physics.bodies.feed import wake_bodies
 from poseblend.physics.bodies.publish import move_kinematic
 from poseblend.physics.bodies.records import KINEMATIC_POSITION, KINEMATIC_VELOCITY
 from poseblend.physics.bodies.system import BodySystem
+from poseblend.physics.bodies.unused_targets import report_unused_targets
 from poseblend.physics.bullet.sync import Mirror
 from poseblend.physics.characters.system import CharacterSystem
 from poseblend.physics.checksum import checksum_of
@@ -47,7 +48,7 @@ class Simulation:
             lambda: [table.revision for table in tables],
             lambda: make_schedule(self.scene, self.bodies, self.characters),
         )
-        self._checked_at = -1
+        self._checked_at = self._targets_seen_at = -1
         self._zero_weights: set[str] = set()
         self.closed = False
         scene.listener = self
@@ -105,6 +106,9 @@ class Simulation:
 
     def _animate(self) -> list[Event]:
         self.step_count += 1
+        if self._targets_seen_at != self.scene.graph.journal.edits:  # Only an edit can leave a target unused.
+            self._targets_seen_at = self.scene.graph.journal.edits
+            self.queued += report_unused_targets(self.scene.graph, self.bodies.table.rows)
         self.characters.activate()
         events = self.scene.animate(self.spec.dt, self.time)
         self.characters.track()

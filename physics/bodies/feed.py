@@ -4,6 +4,7 @@ import math
 
 from poseblend.physics.bodies.records import (
     DYNAMIC,
+    KINEMATIC_POSITION,
     KINEMATIC_VELOCITY,
     NEW_POSE,
     NEW_SETTINGS,
@@ -34,7 +35,7 @@ from poseblend.scene.maths.vectors import (
     vec,
 )
 
-FASTEST_SPIN = 1000.0
+FASTEST_SPIN = 1000.0  # rad/s
 
 
 @inline
@@ -63,6 +64,7 @@ def stop(body: Row) -> None:
     """Make a runaway body static where it last was."""
     set_velocity(body, ZERO, ZERO)
     body.type, body.next_type, body.stopped = STATIC, -1, True
+    body.carried, body.steered = False, False
     body.news |= REBUILD
 
 
@@ -87,8 +89,20 @@ def _advance_fade(body: Row, dt: float) -> None:
         if t == 1.0:
             body.fade_duration = 0.0
     if body.next_type >= 0 and body.fade_duration == 0.0:
-        body.type, body.next_type = body.next_type, -1
+        body.steered = body.steered and body.type == body.next_type
+        body.type, body.next_type, body.carried = body.next_type, -1, False
         body.news |= REBUILD
+
+
+@inline
+def _carry(body: Row, dt: float) -> None:
+    """A dynamic body whose node has another owner goes where the node is shown, and forces do nothing to it."""
+    if body.type == DYNAMIC:
+        body.type, body.carried, body.sweeping = KINEMATIC_POSITION, True, False
+        wake(body)
+        body.news |= REBUILD
+    if body.carried:
+        body.force_time = max(body.force_time - dt, 0.0)
 
 
 @inline
@@ -154,12 +168,9 @@ def _feed_dynamic(body: Row, driven: bool, gravity: Vec, dt: float, bounds: floa
         body.news |= NEW_VELOCITY
     if not is_within(add_scaled(vec(body.frame), vec(body.linear), dt), bounds):
         stop(body)
-    sweeping = body.continuous and length(vec(body.linear)) * dt > body.inner_radius
-    if sweeping:
+    body.sweeping = body.continuous and length(vec(body.linear)) * dt > body.inner_radius
+    if body.sweeping:
         put(body.set_out, vec(body.frame))
-    if sweeping != body.sweeping:
-        body.sweeping = sweeping
-        body.news |= NEW_SETTINGS
 
 
 @inline
@@ -201,15 +212,18 @@ def feed_bodies(
         _advance_fade(body, dt)
         authority = nodes[body.node].authority
         driven = body.has_drive and authority == BLENDED
-        if authority == PHYSICS:
-            body.tracked = False
-        else:
+        if authority != PHYSICS and authority != BLENDED:
+            _carry(body, dt)
+        follows = authority != PHYSICS and not (authority == BLENDED and body.steered)
+        if follows:
             _track_goal(nodes, intents, body, dt)
+        else:
+            body.tracked = False
         if body.type == DYNAMIC:
             _feed_dynamic(body, driven, vec(gravity), dt, bounds)
         elif body.type != STATIC:
-            _feed_kinematic(body, authority != PHYSICS, dt, bounds)
-        elif authority != PHYSICS and authority != BLENDED:
+            _feed_kinematic(body, follows, dt, bounds)
+        elif follows:
             shaken |= _place_static(body, bounds)
         counts[body.type] += 1
     return shaken

@@ -13,6 +13,8 @@ from poseblend.scene.maths.quaternions import quat_at, turned
 from poseblend.scene.maths.vectors import add, add_scaled, length, put, scaled, vec, vec_at
 
 STATE_SIZE = 13  # Position, rotation, linear and angular velocity.
+_ABSURD_SPEED = 1e15  # m/s and rad/s.
+# A body may sleep once it has been under this many m/s and rad/s for this long.
 _STILL_SPEED, _STILL_SPIN, _STILL_SECONDS = 0.005, 0.02, 0.5
 
 
@@ -29,7 +31,8 @@ def absorb_states(bodies: Bodies, rows: Ints, states: Floats, dt: float, bounds:
         body, at = bodies[rows[index]], index * STATE_SIZE
         position, rotation = vec_at(states, at), quat_at(states, at + 3)
         linear, angular = vec_at(states, at + 7), vec_at(states, at + 10)
-        if not (is_within(position, bounds) and is_within(add(linear, angular), 1e15) and abs(rotation[3]) < 2.0):
+        sound = is_within(add(linear, angular), _ABSURD_SPEED) and abs(rotation[3]) < 2.0
+        if not (sound and is_within(position, bounds)):
             stop(body)
             continue
         put_frame(body.frame, (position, rotation))
@@ -64,7 +67,7 @@ def publish_bodies(nodes: Nodes, intents: Intents, bodies: Bodies, rows: Ints, t
         node = nodes[body.node]
         eventful |= body.stopped
         if node.authority != PHYSICS and node.authority != BLENDED:
-            if body.type == DYNAMIC:
+            if body.carried:
                 node.dropped |= np.uint8(1 << PHYSICS)
             continue
         scale = NO_SCALE if node.authority == BLENDED else vec_at(node.local, 7)

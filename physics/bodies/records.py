@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from poseblend.scene.kernel import Array, Row, inline
+from poseblend.scene.kernel import Array, Floats, Row, inline
 from poseblend.scene.maths.vectors import Vec, add, cross, sub, vec
 from poseblend.scene.storage.table import record
 
@@ -18,9 +18,12 @@ BODY = record(
     sensor=bool,
     reports=bool,
     continuous=bool,
-    sweeping=bool,
+    sweeping=bool,  # It goes further than its inner radius in this step, so it may pass right through a sensor.
     can_sleep=bool,
     drowsy=bool,  # It has been still for long enough that the solver may put it to sleep.
+    carried=bool,  # It is dynamic, but another owner has its node, so its `type` is kinematic for now.
+    steered=bool,  # It is `kinematic-velocity` and has been given a velocity, so it does not follow a target.
+    settling=bool,  # pybullet's contacts would rock it, so ours hold it until it sleeps.
     has_drive=bool,
     tracked=bool,  # `goal` is that of the last step.
     flung=bool,  # It has been given a velocity since the last step, which a hand-over must not replace.
@@ -37,6 +40,7 @@ BODY = record(
     linear=3,
     angular=3,
     set_out=3,  # Where a body that is `sweeping` began the step.
+    unchecked_travel=float,  # Metres that its surface has moved since it was last checked for sinking into others.
     mass_frame=7,  # `frame`, as seen from the node.
     physics_weight=float,
     animation_weight=float,
@@ -81,3 +85,9 @@ def velocity_at(body: Row, point: Vec) -> Vec:
 def can_meet(first: Row, second: Row) -> bool:
     """For any two rows with a group and a mask."""
     return bool((first.group & second.mask) != 0 and (second.group & first.mask) != 0)
+
+
+@inline
+def is_solid(data: Floats, body: Row) -> bool:
+    """Whether anything can bump into a row of bodies, whose packed geometry is in `data`."""
+    return bool(body.alive and not body.sensor and data[body.geometry] > 0)

@@ -8,7 +8,16 @@ import numpy as np
 
 from poseblend.physics.bodies.feed import feed_bodies, is_within
 from poseblend.physics.bodies.publish import publish_bodies
-from poseblend.physics.bodies.records import BODY, DYNAMIC, KINEMATIC_VELOCITY, MOVED, NEW_POSE, NEW_VELOCITY, REBUILD
+from poseblend.physics.bodies.records import (
+    BODY,
+    DYNAMIC,
+    KINEMATIC_POSITION,
+    KINEMATIC_VELOCITY,
+    MOVED,
+    NEW_POSE,
+    NEW_VELOCITY,
+    REBUILD,
+)
 from poseblend.physics.bodies.specs import BODY_TYPES, GROUND, BodySpec, BodyType, Drive
 from poseblend.physics.geometry.packing import packed_geometry
 from poseblend.physics.geometry.solid import Solid, rotation_matrix, solid_of
@@ -56,6 +65,10 @@ class BodySystem:
     def nodes(self) -> Array:
         return self._graph.nodes.rows
 
+    def type_of(self, row: int) -> BodyType:
+        """The type that the user gave it, or that it took when a fade ended or it was stopped."""
+        return "dynamic" if self.table[row]["carried"] else BODY_TYPES[int(self.table[row]["type"])]
+
     def row(self, node: int) -> Row:
         return self.table[self.table.by_node[node]]
 
@@ -70,6 +83,8 @@ class BodySystem:
             self.table[row]["goal"] = self.table[row]["frame"]
             if spec.type != "static":
                 self.table[row]["linear"], self.table[row]["angular"] = spec.linear_velocity, spec.angular_velocity
+            moving = any((*spec.linear_velocity, *spec.angular_velocity))
+            self.table[row]["steered"] = moving and spec.type == "kinematic-velocity"
 
     def remove(self, node: int) -> None:
         if node in self.table.by_node:
@@ -79,12 +94,10 @@ class BodySystem:
 
     def describe(self, node: int) -> BodySpec:
         """The body's description, with its type, velocities and weights as they are now."""
-        body = self.row(node)
+        row, body = self.table.by_node[node], self.row(node)
         now = {name: float(body[name]) for name in ("physics_weight", "animation_weight")}
         velocities = {f"{name}_velocity": tuple(body[name].tolist()) for name in ("linear", "angular")}
-        return self.table.specs[self.table.by_node[node]].model_copy(
-            update={"type": BODY_TYPES[body["type"]], **now, **velocities}
-        )
+        return self.table.specs[row].model_copy(update={"type": self.type_of(row), **now, **velocities})
 
     def pose_of(self, node: int) -> Frame:
         """Where the solver has the body's origin."""
@@ -105,7 +118,9 @@ class BodySystem:
                 body["next_type"] = -1
             if changes.keys() & {"physics_weight", "animation_weight"}:
                 self._set_weights(body, new)
-            body["flung"] |= bool(changes.keys() & {"linear_velocity", "angular_velocity"})
+            given = bool(changes.keys() & {"linear_velocity", "angular_velocity"})
+            body["flung"] |= given
+            body["steered"] = new.type == "kinematic-velocity" and (given or body["steered"])
             for name in ("linear", "angular"):
                 if new.type == "static" or f"{name}_velocity" in changes:
                     body[name] = ORIGIN if new.type == "static" else getattr(new, f"{name}_velocity")
@@ -141,7 +156,7 @@ class BodySystem:
     def push(self, node: int, linear: Vec, angular: Vec, point: Vec | None, duration: float | None) -> None:
         """An impulse or, given a duration, a force and a torque that last that long."""
         body = self.row(node)
-        if body["type"] != DYNAMIC:
+        if body["type"] != DYNAMIC and not body["carried"]:
             raise Conflict(
                 "body_not_dynamic",
                 f"The body of {quoted(self._graph.id_of(node))} is {BODY_TYPES[body['type']]}, "
@@ -169,6 +184,9 @@ class BodySystem:
         if node not in self.table.by_node:
             return
         body, new = self.table.edit(self.table.by_node[node]), self._graph.nodes[node]["authority"]
+        if body["carried"] and new in (PHYSICS, BLENDED):
+            body["type"], body["carried"] = DYNAMIC, False
+            body["news"] |= REBUILD
         if new == PHYSICS:
             self._move(node, frame(self._graph.fresh(node)["world"].tolist()))
             body["next_type"] = -1
@@ -224,11 +242,9 @@ class BodySystem:
             "angular_damping",
         ):
             body[name] = getattr(spec, name)
-        body["type"], body["reports"], body["has_drive"] = (
-            BODY_TYPES.index(spec.type),
-            spec.report_contacts,
-            bool(spec.drive),
-        )
+        body["carried"] &= spec.type == "dynamic"
+        body["type"] = KINEMATIC_POSITION if body["carried"] else BODY_TYPES.index(spec.type)
+        body["reports"], body["has_drive"] = spec.report_contacts, bool(spec.drive)
         body["mass"] = spec.mass or solid.mass
         body["inertia"] = np.multiply(solid.inertia_per_kg, body["mass"])
         body["extent"], body["inner_radius"] = solid.extent, solid.inner_radius

@@ -1,5 +1,6 @@
 """One pybullet world. It takes checked values only: pybullet crashes on others, or spreads NaN."""
 
+import itertools
 import struct
 import weakref
 from collections.abc import Sequence
@@ -9,13 +10,18 @@ import numpy as np
 
 from poseblend.physics.bodies.records import DYNAMIC, STATIC
 from poseblend.physics.bullet.library import bullet
-from poseblend.physics.bullet.shapes import Shapes, needs_links
+from poseblend.physics.bullet.shapes import Shape, Shapes
 from poseblend.physics.geometry.solid import Solid
 from poseblend.physics.specs import WorldSpec
 from poseblend.scene.kernel import Array, Row
 
 # A body of mass 0 passes no velocity on to what rides on it, so a kinematic one is just very heavy.
-_KINEMATIC_MASS = 1e12
+_KINEMATIC_MASS = 1e12  # kg
+_WARM_START = 0.85  # The share of a contact's last impulse that it starts from. At pybullet's 0.1, stacks creep.
+_LINKED_SPIN_DAMPING = 0.01  # Without it, a body with links gains energy as it spins.
+_LINKED_TOP_SPEED = 1e4  # m/s and rad/s. pybullet's own is 100.
+_BODY_BYTES = 4000  # About what a body takes, and keeps after it is removed.
+_WASTE_BYTES = 8 << 20  # So little memory is not worth a new client.
 
 
 class Client:
@@ -24,7 +30,11 @@ class Client:
         self.close = weakref.finalize(self, bullet.disconnect, self._id)
         self._shapes = Shapes(self._id)
         self._links: dict[int, list[int]] = {}
-        self._radii: dict[int, float] = {}
+        self._splits: dict[int, list[int]] = {}  # All the parts of each static body that has several, by the first.
+        self._solids: dict[int, Solid] = {}
+        self._removed = 0
+        self._iterations = spec.iterations
+        self.is_wasteful = False  # Most of its memory is held by what was removed, and only a new client frees that.
         self._bouncy: set[tuple[int, int]] = set()  # Bodies' links whose contacts are solved only once they touch.
         bullet.setGravity(*spec.gravity, physicsClientId=self._id)
         bullet.setPhysicsEngineParameter(
@@ -32,63 +42,62 @@ class Client:
             numSolverIterations=spec.iterations,
             collisionFilterMode=0,  # Both sides must agree to meet.
             deterministicOverlappingPairs=1,
-            warmStartingFactor=0.85,  # At its default of 0.1, stacks creep.
+            warmStartingFactor=_WARM_START,
             physicsClientId=self._id,
         )
 
     def add(self, body: Row, solid: Solid) -> int:
-        mass = {STATIC: 0.0, DYNAMIC: float(body["mass"])}.get(int(body["type"]), _KINEMATIC_MASS)
-        shapes, linked = self._shapes.of(solid), needs_links(solid)
-        place = body["frame"].tolist()
-        made: int = bullet.createMultiBody(
-            mass,
-            -1 if linked else shapes[0],
-            basePosition=place[:3],
-            baseOrientation=place[3:],
-            useMaximalCoordinates=not linked,
-            physicsClientId=self._id,
-            **(_link_arguments(solid, shapes) if linked else {}),
-        )
-        self._links[made] = list(range(len(shapes))) if linked else [-1]
-        self._radii[made] = solid.inner_radius
-        inertia = body["inertia"].tolist() if body["type"] == DYNAMIC else [mass] * 3
-        # Without a little damping, a body with links gains energy as it spins.
-        damping = (
-            {"angularDamping": 0.01 if body["type"] == DYNAMIC else 0.0, "maxJointVelocity": 1e4} if linked else {}
-        )
-        self._change(made, -1, mass=mass, localInertiaDiagonal=inertia, linearDamping=0.0, **damping)
-        group, mask = _filter(body, solid)
-        for index, link in enumerate(self._links[made]):
-            bullet.setCollisionFilterGroupMask(made, link, group, mask, self._id)
-            if solid.pieces:
-                collider = solid.pieces[index].collider
-                self._change(made, link, lateralFriction=collider.friction, restitution=collider.restitution)
-                if collider.restitution and body["type"] == DYNAMIC:
-                    # A contact that is found just before touching would brake the body instead of bouncing it.
-                    self._change(made, link, contactProcessingThreshold=0.0)
-                    self._bouncy.add((made, link))
-        return made
+        """Gives the body's id, which is that of its first part."""
+        shapes = self._shapes.take(solid)
+        if body["type"] == STATIC:  # Plain parts, since contacts with links are slow, and carry NaN to other bodies.
+            parts = [self._add_part(body, solid, [shape], False) for shape in shapes]
+        else:
+            parts = [self._add_part(body, solid, shapes, len(shapes) > 1)]
+        if len(parts) > 1:
+            self._splits[parts[0]] = parts
+        self._solids[parts[0]] = solid
+        self._weigh_waste()
+        return parts[0]
+
+    def parts(self, body: int) -> list[int]:
+        """The ids under which pybullet has a body."""
+        return self._splits.get(body) or [body]
 
     def remove(self, body: int) -> None:
-        self._bouncy -= {(body, link) for link in self._links.pop(body)}
-        del self._radii[body]
-        bullet.removeBody(body, self._id)
+        for part in self._splits.pop(body, [body]):
+            self._bouncy -= {(part, link) for link in self._links.pop(part)}
+            self._removed += 1
+            bullet.removeBody(part, self._id)
+        self._shapes.release(self._solids.pop(body))
+        self._weigh_waste()
 
-    def set_settings(self, body: int, may_sleep: bool, sweeping: bool) -> None:
-        if self._links[body] == [-1]:  # A body with links wakes a step late, and is never swept.
+    def set_iterations(self, iterations: int) -> None:
+        if iterations != self._iterations:
+            self._iterations = iterations
+            bullet.setPhysicsEngineParameter(numSolverIterations=iterations, physicsClientId=self._id)
+
+    def set_may_sleep(self, body: int, may_sleep: bool, at_once: bool) -> None:
+        """Unless it is `at_once`, pybullet waits until the body and all that it touches have been still for 2 s."""
+        if self._links[body] == [-1]:  # A body with links would wake a step late.
             state = bullet.ACTIVATION_STATE_ENABLE_SLEEPING if may_sleep else bullet.ACTIVATION_STATE_DISABLE_SLEEPING
-            self._change(body, -1, activationState=state, ccdSweptSphereRadius=0.8 * self._radii[body] * sweeping)
+            self._change(body, -1, activationState=state)
+            if may_sleep and at_once:
+                self._change(body, -1, activationState=bullet.ACTIVATION_STATE_SLEEP)
 
     def set_meeting(self, first: int, second: int, meets: bool) -> None:
-        for own in self._links[first]:
-            for other in self._links[second]:
-                bullet.setCollisionFilterPair(first, second, own, other, int(meets), self._id)
+        for own, other in itertools.product(self.parts(first), self.parts(second)):
+            for links in itertools.product(self._links[own], self._links[other]):
+                bullet.setCollisionFilterPair(own, other, *links, int(meets), self._id)
 
     def set_poses(self, bodies: Sequence[int], frames: Array) -> None:
         """This zeroes their velocities."""
         write, client = bullet.resetBasePositionAndOrientation, self._id
         for body, position, rotation in zip(bodies, frames[:, :3].tolist(), frames[:, 3:].tolist(), strict=True):
             write(body, position, rotation, client)
+        for body in sorted(self._splits.keys() & bodies) if self._splits else ():
+            place = frames[bodies.index(body)].tolist()
+            for part in self._splits[body][1:]:
+                write(part, place[:3], place[3:], client)
 
     def set_velocities(self, bodies: Sequence[int], linear: Array, angular: Array) -> None:
         write, client = bullet.resetBaseVelocity, self._id
@@ -115,14 +124,46 @@ class Client:
 
     def contacts(self, body: int | None = None) -> Sequence[Any]:
         """The last step's contact points: all, or those of one body, which is then always the first."""
-        only = {} if body is None else {"bodyA": body}
-        points: Sequence[Any] = bullet.getContactPoints(**only, physicsClientId=self._id)
-        return points
+        if body is None:
+            points: Sequence[Any] = bullet.getContactPoints(physicsClientId=self._id)
+            return points
+        return [each for part in self.parts(body) for each in bullet.getContactPoints(part, physicsClientId=self._id)]
 
     def force_at(self, point: Sequence[Any]) -> float:
         """A contact that was not solved still has the force of the last step in which it was."""
         unsolved = point[8] > 0 and ((point[1], point[3]) in self._bouncy or (point[2], point[4]) in self._bouncy)
         return 0.0 if unsolved else float(point[9])
+
+    def _add_part(self, body: Row, solid: Solid, shapes: list[Shape], linked: bool) -> int:
+        dynamic, place = body["type"] == DYNAMIC, body["frame"].tolist()
+        mass = {STATIC: 0.0, DYNAMIC: float(body["mass"])}.get(int(body["type"]), _KINEMATIC_MASS)
+        made: int = bullet.createMultiBody(
+            mass,
+            -1 if linked else shapes[0].id,
+            basePosition=place[:3],
+            baseOrientation=place[3:],
+            useMaximalCoordinates=not linked,
+            physicsClientId=self._id,
+            **(_link_arguments(shapes) if linked else {}),
+        )
+        self._links[made] = list(range(len(shapes))) if linked else [-1]
+        inertia = body["inertia"].tolist() if dynamic else [mass] * 3
+        limits = {"angularDamping": _LINKED_SPIN_DAMPING * dynamic, "maxJointVelocity": _LINKED_TOP_SPEED}
+        self._change(made, -1, mass=mass, localInertiaDiagonal=inertia, linearDamping=0.0, **(limits if linked else {}))
+        group, mask = _filter(body, solid)
+        for link, shape in zip(self._links[made], shapes, strict=True):
+            bullet.setCollisionFilterGroupMask(made, link, group, mask, self._id)
+            self._change(made, link, lateralFriction=shape.friction, restitution=shape.restitution)
+            if shape.restitution and dynamic:
+                # A contact that is found just before touching would brake the body instead of bouncing it.
+                self._change(made, link, contactProcessingThreshold=0.0)
+                self._bouncy.add((made, link))
+        return made
+
+    def _weigh_waste(self) -> None:
+        used = self._shapes.used_bytes + _BODY_BYTES * len(self._links)
+        wasted = self._shapes.unused_bytes + _BODY_BYTES * self._removed
+        self.is_wasteful = wasted > max(used, _WASTE_BYTES)
 
     def _change(self, body: int, link: int, **values: Any) -> None:
         bullet.changeDynamics(body, link, physicsClientId=self._id, **values)
@@ -138,14 +179,14 @@ def _filter(body: Row, solid: Solid) -> tuple[int, int]:
     return signed
 
 
-def _link_arguments(solid: Solid, shapes: list[int]) -> dict[str, Any]:
+def _link_arguments(shapes: list[Shape]) -> dict[str, Any]:
     count = len(shapes)
     return {
         "linkMasses": [0.0] * count,
-        "linkCollisionShapeIndices": shapes,
+        "linkCollisionShapeIndices": [shape.id for shape in shapes],
         "linkVisualShapeIndices": [-1] * count,
-        "linkPositions": [list(piece.frame[0]) for piece in solid.pieces],
-        "linkOrientations": [list(piece.frame[1]) for piece in solid.pieces],
+        "linkPositions": [[0.0, 0.0, 0.0]] * count,
+        "linkOrientations": [[0.0, 0.0, 0.0, 1.0]] * count,
         "linkInertialFramePositions": [[0.0, 0.0, 0.0]] * count,
         "linkInertialFrameOrientations": [[0.0, 0.0, 0.0, 1.0]] * count,
         "linkParentIndices": [0] * count,

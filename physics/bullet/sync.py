@@ -1,11 +1,12 @@
 """Keeps pybullet in step with the table of bodies."""
 
 import collections
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 import numpy as np
 
+from poseblend.physics.bodies.continuous.system import ContinuousCollisions
 from poseblend.physics.bodies.publish import absorb_states
 from poseblend.physics.bodies.records import (
     DYNAMIC,
@@ -17,6 +18,7 @@ from poseblend.physics.bodies.records import (
     STATIC,
     Bodies,
 )
+from poseblend.physics.bodies.stacks import StackWatch
 from poseblend.physics.bodies.system import BodySystem
 from poseblend.physics.bullet.client import Client
 from poseblend.physics.bullet.library import silenced
@@ -36,6 +38,9 @@ class Contact(NamedTuple):
     normal: Vec
     gap: float
     impulse: float
+
+    def reversed(self) -> "Contact":
+        return self._replace(first=self.second, second=self.first, normal=scaled(self.normal, -1.0))
 
 
 @kernel
@@ -57,6 +62,8 @@ class Mirror:
         self._bodies, self._spec = bodies, spec
         self._dt = spec.dt / spec.substeps
         self._client: Client | None = None
+        self._continuous = ContinuousCollisions(bodies, self._dt)
+        self._stacks = StackWatch(bodies, self._dt)
         self.reset()
 
     def reset(self) -> None:
@@ -64,8 +71,11 @@ class Mirror:
         if self._client is not None:
             self._client.close()
         self._client = None
+        self._continuous.forget()
+        self._continuous.keep_apart(set())
+        self._stacks.reset()
         self._ids: dict[int, int] = {}
-        self._rows: dict[int, int] = {}
+        self._rows: dict[int, int] = {}  # By the id of each of a body's parts.
         self._apart: set[tuple[int, int]] = set()  # Pairs of rows that the solver keeps from meeting.
         self._dynamic: Array = np.zeros(0, np.int64)
         self._dynamic_ids: list[int] = []
@@ -74,6 +84,9 @@ class Mirror:
     def update(self, apart: set[tuple[int, int]]) -> None:
         """Tell the solver all that has changed."""
         table = self._bodies.table
+        if self._client is not None and self._client.is_wasteful:
+            self.reset()
+            table.rows["news"][table.live()] = REBUILD
         if self._client is None:
             if not self._bodies.counts[DYNAMIC]:
                 return
@@ -95,13 +108,51 @@ class Mirror:
             self._write(self._client, rows, news, anything)
 
     def step(self) -> None:
-        if self._client is not None and self._dynamic_ids:
-            self._client.step()
-            states = self._client.states(self._dynamic_ids)
-            absorb_states(self._bodies.table.rows, self._dynamic, states, self._dt, self._spec.bounds)
+        client, bodies = self._client, self._bodies.table.rows
+        if client is None or not self._dynamic_ids:
+            return
+        client.set_iterations(round(self._spec.iterations * self._stacks.effort(self._dynamic)))
+        client.step()
+        states = client.states(self._dynamic_ids)
+        moving = self._continuous.correct(self._dynamic, states)
+        absorb_states(bodies, self._dynamic, states, self._dt, self._spec.bounds)
+        if moving:
+            self._stacks.note_motion()
+            # At once and not as news, which would wake a body that has come to rest.
+            if len(rows := self._continuous.rewritten()):
+                client.set_poses(ids := self._ids_of(rows), bodies["frame"][rows])
+                client.set_velocities(ids, bodies["linear"][rows], bodies["angular"][rows])
 
     def contacts(self, row: int | None = None) -> list[Contact]:
-        """Those that the last step found: all, or one body's."""
+        """What touched in the last step: all, or one body's, which is then always the first."""
+        found, impacts, replaced = self._solver_contacts(row), self._continuous.impacts, self._continuous.replaced
+        if not len(impacts) and not replaced:
+            return found
+        found = [contact for contact in found if contact.first not in replaced and contact.second not in replaced]
+        if row is not None:
+            impacts = impacts[(impacts["body"] == row) | (impacts["other"] == row)]
+        columns = (impacts[name].tolist() for name in ("body", "other", "point", "normal", "gap", "impulse"))
+        for first, second, point, normal, gap, impulse in zip(*columns, strict=True):
+            contact = Contact(first, second, tuple(point), tuple(normal), gap, impulse)
+            found.append(contact.reversed() if second == row else contact)
+        return found
+
+    def standing_contacts(self, expected: int) -> Callable[[int], list[Contact]]:
+        """Gives a body's contacts, but for those that an edit has made stale. It is for about `expected` bodies."""
+        bodies, by_body = self._bodies.table.rows, collections.defaultdict[int, list[Contact]](list)
+        stale = set(np.flatnonzero(~bodies["alive"] | (bodies["news"] & (REBUILD | MOVED) != 0)).tolist())
+        at_once = expected > _MOST_SCANS
+        for contact in self._solver_contacts() if at_once else ():
+            by_body[contact.first].append(contact)
+            by_body[contact.second].append(contact.reversed())
+
+        def of_body(row: int) -> list[Contact]:
+            found = [] if row in stale else by_body[row] if at_once else self._solver_contacts(row)
+            return [contact for contact in found if contact.second not in stale]
+
+        return of_body
+
+    def _solver_contacts(self, row: int | None = None) -> list[Contact]:
         if self._client is None or not self._dynamic_ids or (row is not None and row not in self._ids):
             return []
         rows, points = self._rows, self._client.contacts(None if row is None else self._ids[row])
@@ -111,50 +162,36 @@ class Mirror:
             for each in points
         ]
 
-    def standing_contacts(self, expected: int) -> Callable[[int], list[Contact]]:
-        """Gives a body's contacts, but for those that an edit has made stale. It is for about `expected` bodies."""
-        bodies, by_body = self._bodies.table.rows, collections.defaultdict[int, list[Contact]](list)
-        stale = set(np.flatnonzero(~bodies["alive"] | (bodies["news"] & (REBUILD | MOVED) != 0)).tolist())
-        at_once = expected > _MOST_SCANS
-        for contact in self.contacts() if at_once else ():
-            by_body[contact.first].append(contact)
-            by_body[contact.second].append(
-                contact._replace(first=contact.second, second=contact.first, normal=scaled(contact.normal, -1.0))
-            )
-
-        def of_body(row: int) -> list[Contact]:
-            found = [] if row in stale else by_body[row] if at_once else self.contacts(row)
-            return [contact for contact in found if contact.second not in stale]
-
-        return of_body
-
     def _rebuild(self, client: Client, rows: list[int]) -> None:
         table = self._bodies.table
         gone = (self._ids.keys() - table.specs.keys()) | (self._ids.keys() & rows)
         # A rule for a pair would outlive its bodies, and catch the next ones with their ids.
         self._set_meeting(client, [pair for pair in self._apart if not gone.isdisjoint(pair)], True)
         for row in sorted(gone):
-            del self._rows[self._ids[row]]
+            for part in client.parts(self._ids[row]):
+                del self._rows[part]
             client.remove(self._ids.pop(row))
         if rows:
             with silenced():
                 for row in rows:
                     self._ids[row] = client.add(table[row], self._bodies.solids[row])
-                    self._rows[self._ids[row]] = row
+                    self._rows |= dict.fromkeys(client.parts(self._ids[row]), row)
         self._dynamic = np.flatnonzero(table.rows["alive"] & (table.rows["type"] == DYNAMIC))
         self._dynamic_ids = self._ids_of(self._dynamic)
         self._seen_revision = table.revision
 
-    def _set_meeting(self, client: Client, pairs: Iterable[tuple[int, int]], meets: bool) -> None:
+    def _set_meeting(self, client: Client, pairs: Collection[tuple[int, int]], meets: bool) -> None:
         for pair in sorted(pairs):
             client.set_meeting(self._ids[pair[0]], self._ids[pair[1]], meets)
             (self._apart.remove if meets else self._apart.add)(pair)
+        if pairs:
+            self._continuous.keep_apart(self._apart)
 
     def _write(self, client: Client, rows: Array, news: Array, anything: int) -> None:
         bodies = self._bodies.table.rows
         if anything & NEW_SETTINGS:
             for row in rows[(news & NEW_SETTINGS != 0) & (bodies["type"][rows] != STATIC)].tolist():
-                client.set_settings(self._ids[row], bool(bodies[row]["drowsy"]), bool(bodies[row]["sweeping"]))
+                client.set_may_sleep(self._ids[row], bool(bodies[row]["drowsy"]), at_once=bool(bodies[row]["settling"]))
         if anything & NEW_POSE:
             moved = rows[news & NEW_POSE != 0]
             client.set_poses(self._ids_of(moved), bodies["frame"][moved])

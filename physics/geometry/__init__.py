@@ -1,1 +1,1 @@
-"""Distances between shapes, for queries, sensors and characters. None of it touches the solver."""
+"""Distances between shapes, for queries, sensors, characters and fast bodies. None of it touches the solver."""

@@ -1,7 +1,7 @@
 """Signed distances from a point to the convex parts of packed geometry, in the body's mass frame.
 
-Packed geometry is the count of pieces, a header for each, then their triangles. A `Convex` names one convex
-part: a whole piece, or one triangle of a mesh. Everything else here is built on `nearest`.
+Packed geometry is the count of pieces, a header for each, then their triangles, which a hull follows with its
+vertices and a mesh with its tree. A `Convex` names one convex part: a whole piece, or one triangle of a mesh.
 """
 
 import math
@@ -25,15 +25,27 @@ from poseblend.scene.maths.vectors import (
 )
 
 CAPSULE, BOX, CYLINDER, HULL, MESH = range(5)
-PIECE_SIZE = 14  # Kind, frame, half size, friction, where its triangles start, how many there are.
-_FRICTION, _TRIANGLES, _COUNT = 11, 12, 13
+# A header's fields, after its kind. A hull's frame and half size are those of a box around it.
+POSITION, ROTATION, HALF_SIZE, FRICTION, RESTITUTION, TRIANGLES, TRIANGLE_COUNT, VERTEX_COUNT = 1, 4, 8, *range(11, 16)
+PIECE_SIZE = 16
+_BISECTIONS = 12
 
 Convex = tuple[int, int, int]  # Where the geometry starts, which piece, and which triangle (-1 before the first).
 
 
 @inline
+def header_of(convex: Convex) -> int:
+    return convex[0] + 1 + PIECE_SIZE * convex[1]
+
+
+@inline
 def friction_of(data: Floats, convex: Convex) -> float:
-    return float(data[convex[0] + 1 + PIECE_SIZE * convex[1] + _FRICTION])
+    return float(data[header_of(convex) + FRICTION])
+
+
+@inline
+def restitution_of(data: Floats, convex: Convex) -> float:
+    return float(data[header_of(convex) + RESTITUTION])
 
 
 @inline
@@ -81,9 +93,13 @@ def _to_triangle(data: Floats, at: int, point: Vec) -> tuple[float, Vec, float, 
 def _to_hull(data: Floats, first: int, count: int, point: Vec) -> tuple[float, Vec]:
     outside, direction, inside, face = math.inf, Y_AXIS, -math.inf, Y_AXIS
     for at in range(first, first + 9 * count, 9):
-        gap, away, height, normal = _to_triangle(data, at, point)
-        if gap < outside:
-            outside, direction = gap, away
+        corner = vec_at(data, at)
+        normal = unit(cross(sub(vec_at(data, at + 3), corner), sub(vec_at(data, at + 6), corner)), Y_AXIS)
+        height = dot(sub(point, corner), normal)
+        if 0.0 < height < outside:  # The nearest point is on a face that the point is in front of.
+            gap, away, _, _ = _to_triangle(data, at, point)
+            if gap < outside:
+                outside, direction = gap, away
         if height > inside:
             inside, face = height, normal
     return (outside, direction) if inside > 1e-9 else (inside, face)
@@ -105,15 +121,15 @@ def _to_box(half: Vec, point: Vec) -> tuple[float, Vec]:
 @inline
 def nearest(data: Floats, convex: Convex, point: Vec) -> tuple[float, Vec]:
     """The distance to the surface, negative inside, and the surface's outward normal there."""
-    header = convex[0] + 1 + PIECE_SIZE * convex[1]
-    kind, triangles = data[header], convex[0] + int(data[header + _TRIANGLES])
+    header = header_of(convex)
+    kind, triangles = data[header], convex[0] + int(data[header + TRIANGLES])
     if kind == MESH:
         gap, normal, _, _ = _to_triangle(data, triangles + 9 * convex[2], point)
         return gap, normal
     if kind == HULL:
-        return _to_hull(data, triangles, int(data[header + _COUNT]), point)
-    rotation, half = quat_at(data, header + 4), vec_at(data, header + 8)
-    point = unrotate(rotation, sub(point, vec_at(data, header + 1)))
+        return _to_hull(data, triangles, int(data[header + TRIANGLE_COUNT]), point)
+    rotation, half = quat_at(data, header + ROTATION), vec_at(data, header + HALF_SIZE)
+    point = unrotate(rotation, sub(point, vec_at(data, header + POSITION)))
     if kind == BOX:
         gap, normal = _to_box(half, point)
     elif kind == CAPSULE:
@@ -129,6 +145,12 @@ def nearest(data: Floats, convex: Convex, point: Vec) -> tuple[float, Vec]:
 @inline
 def next_convex(data: Floats, convex: Convex, start: Vec, end: Vec, radius: float) -> Convex:
     """The next part that may be within `radius` of a segment. Begin with piece -1; that piece is also the end."""
+    return next_convex_within(data, convex, start, end, (radius, radius, radius))
+
+
+@inline
+def next_convex_within(data: Floats, convex: Convex, start: Vec, end: Vec, reach: Vec) -> Convex:
+    """The same, with a reach along each axis."""
     geometry, piece, triangle = convex
     if triangle < 0:
         piece += 1
@@ -136,9 +158,9 @@ def next_convex(data: Floats, convex: Convex, start: Vec, end: Vec, radius: floa
         header = geometry + 1 + PIECE_SIZE * piece
         if data[header] != MESH:
             return geometry, piece, -1
-        count = int(data[header + _COUNT])
-        tree = data[geometry + int(data[header + _TRIANGLES]) + 9 * count :]
-        triangle = next_leaf(tree, count, triangle, start, end, (radius, radius, radius))
+        count = int(data[header + TRIANGLE_COUNT])
+        tree = data[geometry + int(data[header + TRIANGLES]) + 9 * count :]
+        triangle = next_leaf(tree, count, triangle, start, end, reach)
         if triangle >= 0:
             return geometry, piece, triangle
         piece += 1
@@ -153,7 +175,7 @@ def deepest_along(data: Floats, convex: Convex, start: Vec, end: Vec) -> Vec:
         return start
     if dot(nearest(data, convex, end)[1], along) <= 0.0:
         return end
-    for _ in range(12):
+    for _ in range(_BISECTIONS):
         middle = 0.5 * (low + high)
         if dot(nearest(data, convex, add_scaled(start, along, middle))[1], along) < 0.0:
             low = middle

@@ -1,4 +1,4 @@
-"""A solid as one array, in the layout that `shapes` reads."""
+"""A solid as one array, in the layout that `distance` reads."""
 
 import weakref
 
@@ -21,12 +21,14 @@ def packed_geometry(solid: Solid) -> Array:
             kind, count, data = _describe(piece)
             header[:] = (
                 kind,
-                *piece.frame[0],
+                *piece.centre,
                 *piece.frame[1],
                 *piece.half_size,
                 piece.collider.friction,
+                piece.collider.restitution,
                 sum(map(len, blocks)),
                 count,
+                0 if piece.vertices is None else len(piece.vertices),
             )
             blocks.append(data)
         _packed[solid] = np.concatenate(blocks, dtype=float)
@@ -46,6 +48,6 @@ def _describe(piece: Piece) -> tuple[int, int, Array]:
         return kind, 0, np.zeros(0)
     corners = piece.vertices[piece.triangles]
     if isinstance(shape, ConvexHull):
-        return distance.HULL, len(corners), corners.ravel()
+        return distance.HULL, len(corners), np.concatenate([corners.ravel(), piece.vertices.ravel()])
     tree, order = box_tree(np.hstack([corners.min(axis=1), corners.max(axis=1)]))
     return distance.MESH, len(corners), np.concatenate([corners[order].ravel(), tree])

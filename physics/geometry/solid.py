@@ -23,7 +23,7 @@ from poseblend.scene.kernel import Array
 from poseblend.scene.maths.matrices import basis
 from poseblend.scene.maths.poses import NO_FRAME, NO_SCALE, Frame, chain, undone
 from poseblend.scene.maths.quaternions import NO_TURN, Quat, from_axes, multiply
-from poseblend.scene.maths.vectors import vec
+from poseblend.scene.maths.vectors import Vec, vec
 
 Y_FROM_Z = (math.sqrt(0.5), 0.0, 0.0, math.sqrt(0.5))  # The solver's round shapes lie along Z.
 
@@ -34,7 +34,9 @@ class Piece:
 
     collider: Collider
     frame: Frame
-    half_size: tuple[float, float, float]
+    centre: Vec
+    half_size: Vec  # Of a box around it, about `centre` and along the axes of `frame`.
+    inner_radius: float  # Of a ball about `centre` that fits inside it.
     vertices: Array | None = None  # Already in the mass frame.
     triangles: Array | None = None
 
@@ -105,7 +107,7 @@ def _build(colliders: tuple[Collider, ...]) -> Solid:
         mass_frame=mass_frame,
         pieces=pieces,
         extent=(*((low + high) / 2), *((high - low) / 2)),
-        inner_radius=min(min(piece.half_size) for piece in pieces),
+        inner_radius=min(piece.inner_radius for piece in pieces),
     )
 
 
@@ -126,14 +128,21 @@ def _piece(collider: Collider, mesh: tuple[Array, Array] | None, mass_frame: Fra
     frame, shape = NO_FRAME if lone else chain(undone(mass_frame), _own_frame(collider)), collider.shape
     if mesh is not None:
         vertices = mesh[0] @ rotation_matrix(frame[1]).T + frame[0]
-        # Half of the box's half size, since a hull can be much thinner than its box.
-        return Piece(collider, NO_FRAME, vec((np.ptp(vertices, axis=0) / 4).tolist()), vertices, mesh[1])
+        centre, inner_radius = vertices.mean(axis=0), 0.0
+        if isinstance(shape, ConvexHull):
+            centre = _moments(shape, (vertices, mesh[1]))[1]
+            corners = vertices[mesh[1]] - centre
+            areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
+            faces = areas > 1e-9 * areas.max()  # A sliver has no plane to speak of.
+            inner_radius = float((np.abs(np.linalg.det(corners[faces])) / areas[faces]).min())
+        half_size = vec(np.abs(vertices - centre).max(axis=0).tolist())
+        return Piece(collider, NO_FRAME, vec(centre.tolist()), half_size, inner_radius, vertices, mesh[1])
     if isinstance(shape, Box):
-        return Piece(collider, frame, vec([side / 2 for side in shape.size]))
-    assert isinstance(shape, Sphere | Capsule | Cylinder)
-    return Piece(
-        collider, frame, (shape.radius, shape.radius, shape.radius if isinstance(shape, Sphere) else shape.height / 2)
-    )
+        half_size = vec([side / 2 for side in shape.size])
+    else:
+        assert isinstance(shape, Sphere | Capsule | Cylinder)
+        half_size = shape.radius, shape.radius, shape.radius if isinstance(shape, Sphere) else shape.height / 2
+    return Piece(collider, frame, frame[0], half_size, min(half_size))
 
 
 def _corners(piece: Piece) -> Array:

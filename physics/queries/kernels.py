@@ -3,7 +3,14 @@
 import math
 
 from poseblend.physics.articulation.records import Links, Ragdolls, capsule
-from poseblend.physics.bodies.proximity import advance, bodies_overlap, cast_at_body, gap_to_capsule
+from poseblend.physics.bodies.proximity import (
+    MOST_ADVANCES,
+    TOUCH,
+    advance,
+    bodies_overlap,
+    cast_at_body,
+    gap_to_capsule,
+)
 from poseblend.physics.bodies.records import DYNAMIC, STATIC, Bodies, can_meet
 from poseblend.physics.characters.animated_pose import read_shown
 from poseblend.physics.characters.records import Characters
@@ -21,10 +28,10 @@ def _cast_at_capsule(
     start: Vec, end: Vec, radius: float, origin: Vec, direction: Vec, limit: float
 ) -> tuple[float, Vec]:
     travelled = 0.0
-    for _ in range(64):
+    for _ in range(MOST_ADVANCES):
         point = add_scaled(origin, direction, travelled)
         away = sub(point, on_segment(start, end, point))
-        if length(away) - radius < 1e-7:
+        if length(away) - radius < TOUCH:
             return travelled if travelled > 0.0 else math.inf, unit(away, Y_AXIS)
         travelled = advance(travelled, length(away) - radius, unit(away, Y_AXIS), direction)
         if travelled > limit:

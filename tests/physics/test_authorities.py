@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 
 from poseblend import Follow, MoveTo, PhysicsWorld, PoseTarget, Velocity
 from poseblend.scene.authority import AUTHORITIES
-from tests.support.worlds import DT, FLOATING, about, angle, body, trace
+from tests.support.worlds import DT, FLOATING, G, about, angle, body, box, of_type, trace
 
 HERE, THERE = ((0, 0, 0), (0, 0, 0, 1)), ((1, 0, 0), tuple(about("y", 90)))
 PAIRS = list(itertools.permutations(AUTHORITIES, 2))
@@ -108,3 +108,88 @@ def test_a_velocity_that_is_given_with_a_hand_over_is_kept():
     node.transform_authority = "physics"
     world.step(60)
     assert_allclose(node.transform.position, (5, 0, 0), atol=1e-9)
+
+
+@pytest.mark.parametrize("owner", sorted(set(AUTHORITIES) - {"physics", "blended"}))
+def test_another_owner_carries_a_dynamic_body(owner):
+    world = PhysicsWorld(ground=True)
+    node, rigid = body(world, "held", (0, 5, 0), authority=owner, colliders=box())
+    _, rider = body(world, "rider", (3, 7, 0))
+    give(node, owner, (3, 5, 0), HERE[1])
+    events = world.step(120).events
+    assert_allclose([node.transform.position, rigid.position], [(3, 5, 0)] * 2, atol=1e-9)
+    assert rider.position[1] == pytest.approx(6, abs=0.005)
+    assert rigid.type == "dynamic"
+    assert [(event.writer, event.owner) for event in of_type(events, "authority_conflict")] == [("physics", owner)]
+
+
+def test_a_carried_body_falls_once_it_is_let_go_also_from_a_snapshot():
+    world = PhysicsWorld()
+    node, rigid = body(world, "held", (0, 5, 0), authority="manual", mass=2)
+    world.step(30)
+    world.snapshot()
+    rigid.linear_damping = 0
+    rigid.apply_impulse((4, 0, 0))
+    node.transform_authority = "physics"
+    world.step(30)
+    assert_allclose(rigid.linear_velocity, (2, -G / 2, 0), atol=1e-9)
+    assert_allclose(node.transform.position, (1, 5 - G * DT**2 * 30 * 31 / 2, 0), atol=1e-9)
+
+
+def test_a_static_body_follows_the_target_of_its_blended_node():
+    world = PhysicsWorld()
+    node, rigid = body(world, "wall", kind="static", authority="blended", physics_weight=0.5, animation_weight=0.5)
+    node.get_component(PoseTarget).position = (5, 0, 0)
+    world.step()
+    assert_allclose([node.transform.position, rigid.position], [(5, 0, 0)] * 2)
+    assert world.raycast((5, 3, 0), (0, -1, 0)).distance == pytest.approx(2.5)
+
+
+@pytest.mark.parametrize("at_first", [True, False])
+def test_a_blended_kinematic_body_moves_at_the_velocity_that_it_is_given(at_first):
+    world, given = PhysicsWorld(), {"linear_velocity": (1.5, 0, 0)}
+    fields = {"physics_weight": 0.9, "animation_weight": 0.1, **(given if at_first else {})}
+    node, rigid = body(world, "cart", kind="kinematic-velocity", authority="blended", **fields)
+    if not at_first:
+        world.step(5)
+        rigid.update(**given)
+    world.step(60)
+    assert_allclose([rigid.position, node.transform.position], [(1.5, 0, 0), (1.35, 0, 0)], atol=1e-9)
+    rigid.linear_velocity = (0, 0, 0)
+    world.step(10)
+    assert rigid.position[0] == pytest.approx(1.5)
+
+
+def unused_targets(world):
+    return [(event.node, event.reason) for event in of_type(world.step(3).events, "target_unused")]
+
+
+@pytest.mark.parametrize("written", ["at first", "at once", "as a glide"])
+def test_a_target_that_moves_nothing_gives_one_event_that_says_why(written):
+    world = PhysicsWorld()
+    node = world.scene.create_node("ghost")
+    target = node.add_component(PoseTarget(position=(1, 0, 0) if written == "at first" else None))
+    if written != "at first":
+        assert unused_targets(world) == []
+        target.set(position=(1, 0, 0), duration=float(written == "as a glide"))
+    assert unused_targets(world) == [("ghost", "not_blended")]
+    target.position = (2, 0, 0)
+    assert unused_targets(world) == []
+    node.transform_authority = "blended"
+    assert unused_targets(world) == [("ghost", "no_body")]
+    world.snapshot()
+    target.position = (3, 0, 0)
+    assert world.step(3).events == []
+
+
+def test_a_target_that_is_read_or_only_waits_gives_no_event():
+    world = PhysicsWorld()
+    node, _ = body(world, "blended", authority="blended")
+    node.get_component(PoseTarget).position = (1, 0, 0)
+    falling, _ = body(world, "falling", (5, 0, 0))
+    falling.add_component(PoseTarget()).copy_from(falling.transform)
+    world.add_actor("mannequin", position=(9, 0, 0), clip="walk", ragdoll={})
+    assert unused_targets(world) == []
+    falling.teleport((5, 9, 0))
+    node.transform_authority = "physics"
+    assert unused_targets(world) == []

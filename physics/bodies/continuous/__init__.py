@@ -1,0 +1,1 @@
+"""Continuous collision detection: checks each move that pybullet makes, and corrects those that go through things."""

@@ -1,0 +1,88 @@
+"""What pybullet cannot hold, or never frees, does not reach the user."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from poseblend import Collider, HeightField, PhysicsWorld
+from poseblend.physics.bullet.shapes import split_mesh
+from poseblend.physics.geometry.solid import solid_of
+from tests.support.worlds import ball, body, box, of_type
+
+MACOS_VERTICES, MACOS_INDICES = 8192, 32768
+
+
+def terrain(side, size=60, **fields):
+    return [Collider(shape=HeightField(heights=np.zeros((side, side)), size=(size, size)), **fields)]
+
+
+@pytest.mark.parametrize("kind", ["grid", "soup"])
+def test_a_large_mesh_is_split_to_the_limits_of_macos_and_keeps_every_triangle(kind):
+    piece = solid_of(tuple(terrain(150))).pieces[0]
+    soup = np.random.default_rng(1).normal(size=(30_000, 3)), np.arange(30_000).reshape(-1, 3)
+    vertices, triangles = (piece.vertices, piece.triangles) if kind == "grid" else soup
+    meshes = split_mesh(vertices, triangles)
+    assert all(len(points) <= MACOS_VERTICES and indices.size <= MACOS_INDICES for points, indices in meshes)
+    corners = np.concatenate([points[indices] for points, indices in meshes])
+    assert sorted(corners.reshape(-1, 9).tolist()) == sorted(vertices[triangles].reshape(-1, 9).tolist())
+
+
+def test_a_split_mesh_is_one_body():
+    """The balls are not continuous, so that only pybullet holds them up."""
+    world = PhysicsWorld()
+    floor, _ = body(world, "floor", kind="static", colliders=terrain(150), report_contacts=True)
+    places = [(x, 0.5, z) for x in (-25, 0, 25) for z in (-25, 0, 25)]
+    balls = [body(world, f"ball {index}", place, continuous=False)[1] for index, place in enumerate(places)]
+    started = of_type(world.step(30).events, "collision_start")
+    assert sorted((event.a, event.b) for event in started) == [("floor", f"ball {index}") for index in range(9)]
+    floor.teleport((0, -0.1, 0))
+    world.step(60)
+    assert_allclose([each.position[1] for each in balls], 0.4, atol=0.005)
+    floor.remove()
+    world.step(30)
+    assert all(each.position[1] < -0.5 for each in balls)
+
+
+MEMORY = """
+import resource, sys
+import numpy as np
+from poseblend import Collider, HeightField, PhysicsWorld
+from tests.support.worlds import body
+
+world, random = PhysicsWorld(ground=True), np.random.default_rng(1)
+body(world, "ball", (0, 0.5, 0))
+for count in range(24):
+    shape = HeightField(heights=random.uniform(-2, -1, (128, 128)), size=(50, 50))
+    node, _ = body(world, "terrain", kind="static", colliders=[Collider(shape=shape)])
+    world.step()
+    node.remove()
+    if count in (7, 23):
+        print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+"""
+
+
+def test_height_fields_that_come_and_go_leave_memory_flat(pytestconfig):
+    with PhysicsWorld(ground=True) as world:  # So that the compiler's memory is no part of the measure.
+        body(world, "ball", (0, 1, 0))
+        body(world, "terrain", kind="static", colliders=terrain(10))
+        world.step()
+    command = [sys.executable, "-c", MEMORY]
+    run = subprocess.run(command, capture_output=True, text=True, check=True, cwd=pytestconfig.rootpath)
+    early, late = map(float, run.stdout.split())
+    assert late - early < 16  # Megabytes, where each height field takes about 10.
+
+
+def test_freeing_the_solver_disturbs_nothing():
+    world = PhysicsWorld(ground=True)
+    _, resting = body(world, "resting", (0, 0.5, 0), colliders=box(), report_contacts=True)
+    _, flying = body(world, "flying", (0, 9, 0), colliders=ball(), linear_velocity=(6, 0, 0), gravity_scale=0)
+    world.step(30)
+    for size in range(4):
+        node, _ = body(world, "terrain", (0, -5, 0), "static", colliders=terrain(128, 50 + size))
+        assert world.step(5).events == []
+        node.remove()
+        assert world.step(5).events == []
+    assert_allclose([resting.position, flying.position], [(0, 0.5, 0), (7, 9, 0)], atol=1e-3)
