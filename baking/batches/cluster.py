@@ -8,7 +8,7 @@ import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from poseblend.baking.batches.results import WORKER_LOST, Result
 from poseblend.scene.errors import Conflict, Invalid, quoted
@@ -44,6 +44,20 @@ class ClusterRunner:
         return len(self._client.nthreads())
 
     def run(self, numbers: Sequence[int]) -> Iterator[Result]:
+        # Dask blames a worker's death on every take that the worker held, so each of those is tried again alone.
+        suspects: list[int] = []
+        yield from self._run_together(numbers, suspects)
+        for number in sorted(suspects):
+            guilty: list[int] = []
+            yield from self._run_together([number], guilty)
+            if guilty:
+                yield self._job.failed(number, *WORKER_LOST)
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _run_together(self, numbers: Sequence[int], lost: list[int]) -> Iterator[Result]:
+        """Those whose workers kept dying have no result, and are appended to `lost`."""
         waiting, running, token = iter(numbers), dict[str, int](), secrets.token_hex(8)
         finished = self._distributed.as_completed(loop=self._client.loop, with_results=True, raise_errors=False)
 
@@ -57,23 +71,20 @@ class ClusterRunner:
         try:
             top_up()
             for count, (future, result) in enumerate(finished, 1):
-                yield self._checked(running.pop(future.key), result)
+                number = running.pop(future.key)
+                # A failure comes as a plain tuple: its type, its exception and its traceback.
+                outcome = result[1] if type(result) is tuple else result
+                if isinstance(outcome, Result):
+                    yield outcome
+                elif isinstance(outcome, self._distributed.KilledWorker):
+                    lost.append(number)
+                else:
+                    raise _lost(outcome)
                 future.release()
                 if count % _CHUNK == 0:
                     top_up()
         except (OSError, CancelledError) as error:
             raise _lost(error) from None
-
-    def close(self) -> None:
-        self._client.close()
-
-    def _checked(self, number: int, result: Any) -> Result:
-        if isinstance(result, Result):
-            return result
-        error = result[1] if isinstance(result, tuple) else result
-        if isinstance(error, self._distributed.KilledWorker):
-            return self._job.failed(number, *WORKER_LOST)
-        raise _lost(error)
 
 
 def _lost(error: object) -> Conflict:

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 
+import dask
 import psutil
 import pytest
 from distributed import LocalCluster, get_task_stream
@@ -139,6 +140,28 @@ def test_dask_gives_the_same_bytes_with_no_shared_disk_and_a_killed_worker(scena
             assert process.wait(300) == 1
     assert contents(tmp_path / "inputs" / "out") == contents(alone)
     assert sum(task["key"].startswith("take-") for task in stream.data) >= COUNT
+
+
+# Run in each worker as it starts.
+DEADLY_TAKE = """
+import os
+from poseblend.baking.batches.job import Job
+
+Job.run = lambda job, number, usual=Job.run: os._exit(1) if number == 3 else usual(job, number)
+"""
+
+
+def test_on_dask_a_take_that_kills_its_worker_is_the_only_one_that_fails(scenario, alone, tmp_path):
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),  # Only so that it takes fewer restarts.
+        LocalCluster(
+            host="127.0.0.1", dashboard_address=None, n_workers=1, threads_per_worker=1, preload=[DEADLY_TAKE]
+        ) as cluster,
+    ):
+        run(scenario, tmp_path, "--scheduler", cluster.scheduler_address, count=8)
+    takes, expected = (json.loads((folder / "manifest.json").read_text())["takes"] for folder in (tmp_path, alone))
+    assert takes[3]["error"]["code"] == "worker_lost"
+    assert takes[:3] + takes[4:] == expected[:3] + expected[4:8]
 
 
 def test_a_folder_that_holds_something_else_is_left_alone(scenario, alone, tmp_path):
