@@ -40,6 +40,6 @@ def serving(*arguments: str) -> Iterator[http.client.HTTPConnection]:
 
 
 @contextlib.contextmanager
-def poseblend_server() -> Iterator[http.client.HTTPConnection]:
-    with tempfile.TemporaryDirectory() as data, serving("poseblend", "serve", "--data", data) as connection:
+def poseblend_server(*flags: str) -> Iterator[http.client.HTTPConnection]:
+    with tempfile.TemporaryDirectory() as data, serving("poseblend", "serve", "--data", data, *flags) as connection:
         yield connection

@@ -4,7 +4,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Union, get_args
 
-from pydantic import AfterValidator, BeforeValidator, Discriminator, Tag, TypeAdapter, ValidationError, create_model
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Discriminator,
+    FailFast,
+    Tag,
+    TypeAdapter,
+    ValidationError,
+    create_model,
+)
 
 from poseblend.commands.operations import OPERATIONS, Operation, Target
 from poseblend.commands.payloads import Patch
@@ -87,7 +96,8 @@ else:  # As a field, this takes a command's JSON and gives a `Command`.
     _members = tuple(_member(tag, *variant) for tag, variant in _TAGS.items())
     AnyCommand = Annotated[Union[_members], Discriminator(_tag_of), BeforeValidator(_known)]  # noqa: UP007
 
-_commands = TypeAdapter(list[AnyCommand])
+Commands = Annotated[list[AnyCommand], FailFast()]
+_commands = TypeAdapter(Commands)
 
 
 def tidy_fault(fault: Mapping[str, Any]) -> dict[str, Any]:

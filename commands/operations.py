@@ -24,6 +24,11 @@ class Operation:
     example: dict[str, Any] | None = None
 
     @property
+    def name(self) -> str:
+        """Unlike `op`, no two operations share it."""
+        return f"{self.op}_{self.target}" if self.op == "blend" else self.op
+
+    @property
     def target(self) -> Target | None:
         """The field that names what it acts on."""
         targets: tuple[Target, ...] = ("node", "actor", "joint")

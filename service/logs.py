@@ -7,7 +7,7 @@ import re
 from typing import Any
 
 _logger = logging.getLogger("poseblend")
-_TOKEN_IN_ADDRESS = re.compile(r"(token=)[^&\s\"']+")
+_TOKEN_IN_ADDRESS = re.compile(r"(token=)[^&\s]+")
 
 
 class _JsonFormatter(logging.Formatter):
@@ -21,7 +21,12 @@ class _JsonFormatter(logging.Formatter):
         }
         if record.exc_info:
             line["traceback"] = self.formatException(record.exc_info)
-        return _TOKEN_IN_ADDRESS.sub(r"\1***", json.dumps(line, default=str))
+        return json.dumps({name: _redacted(value) for name, value in line.items()})
+
+
+def _redacted(value: object) -> object:
+    """Before it is encoded, where cutting text short could cut an escape in two."""
+    return value if value is None or isinstance(value, int | float) else _TOKEN_IN_ADDRESS.sub(r"\1***", str(value))
 
 
 def configure(level: str) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, Strict
 
 from poseblend.baking.options import TakeOptions
-from poseblend.commands.command import AnyCommand
+from poseblend.commands.command import Commands
 from poseblend.physics.queries.specs import Ray
 from poseblend.physics.specs import WorldSpec
 from poseblend.scene.values import Flag, Id, Index, Name, Positive, Spec
@@ -17,7 +17,7 @@ class NewWorld(WorldSpec):
 
 class Step(Spec):
     steps: Index = 1
-    commands: list[AnyCommand] = Field(default_factory=list, description="Applied first, all or nothing.")
+    commands: Commands = Field(default_factory=list, description="Applied first, all or nothing.")
     poses: Flag | list[Name] = Field(False, description="Whether to answer with world poses, or for which nodes.")
 
 
@@ -46,7 +46,7 @@ class Download(TakeOptions):
 
 
 class Rays(Spec):
-    rays: list[Ray] = Field(max_length=100_000)
+    rays: list[Ray] = Field(max_length=100_000, fail_fast=True)
 
 
 class Subscription(Spec):
@@ -54,7 +54,9 @@ class Subscription(Spec):
 
     rate: float = Field(30.0, gt=0, le=240, description="Frames a second, at most.")
     format: Literal["json", "packed"] = "json"
-    nodes: tuple[Name, ...] | None = Field(None, description="These and all below them. By default every node.")
+    nodes: tuple[Name, ...] | None = Field(
+        None, max_length=100_000, description="These and all below them. By default every node."
+    )
     window: int | None = Field(None, ge=1, description="Send only this many frames ahead of the client's acks.")
     parts: bool = Field(False, description="Also say what each node is: its authority, colliders or asset.")
     layers: bool = Field(False, description="Also send both sides of the blend: targets, and the solver's poses.")

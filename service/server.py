@@ -10,7 +10,7 @@ from poseblend.scene.errors import Conflict
 from poseblend.service import logs
 from poseblend.service.api.app import create_app
 from poseblend.service.settings import Settings
-from poseblend.service.store.database import claim_folder
+from poseblend.service.store.folder import claim_folder
 from poseblend.service.workers.pool import Pool
 
 

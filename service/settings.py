@@ -10,6 +10,8 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from poseblend.scene.limits import MEGABYTE, Limits
 
+DEFAULT_DATA = Path("poseblend-data")
+
 
 def is_loopback(host: str) -> bool:
     try:
@@ -23,14 +25,14 @@ class Settings(BaseSettings, Limits):
 
     host: str = Field("127.0.0.1", description="the address to listen on; any but loopback needs a token")
     port: int = Field(8000, ge=0, le=65535, description="the port; 0 takes a free one")
-    data: Path = Field(Path("poseblend-data"), description="the folder that worlds are stored in")
+    data: Path = Field(DEFAULT_DATA, description="the folder that worlds are stored in")
     token: SecretStr | None = Field(None, description="the bearer token that every request must then have")
     allowed_origins: Annotated[list[str], NoDecode] = Field(
         [], description="other sites whose pages may call, with commas between"
     )
     workers: int = Field(min(os.cpu_count() or 1, 4), ge=1, le=256, description="processes that hold worlds")
     synchronous: Literal["NORMAL", "FULL"] = Field(
-        "NORMAL", description="FULL also survives a power cut, and is slower"
+        "FULL", description="NORMAL is faster, but a power cut can lose its last requests"
     )
     log_level: Literal["debug", "info", "warning", "error"] = Field("info", description="debug logs every request")
     idle_seconds: float = Field(300, gt=0, description="seconds unused, after which a world leaves memory")
@@ -45,9 +47,11 @@ class Settings(BaseSettings, Limits):
     max_request_seconds: float = Field(30, gt=0, description="seconds of work in one request")
     max_worlds: int = Field(10_000, gt=0, description="stored worlds")
     max_open_worlds: int = Field(32, gt=0, description="worlds in memory in one worker, running ones apart")
-    max_disk_bytes: int = Field(20_480 * MEGABYTE, gt=0, description="bytes in the store")
+    max_worker_bytes: int = Field(3072 * MEGABYTE, ge=512 * MEGABYTE, description="bytes of memory in one worker")
+    max_overflow_workers: int = Field(8, gt=0, le=256, description="extra workers, for worlds that hold others up")
+    max_disk_bytes: int = Field(20_480 * MEGABYTE, gt=0, description="bytes in the store and its write-ahead log")
     max_recording_bytes: int = Field(128 * MEGABYTE, gt=0, description="bytes of poses in one recording or take")
-    max_recordings: int = Field(16, gt=0, description="recordings in one worker's memory")
+    max_recordings: int = Field(10_000, gt=0, description="recordings that are under way")
     max_buffered_events: int = Field(10_000, gt=0, description="events that a world keeps for slow streams")
 
     @field_validator("allowed_origins", mode="before")

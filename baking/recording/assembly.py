@@ -2,24 +2,16 @@
 
 import itertools
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
 from poseblend.baking.footage import Footage, Performance, Prop
+from poseblend.baking.recording.frames import Frame
 from poseblend.baking.recording.tracks import Cast, Layout, Member
-from poseblend.commands.reads.samples import Sample
 from poseblend.physics.specs import WorldSpec
 from poseblend.scene.events import Event
 from poseblend.scene.kernel import Array
 from poseblend.scene.maths.poses import REST_VALUES, SCALE
-
-
-class Frame(NamedTuple):
-    layout: Layout
-    step: int
-    events: list[Event]
-    sample: Sample
 
 
 def assemble(frames: list[Frame], cast: Cast, world: WorldSpec) -> Footage:

@@ -49,17 +49,17 @@ class Cast:
         bones: list[int] = []
         limbs: list[int] = []
         for actor in sampler.actors:
-            member = self._member(actor.id, asset=actor.asset)
+            member = self.member(actor.id, asset=actor.asset)
             actors.append(member.column)
             bones += (member.bones.start + bone for bone in actor.bones)
             limbs += (member.bones.start + bone for bone in actor.limbs)
             if actor.ragdoll:
                 member.ragdoll = actor.ragdoll
                 ragdolls.append(member.column)
-        props = [self._member(prop.id, prop.colliders).column for prop in sampler.props]
+        props = [self.member(prop.id, prop.colliders).column for prop in sampler.props]
         return Layout(*(np.array(columns, np.int64) for columns in (actors + props, bones, actors, ragdolls, limbs)))
 
-    def _member(self, name: str, colliders: tuple[Collider, ...] = (), asset: Asset | None = None) -> Member:
+    def member(self, name: str, colliders: tuple[Collider, ...] = (), asset: Asset | None = None) -> Member:
         """A node that comes back looking the same is the same member, and one that looks different is another."""
         key = name, tuple((each.shape, each.position, each.rotation) for each in colliders), asset and asset.id
         if key not in self.members:

@@ -2,23 +2,28 @@
 
 from typing import Any
 
+from pydantic import ValidationError
+
 from poseblend.commands import payloads
+from poseblend.commands.fail_fast import fail_fast_validator
 from poseblend.commands.handlers.merging import merged
 from poseblend.commands.handlers.registry import HANDLERS, Context
 from poseblend.commands.reads import characters
 from poseblend.physics.bodies.specs import BodySpec
+from poseblend.physics.geometry.specs import Collider
 from poseblend.physics.rigid_body import RigidBody
 from poseblend.physics.world import PhysicsWorld
 from poseblend.scene.animation.specs import Keyframes
 from poseblend.scene.authority import Authority
 from poseblend.scene.constraints.specs import Constraint
-from poseblend.scene.errors import Conflict, quoted
+from poseblend.scene.errors import Conflict, Invalid, quoted
 from poseblend.scene.graph.node import Node
 from poseblend.scene.graph.pose_target import PoseTarget
 from poseblend.scene.motion.specs import Motion
 from poseblend.scene.network.specs import NetworkPoses
-from poseblend.scene.values import IDENTITY, ORIGIN, UNIT_SCALE
+from poseblend.scene.values import IDENTITY, ORIGIN, UNIT_SCALE, describe_faults
 
+_COLLIDERS = fail_fast_validator(tuple[Collider, ...])
 _RESET = {"position": ORIGIN, "rotation": IDENTITY, "scale": UNIT_SCALE, "matrix": None}
 
 
@@ -64,9 +69,9 @@ def update_node(context: Context, node: Node, patch: payloads.NodePatch) -> None
         if patch.body is None:
             node.remove_component(RigidBody)
         elif body := node.get_component(RigidBody):
-            body.update(**merged(body.spec, patch.body))
+            body.update(**merged(body.spec, _with_checked_colliders(patch.body)))
         else:
-            _add_body(world, node, merged(BodySpec(), patch.body))
+            _add_body(world, node, merged(BodySpec(), _with_checked_colliders(patch.body)))
     _set_authority(node, authority, 0.0)
 
 
@@ -153,6 +158,16 @@ def network_poses(context: Context, node: Node, body: NetworkPoses) -> None:
 @HANDLERS.on("clear_network_poses", "node")
 def clear_network_poses(context: Context, node: Node, body: payloads.Nothing) -> None:
     node.receive_poses(None)
+
+
+def _with_checked_colliders(patch: dict[str, Any]) -> dict[str, Any]:
+    """A patch's body comes unchecked, and its colliders can be megabytes of mistakes."""
+    if patch.get("colliders") is None:
+        return patch
+    try:
+        return patch | {"colliders": _COLLIDERS.validate_python(patch["colliders"])}
+    except ValidationError as error:
+        raise Invalid("invalid_value", describe_faults(error.errors(), "colliders")) from None
 
 
 def _patched_pose(patch: payloads.Pose | None) -> dict[str, Any]:

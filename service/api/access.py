@@ -1,6 +1,7 @@
 """Who may call."""
 
 import hmac
+import re
 from urllib.parse import parse_qs, urlsplit
 
 from starlette.types import Scope
@@ -12,12 +13,13 @@ from poseblend.service.settings import Settings, is_loopback
 
 # These hold no data. A browser must be able to load them before it can ask for the token.
 _OPEN_PATHS = ("/healthz", "/", "/docs", "/openapi.json")
+_HOST = re.compile(r"(\[[0-9A-Fa-f:.]+\]|[\w.-]+)(?::[0-9]*)?")  # A name or an address, and perhaps a port.
 
 
 def check_access(scope: Scope, headers: dict[bytes, bytes], settings: Settings) -> None:
     host, origin = (headers.get(name, b"").decode("latin-1") for name in (b"host", b"origin"))
     # Without this, a page could point its own name at this machine and so become the same origin.
-    if settings.token is None and not is_loopback(host if host.endswith("]") else host.rsplit(":", 1)[0]):
+    if settings.token is None and not ((found := _HOST.fullmatch(host)) and is_loopback(found[1])):
         raise Refusal(
             "host_not_allowed", f"The Host {quoted(host)} is not loopback. Use 127.0.0.1, or set POSEBLEND_TOKEN.", 403
         )

@@ -13,14 +13,14 @@ from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
+from starlette.routing import Match
 
-from poseblend.commands.command import tidy_fault
 from poseblend.scene.errors import Invalid, PoseblendError, quoted
-from poseblend.scene.values import describe_faults
 from poseblend.service.api import assets, entities, queries, recordings, responses, snapshots, stream, worlds
 from poseblend.service.api.metrics import Metrics
 from poseblend.service.api.middleware import Front, problem_response
 from poseblend.service.api.viewer import viewer_router
+from poseblend.service.bodies import invalid_body, invalid_json
 from poseblend.service.logs import log
 from poseblend.service.problems import MEDIA_TYPE, Refusal, internal_error
 from poseblend.service.settings import Settings
@@ -84,7 +84,11 @@ def create_app(settings: Settings, when_ready: Callable[[Pool], Coroutine[Any, A
     app.add_middleware(Front, settings=settings, metrics=metrics)
     if settings.allowed_origins:
         app.add_middleware(
-            CORSMiddleware, allow_origins=settings.allowed_origins, allow_methods=["*"], allow_headers=["*"]
+            CORSMiddleware,
+            allow_origins=settings.allowed_origins,
+            allow_methods=["*"],
+            allow_headers=["*"],
+            expose_headers=["Content-Disposition", "Allow", "WWW-Authenticate"],
         )
     if settings.token:  # So that the page of routes offers to send it.
         schema = app.openapi()
@@ -109,19 +113,26 @@ async def _on_error(request: Request, error: Exception) -> Response:
             405: ("method_not_allowed", f"This route does not take {request.method}. /docs lists what does."),
         }.get(error.status_code, ("invalid_json", "The body is not JSON in UTF-8."))
         response = problem_response(Refusal(code, detail, error.status_code))
-        response.headers.update(error.headers or {})
+        if error.status_code == 405:
+            response.headers["Allow"] = _allowed_methods(request)
         return response
     if not isinstance(error, PoseblendError):
         log("request_failed", logging.ERROR, error)
     return problem_response(error if isinstance(error, PoseblendError) else internal_error())
 
 
+def _allowed_methods(request: Request) -> str:
+    """Starlette names only the methods of the first route that has the path."""
+    allowed = [
+        method
+        for method in ("GET", "POST", "PUT", "PATCH", "DELETE")
+        if any(route.matches({**request.scope, "method": method})[0] is Match.FULL for route in request.app.routes)
+    ]
+    return ", ".join(allowed).replace("GET", "GET, HEAD")
+
+
 def _invalid_request(error: RequestValidationError) -> Invalid:
-    faults = [tidy_fault({**fault, "loc": fault["loc"][1:] or fault["loc"]}) for fault in error.errors()]
+    faults = error.errors()
     if faults[0]["type"] == "json_invalid":
-        return Invalid(
-            "invalid_json", f"The body is not JSON: {faults[0]['ctx']['error']}, at character {faults[0]['loc'][0]}."
-        )
-    place = faults[0]["loc"][faults[0]["loc"][0] == "commands" :]
-    index = {"index": place[0]} if place and isinstance(place[0], int) else {}
-    return Invalid("invalid_value", describe_faults(faults), **index)
+        return invalid_json(faults[0]["ctx"]["error"], faults[0]["loc"][1])
+    return invalid_body({**fault, "loc": fault["loc"][1:] or fault["loc"]} for fault in faults)

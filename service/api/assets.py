@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from poseblend.scene.assets.options import AssetOptions
-from poseblend.service.api.dispatch import FILE_BODY, Cursor, Limit, ask, named
+from poseblend.service.api.dispatch import FILE_BODY, RETRIABLE, Cursor, Limit, ask, named
 from poseblend.service.api.recordings import GLB
 
 router = APIRouter(tags=["assets"], prefix="/v1/assets")
@@ -15,7 +15,7 @@ AssetId = Annotated[str, named("mannequin")]
 @router.post("", summary="Upload a .glb, .vrm, .gltf, .bvh or .zip", status_code=201, openapi_extra=FILE_BODY)
 async def upload_asset(request: Request, options: Annotated[AssetOptions, Query()]) -> Response:
     """The body is the file's bytes: `curl --data-binary @character.glb`. The same file gets the same id."""
-    return await ask(request, "assets.upload", "", await request.body(), options, status=201)
+    return await ask(request, "upload_asset", "", await request.body(), options, status=201)
 
 
 @router.get("", summary="List assets")
@@ -44,6 +44,6 @@ async def get_asset_model(request: Request, asset: AssetId) -> Response:
     return await ask(request, "assets.model", "", asset, media_type=GLB)
 
 
-@router.delete("/{asset}", summary="Delete an asset that no world has used", status_code=204)
+@router.delete("/{asset}", summary="Delete an asset that no world has used", status_code=204, openapi_extra=RETRIABLE)
 async def delete_asset(request: Request, asset: Annotated[str, named("0123456789abcdef0123456789abcdef")]) -> Response:
-    return await ask(request, "assets.delete", "", asset, status=204)
+    return await ask(request, "delete_asset", "", asset, status=204)

@@ -49,6 +49,11 @@ def new_world_id(request: Request, chosen: str | None) -> str:
     return chosen or "world-" + (hashlib.sha256(key.encode()).hexdigest()[:16] if key else secrets.token_hex(8))
 
 
+def message_for(request: Request, method: str, world: str, *arguments: Any) -> messages.Request:
+    key = idempotency_key(request) if request.method == "DELETE" or (world and request.method != "GET") else None
+    return messages.Request(method, world, arguments, key, f"{request.method} {request.url.path}" if key else "")
+
+
 async def ask(
     request: Request,
     method: str,
@@ -59,11 +64,5 @@ async def ask(
 ) -> Response:
     """Answer with what a worker's `Host` does."""
     pool: Pool = request.app.state.pool
-    key, digest = idempotency_key(request) if world and request.method != "GET" else None, ""
-    if key:
-        content = (
-            repr(arguments).encode() if not any(isinstance(each, bytes) for each in arguments) else await request.body()
-        )
-        digest = hashlib.sha256(f"{request.method} {request.url.path} ".encode() + content).hexdigest()
-    answer = await pool.call(messages.Request(method, world, arguments, key, digest))
+    answer = await pool.call(message_for(request, method, world, *arguments))
     return Response(status_code=204) if status == 204 else Response(answer, status, media_type=media_type)

@@ -51,7 +51,7 @@ def _add_command(operation: Operation) -> None:
         status_code=status,
         summary=operation.summary,
         description=f"As a command: `{operation.op}`.",
-        operation_id=operation.op + (f"_{operation.target}" if operation.op == "blend" else ""),
+        operation_id=operation.name,
         tags=[f"{kind or 'node'}s"],
         response_model=None if status == 204 else answer,
         openapi_extra=RETRIABLE,

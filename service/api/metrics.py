@@ -37,9 +37,7 @@ class Metrics:
             GaugeMetricFamily(
                 "poseblend_worlds_running", "Worlds that step in real time.", sum(len(each.running) for each in workers)
             ),
-            CounterMetricFamily(
-                "poseblend_worker_restarts", "Workers that died or hung.", sum(each.restarts for each in workers)
-            ),
+            CounterMetricFamily("poseblend_worker_restarts", "Workers that died or hung.", self._pool.restarts),
         ]
 
     def text(self) -> bytes:

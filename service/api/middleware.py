@@ -1,6 +1,7 @@
 """What every request passes first: access, the limits on its body, and counting."""
 
 import logging
+import re
 import time
 
 from starlette.requests import ClientDisconnect
@@ -10,11 +11,15 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from poseblend.scene.errors import PoseblendError
 from poseblend.service.api.access import check_access
 from poseblend.service.api.fast_step import answer_step
+from poseblend.service.api.large_bodies import answer_large
 from poseblend.service.api.metrics import Metrics
-from poseblend.service.api.request_body import check_nesting, read_body
+from poseblend.service.api.request_body import read_body
+from poseblend.service.bodies import SMALL_BYTES, check_nesting
 from poseblend.service.logs import log
 from poseblend.service.problems import MEDIA_TYPE, encode_problem, problem_of
 from poseblend.service.settings import Settings
+
+_UPLOAD_PATH = re.compile(r"/v1/assets|/v1/worlds/import|/v1/worlds/[^/]+/snapshots/import")
 
 
 def problem_response(error: PoseblendError) -> Response:
@@ -31,6 +36,8 @@ class Front:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
+        if scope.get("method") == "HEAD":  # The server keeps the real method, and so leaves out the body.
+            scope = {**scope, "method": "GET"}
         started, status, headers = time.perf_counter(), 0, dict(scope["headers"])
 
         async def send_and_note(message: Message) -> None:
@@ -42,9 +49,11 @@ class Front:
         try:
             check_access(scope, headers, self._settings)
             if scope["type"] == "http":
-                body = await self._read_body(scope, headers, receive)
+                limit = "max_upload_bytes" if _is_upload(scope) else "max_request_bytes"
+                body = await read_body(receive, int(headers.get(b"content-length", 0)), limit, self._settings)
                 receive = _replaying(body, receive)
-                app = await answer_step(scope, receive, body) or app
+                if limit == "max_request_bytes":
+                    app = await self._answer_directly(scope, headers, receive, body) or app
         except PoseblendError as error:
             app = problem_response(error)
         except ClientDisconnect:
@@ -55,16 +64,21 @@ class Front:
             self._metrics.count(scope["method"] if route else "", route, status, seconds)
             log("request", logging.DEBUG, method=scope["method"], path=scope["path"], status=status, seconds=seconds)
 
-    async def _read_body(self, scope: Scope, headers: dict[bytes, bytes], receive: Receive) -> bytes:
-        is_file = scope["path"] == "/v1/assets" or scope["path"].endswith("/import")
-        limit = "max_upload_bytes" if is_file and scope["method"] == "POST" else "max_request_bytes"
-        body = await read_body(receive, int(headers.get(b"content-length", 0)), limit, self._settings)
-        if limit == "max_request_bytes":
-            check_nesting(body, self._settings)
-            # `curl -d` calls its JSON a form. Origins are checked, so the type need not keep other sites out.
-            if body and headers.get(b"content-type") != b"application/json":
-                scope["headers"] = list((headers | {b"content-type": b"application/json"}).items())
-        return body
+    async def _answer_directly(
+        self, scope: Scope, headers: dict[bytes, bytes], receive: Receive, body: bytes
+    ) -> Response | None:
+        """None leaves the request to FastAPI."""
+        if len(body) > SMALL_BYTES:
+            return await answer_large(scope, receive, body)
+        check_nesting(body, self._settings)
+        # `curl -d` calls its JSON a form. Origins are checked, so the type need not keep other sites out.
+        if body and headers.get(b"content-type") != b"application/json":
+            scope["headers"] = list((headers | {b"content-type": b"application/json"}).items())
+        return await answer_step(scope, receive, body)
+
+
+def _is_upload(scope: Scope) -> bool:
+    return scope["method"] == "POST" and _UPLOAD_PATH.fullmatch(scope["path"]) is not None
 
 
 def _replaying(body: bytes, receive: Receive) -> Receive:

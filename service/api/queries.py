@@ -20,7 +20,7 @@ async def raycast(request: Request, world: WorldId, body: Annotated[Ray, example
 
 @router.post(f"{WORLD}/raycasts", summary="Cast many rays")
 async def raycasts(request: Request, world: WorldId, body: Annotated[Rays, example({"rays": [_DOWN]})]) -> Response:
-    return await ask(request, "query", world, body.rays)
+    return await ask(request, "query", world, body)
 
 
 @router.post(f"{WORLD}/sphere-cast", summary="Sweep a sphere")

@@ -25,28 +25,29 @@ async def start_recording(
     request: Request, world: WorldId, body: Annotated[NewRecording | None, example({"seconds": 60})] = None
 ) -> Response:
     """The first frame is the world as it is now, and each step adds one. It replaces a recording that has stopped."""
-    return await ask(request, "start_recording", world, body and body.seconds, status=201)
+    return await ask(request, "recordings.start", world, body and body.seconds, status=201)
 
 
 @router.get("", summary="Read how much has been recorded", response_model=Recording)
 async def get_recording(request: Request, world: WorldId) -> Response:
-    return await ask(request, "get_recording", world)
+    return await ask(request, "recordings.describe", world)
 
 
-@router.post("/stop", summary="Stop recording, and keep the take", response_model=Recording)
+@router.post("/stop", summary="Stop recording, and keep the take", response_model=Recording, openapi_extra=RETRIABLE)
 async def stop_recording(request: Request, world: WorldId) -> Response:
-    return await ask(request, "stop_recording", world)
+    return await ask(request, "recordings.stop", world)
 
 
 @router.get("/take", summary="Download what has been recorded", response_class=Response)
 async def download_take(request: Request, world: WorldId, wanted: Annotated[Download, Query()]) -> Response:
     """With `actor`, a .glb is that actor's own file with one animation added. Without, it is the whole scene."""
-    response = await ask(request, "download_take", world, wanted, media_type=_MEDIA_TYPES[wanted.format])
+    await ask(request, "recordings.describe", world)  # A running world stores its latest frames.
+    response = await ask(request, "recordings.download", "", world, wanted, media_type=_MEDIA_TYPES[wanted.format])
     # Only the id of a world that exists gets this far, and that has no character that needs escaping.
     response.headers["Content-Disposition"] = f'attachment; filename="{world}.{wanted.format}"'
     return response
 
 
-@router.delete("", summary="Drop the recording", status_code=204)
+@router.delete("", summary="Drop the recording", status_code=204, openapi_extra=RETRIABLE)
 async def delete_recording(request: Request, world: WorldId) -> Response:
-    return await ask(request, "delete_recording", world, status=204)
+    return await ask(request, "recordings.delete", world, status=204)

@@ -35,12 +35,12 @@ _ONE = f"{WORLD}/snapshots/{{snapshot}}"
 async def take_snapshot(
     request: Request, world: WorldId, body: Annotated[NewSnapshot | None, example({"id": "start"})] = None
 ) -> Response:
-    return await ask(request, "take_snapshot", world, body and body.id, status=201)
+    return await ask(request, "snapshots.take", world, body and body.id, status=201)
 
 
 @router.get(f"{WORLD}/snapshots", summary="List snapshots", response_model=responses.Page[responses.SnapshotSummary])
 async def list_snapshots(request: Request, world: WorldId, cursor: Cursor = 0, limit: Limit = 1000) -> Response:
-    return await ask(request, "list_snapshots", world, cursor, limit)
+    return await ask(request, "snapshots.list", world, cursor, limit)
 
 
 @router.post(
@@ -49,12 +49,12 @@ async def list_snapshots(request: Request, world: WorldId, cursor: Cursor = 0, l
 async def restore(
     request: Request, world: WorldId, body: Annotated[Restore, example({"snapshot": "start"})]
 ) -> Response:
-    return await ask(request, "restore", world, body.snapshot)
+    return await ask(request, "snapshots.restore", world, body.snapshot)
 
 
 @router.get(_ONE, summary="Read a snapshot", response_model=responses.SnapshotSummary)
 async def get_snapshot(request: Request, world: WorldId, snapshot: SnapshotId) -> Response:
-    return await ask(request, "get_snapshot", world, snapshot)
+    return await ask(request, "snapshots.describe", world, snapshot)
 
 
 @router.post(
@@ -70,12 +70,14 @@ async def fork(
     snapshot: SnapshotId,
     body: Annotated[Fork | None, example({"id": "second"})] = None,
 ) -> Response:
-    return await ask(request, "fork", new_world_id(request, body.id if body else None), world, snapshot, status=201)
+    return await ask(
+        request, "snapshots.fork", new_world_id(request, body.id if body else None), world, snapshot, status=201
+    )
 
 
 @router.get(f"{_ONE}/file", summary="Export a snapshot, with its assets", response_class=Response)
 async def export_snapshot(request: Request, world: WorldId, snapshot: SnapshotId) -> Response:
-    return await ask(request, "export_snapshot", world, snapshot, media_type="application/zip")
+    return await ask(request, "snapshots.export", "", world, snapshot, media_type="application/zip")
 
 
 @router.post(
@@ -86,7 +88,7 @@ async def export_snapshot(request: Request, world: WorldId, snapshot: SnapshotId
     openapi_extra=FILE_BODY,
 )
 async def import_snapshot(request: Request, world: WorldId, id: Annotated[Id | None, Query()] = None) -> Response:
-    return await ask(request, "import_snapshot", world, await request.body(), id, status=201)
+    return await ask(request, "snapshots.add_file", world, await request.body(), id, status=201)
 
 
 @router.post(
@@ -97,9 +99,9 @@ async def import_snapshot(request: Request, world: WorldId, id: Annotated[Id | N
     openapi_extra=FILE_BODY,
 )
 async def import_world(request: Request, id: Annotated[Id | None, Query()] = None) -> Response:
-    return await ask(request, "import_world", new_world_id(request, id), await request.body(), status=201)
+    return await ask(request, "snapshots.create_from_file", new_world_id(request, id), await request.body(), status=201)
 
 
 @router.delete(_ONE, summary="Delete a snapshot", status_code=204)
 async def delete_snapshot(request: Request, world: WorldId, snapshot: SnapshotId) -> Response:
-    return await ask(request, "delete_snapshot", world, snapshot, status=204)
+    return await ask(request, "snapshots.delete", world, snapshot, status=204)

@@ -8,19 +8,18 @@ from typing import Any
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 
-from poseblend.commands.command import parse_commands
-from poseblend.scene.errors import Invalid, PoseblendError
+from poseblend.scene.errors import PoseblendError
 from poseblend.scene.values import Checker
 from poseblend.service.api.dispatch import WORLD
-from poseblend.service.api.request_body import check_nesting
+from poseblend.service.bodies import SMALL_BYTES
 from poseblend.service.problems import problem_of
-from poseblend.service.requests import Step, Subscription
+from poseblend.service.requests import Subscription
+from poseblend.service.stream_messages import ClientMessage, naming_ref, read_message
 from poseblend.service.workers.messages import Frame, Request, StreamCursor
 from poseblend.service.workers.pool import Pool
 
 router = APIRouter()
 _check_subscription = Checker[Subscription](Subscription)
-_check_step = Checker[Step](Step)
 
 
 @router.websocket(f"{WORLD}/stream")
@@ -85,37 +84,40 @@ class _Stream:
 
     async def _take_messages(self) -> None:
         while (received := await self._socket.receive())["type"] != "websocket.disconnect":
-            reference = None
             try:
-                message = self._parse(received.get("bytes") or (received.get("text") or "").encode())
-                reference = message.pop("ref", None)
-                if (answer := await self._handle(message)) is not None:
-                    await self._socket.send_json({**answer, "type": "result", "ref": reference})
+                message = await self._read(received.get("bytes") or (received.get("text") or "").encode())
+                with naming_ref(message.ref):
+                    answer = await self._handle(message)
+                if answer is not None:
+                    await self._socket.send_text(_as_result(answer, message.ref))
             except PoseblendError as error:
-                await self._socket.send_text(json.dumps({**problem_of(error), "type": "error", "ref": reference}))
+                await self._socket.send_text(json.dumps({"ref": None, **problem_of(error), "type": "error"}))
 
-    def _parse(self, data: bytes) -> dict[str, Any]:
-        check_nesting(data, self._socket.app.state.settings)
-        try:
-            message = json.loads(data)
-        except ValueError as error:
-            raise Invalid("invalid_json", f"The message is not JSON: {error}.") from None
-        message = message if isinstance(message, dict) else {"commands": message}
-        if not isinstance(message.get("ref", 0), int | str) or not str(message.get("ref")).isprintable():
-            raise Invalid("invalid_value", "ref: must be a whole number or printable text.")
+    async def _read(self, data: bytes) -> ClientMessage:
+        if len(data) <= SMALL_BYTES:
+            return read_message(data, self._socket.app.state.settings)
+        message: ClientMessage = await self._pool.call(Request("take_message", self._world, (data,)))
         return message
 
-    async def _handle(self, message: dict[str, Any]) -> dict[str, Any] | None:
-        kind = None if "op" in message else message.pop("type", None)
+    async def _handle(self, message: ClientMessage) -> bytes | None:
+        """Gives the answer, as a JSON object."""
+        _, kind, body = message
+        if kind == "answered":
+            return bytes(body)
+        if kind == "step":
+            return bytes(await self._pool.call(Request("step", self._world, (body,))))
+        if kind == "commands":
+            return bytes(await self._pool.call(Request("apply", self._world, (body, True))))
         if kind == "ack":
             self._unacknowledged = max(self._unacknowledged - 1, 0)
-        elif kind == "subscribe":
-            self._subscription = _check_subscription({**dict(self._subscription), **message})
-            self._cursor, self._unacknowledged = self._cursor._replace(layout=None), 0
-        elif kind == "step":
-            return dict(json.loads(await self._pool.call(Request("step", self._world, (_check_step(message),)))))
         else:
-            commands = parse_commands(message["commands"] if message.keys() == {"commands"} else [message])
-            return dict(json.loads(await self._pool.call(Request("apply", self._world, (commands, True)))))
+            self._subscription = self._subscription.model_copy(update=body.model_dump(exclude_unset=True))
+            self._cursor, self._unacknowledged = self._cursor._replace(layout=None), 0
         self._may_send.set()
-        return None if kind == "ack" else {}
+        return None if kind == "ack" else b"{}"
+
+
+def _as_result(answer: bytes, ref: int | str | None) -> str:
+    """Joined as text, since parsing a large answer would hold up every other request."""
+    head = json.dumps({"type": "result", "ref": ref})
+    return head if answer == b"{}" else f"{head[:-1]},{answer[1:].decode()}"

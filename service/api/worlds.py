@@ -4,10 +4,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Request, Response
 
-from poseblend.commands.command import AnyCommand
+from poseblend.commands.command import Commands
 from poseblend.physics.specs import WorldSpec
 from poseblend.service.api import responses
-from poseblend.service.api.dispatch import RETRIABLE, WORLD, Limit, WorldId, ask, example, new_world_id
+from poseblend.service.api.dispatch import RETRIABLE, WORLD, Limit, WorldId, ask, example, message_for, new_world_id
 from poseblend.service.requests import NewWorld, Run, Step
 
 router = APIRouter(tags=["worlds"])
@@ -30,7 +30,9 @@ async def create_world(
     request: Request, body: Annotated[NewWorld | None, example({"id": "first", "ground": True})] = None
 ) -> Response:
     fields = dict(body or NewWorld())
-    return await ask(request, "create_world", new_world_id(request, fields.pop("id")), WorldSpec(**fields), status=201)
+    return await ask(
+        request, "snapshots.create_empty", new_world_id(request, fields.pop("id")), WorldSpec(**fields), status=201
+    )
 
 
 @router.get("/v1/worlds", summary="List worlds", response_model=responses.Page[responses.World])
@@ -43,15 +45,14 @@ async def get_world(request: Request, world: WorldId) -> Response:
     return await ask(request, "get_world", world)
 
 
-@router.delete(WORLD, summary="Delete a world and its snapshots", status_code=204)
+@router.delete(WORLD, summary="Delete a world and its snapshots", status_code=204, openapi_extra=RETRIABLE)
 async def delete_world(request: Request, world: WorldId) -> Response:
-    return await ask(request, "delete_world", world, status=204)
+    await request.app.state.pool.delete_world(message_for(request, "delete_world", world))
+    return Response(status_code=204)
 
 
 @router.post(f"{WORLD}/commands", summary="Apply commands, all or nothing", openapi_extra=RETRIABLE)
-async def apply_commands(
-    request: Request, world: WorldId, body: Annotated[list[AnyCommand], example(_BATCH)]
-) -> Response:
+async def apply_commands(request: Request, world: WorldId, body: Annotated[Commands, example(_BATCH)]) -> Response:
     return await ask(request, "apply", world, body, True)
 
 

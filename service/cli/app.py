@@ -2,6 +2,7 @@
 
 import typer
 
+from poseblend.service.cli.backup import backup
 from poseblend.service.cli.baking import bake, schema
 from poseblend.service.cli.batches import batch
 from poseblend.service.cli.inspection import inspect
@@ -12,6 +13,7 @@ app = typer.Typer(
     help="Blends animation with physics.", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
 )
 app.command()(serve)
+app.command()(backup)
 app.command()(inspect)
 app.command()(bake)
 app.command()(batch)

@@ -11,7 +11,7 @@ from typing import Any
 
 from poseblend.commands.command import parse_commands
 from poseblend.physics.specs import WorldSpec
-from poseblend.scene.errors import NotFound, PoseblendError
+from poseblend.scene.errors import Conflict, NotFound, PoseblendError
 from poseblend.service.demo.director import Director
 from poseblend.service.demo.yard import CAST, Fields, yard_commands
 from poseblend.service.workers.messages import Request
@@ -31,13 +31,21 @@ class _Demo:
     async def apply(self, commands: list[Fields]) -> None:
         await self.call("apply", parse_commands(commands), True)
 
-    async def make(self) -> None:
-        with contextlib.suppress(NotFound):
-            await self.call("delete_world")
-        await self.call("create_world", WorldSpec(ground=True))
-        await self.apply(yard_commands())
-        await self.call("take_snapshot", "start")
-        await self.call("run", 1.0)
+    async def open(self) -> bool:
+        """Make the world if it is not there, and run it. Gives whether it is new."""
+        try:
+            world = await self.call("get_world")
+        except NotFound:
+            await self.call("snapshots.create_empty", WorldSpec(ground=True))
+            world = await self.call("get_world")
+        is_new = not world["step"] and not world["nodes"]  # Also if the last start ended before it was filled.
+        if is_new:
+            await self.apply(yard_commands())
+            with contextlib.suppress(Conflict):
+                await self.call("snapshots.take", "start")
+        if not world["running"]:
+            await self.call("run", 1.0)
+        return is_new
 
     async def direct(self) -> None:
         """Until the world is deleted."""
@@ -77,13 +85,21 @@ class _Demo:
 
 async def run_demo(pool: Pool, address: str) -> None:
     demo = _Demo(pool)
-    await demo.make()
+    is_new = False
+    try:
+        is_new = await demo.open()
+    except PoseblendError as error:
+        print(f"The world {WORLD!r} cannot run: {error}", flush=True)
     if _has_a_screen():
         threading.Thread(target=webbrowser.open, args=(f"{address}/#{WORLD}",), daemon=True).start()
 
     async def introduce() -> None:
-        with contextlib.suppress(PoseblendError):
-            await demo.print_blend()
+        if is_new:
+            with contextlib.suppress(PoseblendError):
+                await demo.print_blend()
+        else:
+            print(f"The world {WORLD!r} is as you left it. For a new one, delete it and start again:")
+            print(f"  curl -X DELETE {address}/v1/worlds/{WORLD}")
         print(
             f"\nThe world {WORLD!r} runs on. Open {address}/ and click a character. Press Ctrl+C to stop.", flush=True
         )

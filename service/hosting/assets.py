@@ -13,15 +13,15 @@ from poseblend.commands.reads.pages import Page, page
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.loading import load_asset
 from poseblend.scene.assets.mannequin import mannequin
-from poseblend.scene.assets.options import MANNEQUIN, AssetOptions
+from poseblend.scene.assets.options import MANNEQUIN
 from poseblend.scene.errors import Conflict, quoted, unknown
-from poseblend.scene.limits import NO_LIMITS, Limits
+from poseblend.scene.limits import NO_LIMITS
 from poseblend.service.store.database import Database
 
 
 class AssetShelf:
-    def __init__(self, database: Database, limits: Limits) -> None:
-        self._database, self._limits = database, limits
+    def __init__(self, database: Database) -> None:
+        self._database = database
         self._parse = functools.lru_cache(maxsize=16)(self._read)
 
     def find(self, asset_id: str) -> Asset:
@@ -30,15 +30,10 @@ class AssetShelf:
         self._require(asset_id)  # Another worker may have deleted it.
         return self._parse(asset_id)
 
-    def upload(self, data: bytes, options: AssetOptions) -> dict[str, Any]:
-        asset = load_asset(data, self._limits, **dict(options))
-        self.keep(asset)
-        return views.asset(asset)
-
     def keep(self, asset: Asset) -> None:
         if asset.id != MANNEQUIN:
             summary = to_json({name: value for name, value in views.asset(asset).items() if name != "nodes"})
-            self._database.write(
+            self._database.insert(
                 "INSERT OR IGNORE INTO assets VALUES (?, ?, ?, ?)",
                 asset.id,
                 asset.options.model_dump_json(),
@@ -49,7 +44,7 @@ class AssetShelf:
     def mark_used(self, world: str, asset_ids: Iterable[str]) -> None:
         for asset_id in set(asset_ids) - {MANNEQUIN}:
             self._require(asset_id)
-            self._database.write("INSERT OR IGNORE INTO asset_uses VALUES (?, ?)", world, asset_id)
+            self._database.insert("INSERT OR IGNORE INTO asset_uses VALUES (?, ?)", world, asset_id)
 
     def describe(self, asset_id: str) -> dict[str, Any]:
         return views.asset(self.find(asset_id))

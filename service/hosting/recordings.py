@@ -1,104 +1,97 @@
-"""The recordings of a worker's worlds. They are in its memory alone."""
+"""Requests about a world's recording."""
 
-import math
-from dataclasses import dataclass
+import json
 from typing import Any
 
 from poseblend.baking.footage import POSE_BYTES
-from poseblend.baking.recording.recorder import ServedRecorder
+from poseblend.baking.recording.assembly import assemble
+from poseblend.baking.recording.chunks import Chunk, read_cast, read_frames
+from poseblend.baking.recording.tracks import Cast
+from poseblend.baking.take import Take
 from poseblend.baking.timeline import frame_count
+from poseblend.physics.specs import WorldSpec
 from poseblend.scene.errors import Conflict, NotFound
-from poseblend.scene.events import Event
-from poseblend.service.hosting.stored_world import StoredWorld
+from poseblend.service.hosting.exchange import Exchange
+from poseblend.service.hosting.live_recording import LiveRecording
 from poseblend.service.requests import Download
-from poseblend.service.settings import Settings
+from poseblend.service.store.recordings import Progress
 
 
-@dataclass
-class _Recording:
-    recorder: ServedRecorder
-    seconds: float
-    most_bytes: int
-    stopped_by: str | None = None
+class RecordingRequests:
+    def __init__(self, exchange: Exchange) -> None:
+        self._exchange, self._services = exchange, exchange.services
+        self._settings, self._store = exchange.services.settings, exchange.services.recordings
 
-    def after_step(self, events: list[Event]) -> None:
-        if not self.stopped_by:
-            self.recorder.capture(events)
-            if self.recorder.size > self.most_bytes:
-                self.recorder.cut_back(self.recorder.frames - 1)
-                self.stopped_by = "max_recording_bytes"
-            elif self.recorder.seconds > self.seconds - 1e-9:
-                self.stopped_by = "seconds"
-
-
-class Recordings:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._by_world: dict[str, _Recording] = {}
-
-    def start(self, stored: StoredWorld, seconds: float | None) -> None:
+    def start(self, seconds: float | None) -> bytes:
         """It takes the place of one that has stopped."""
-        if self.is_on(stored.id):
+        stored = self._exchange.stored
+        stored.flush()
+        if stored.recording:
             raise Conflict("already_recording", "This world is being recorded. Stop or delete that recording first.")
-        self._settings.check("max_recordings", len(self._by_world.keys() | {stored.id}))
-        recorder = ServedRecorder(stored.world)
-        self._settings.check("max_recording_bytes", recorder.size)
-        self.delete(stored.id, stored)
-        self._by_world[stored.id] = _Recording(recorder, seconds or math.inf, self._settings.max_recording_bytes)
-        self.opened(stored)
+        self._settings.check("max_recordings", self._store.count_under_way() + 1)
+        recording = LiveRecording(stored.world, Cast(), Progress(seconds), self._settings.max_recording_bytes)
+        with self._services.status.interruptible():
+            recording.capture([])
+        if recording.progress.stopped_by:
+            raise self._settings.exceeded("max_recording_bytes")
 
-    def stop(self, world: str) -> None:
-        recording = self._find(world)
-        recording.stopped_by = recording.stopped_by or "request"
+        def write() -> None:
+            self._store.start(stored.id, seconds)
+            recording.store(self._store, stored.id, None)
 
-    def delete(self, world: str, stored: StoredWorld | None) -> None:
-        recording = self._by_world.pop(world, None)
-        if recording and stored:
-            stored.after_step[:] = [each for each in stored.after_step if each != recording.after_step]
+        answer = self._exchange.commit(self._describe(recording.progress), write, several=True)
+        stored.recording = recording
+        return answer
 
-    def is_on(self, world: str) -> bool:
-        return world in self._by_world and not self._by_world[world].stopped_by
+    def describe(self) -> dict[str, Any]:
+        return self._describe(self._progress())
 
-    def describe(self, world: str) -> dict[str, Any]:
-        recording = self._by_world.get(world)
-        return {
-            "recording": self.is_on(world),
-            "frames": recording.recorder.frames if recording else 0,
-            "seconds": recording.recorder.seconds if recording else 0.0,
-            "stopped_by": recording and recording.stopped_by,
-        }
+    def stop(self) -> bytes:
+        progress = self._progress()
+        if progress is None:
+            raise _not_found()
+        reason = progress.stopped_by or "request"
+        described = self._describe(progress._replace(stopped_by=reason))
+        answer = self._exchange.commit(described, lambda: self._store.stop(self._exchange.world, reason))
+        self._detach()
+        return answer
+
+    def delete(self) -> None:
+        self._services.store.find(self._exchange.world)
+        self._exchange.commit(None, lambda: self._store.delete(self._exchange.world))
+        self._detach()
 
     def download(self, world: str, wanted: Download) -> bytes:
-        take = self._find(world).recorder.take()
+        """It reads only the store, so any worker can answer it."""
+        spec = WorldSpec.model_validate_json(self._services.store.find(world)["spec"])
+        chunks = [Chunk(*row) for row in self._store.chunks(world)]
+        if not chunks:
+            raise _not_found()
+        take = Take(assemble(read_frames(chunks), read_cast(chunks, self._services.assets.find), spec))
         footage = take.footage.only(wanted.actor) if wanted.actor else take.footage
         frames = frame_count(footage.seconds, footage.world.dt, wanted)
         self._settings.check("max_recording_bytes", frames * max(footage.width, 1) * POSE_BYTES)
         return take.to_bytes(**dict(wanted))
 
-    def opened(self, stored: StoredWorld) -> None:
-        if self.is_on(stored.id):
-            self._by_world[stored.id].recorder.follow(stored.world)
-            stored.after_step.append(self._by_world[stored.id].after_step)
+    def _progress(self) -> Progress | None:
+        """With all that a running world has recorded so far. The world need not be opened."""
+        if (stored := self._exchange.stored_if_open) and stored.recording:
+            stored.flush()
+        return self._store.progress(self._exchange.world)
 
-    def closed(self, world: str) -> None:
-        if world in self._by_world:
-            self._by_world[world].recorder.let_go()
+    def _describe(self, progress: Progress | None) -> dict[str, Any]:
+        dt = json.loads(self._services.store.find(self._exchange.world)["spec"])["dt"]
+        return {
+            "recording": progress is not None and not progress.stopped_by,
+            "frames": progress.frames if progress else 0,
+            "seconds": (progress.frames - 1) * dt if progress else 0.0,
+            "stopped_by": progress.stopped_by if progress else None,
+        }
 
-    def mark(self, world: str) -> int | None:
-        """What `take_back` returns to."""
-        return self._by_world[world].recorder.frames if self.is_on(world) else None
+    def _detach(self) -> None:
+        if stored := self._exchange.stored_if_open:
+            stored.recording = None
 
-    def take_back(self, world: str, mark: int | None) -> None:
-        """Forget the steps of a request that failed."""
-        if mark is not None and (recording := self._by_world.get(world)):
-            recording.recorder.cut_back(mark)
-            recording.stopped_by = None
 
-    def _find(self, world: str) -> _Recording:
-        if world not in self._by_world:
-            raise NotFound(
-                "recording_not_found",
-                "This world has no recording. Start one with POST on its /recording. "
-                "A recording does not outlast a restart of the server or of its worker.",
-            )
-        return self._by_world[world]
+def _not_found() -> NotFound:
+    return NotFound("recording_not_found", "This world has no recording. Start one with POST on its /recording.")

@@ -34,4 +34,21 @@ MIGRATIONS = (
     );
     CREATE INDEX answers_by_age ON answers (time);
     """,
+    """
+    -- The keys of deletions, which outlive what they deleted. world is '' for an asset.
+    CREATE TABLE deletions (
+        world TEXT NOT NULL, key TEXT NOT NULL, digest TEXT NOT NULL, time REAL NOT NULL, PRIMARY KEY (world, key)
+    );
+    CREATE INDEX deletions_by_age ON deletions (time);
+    -- seconds is how long it is to last. stopped_by is set by a request; one that stops by itself says so in a chunk.
+    CREATE TABLE recordings (
+        world TEXT PRIMARY KEY REFERENCES worlds ON DELETE CASCADE, seconds REAL, stopped_by TEXT
+    );
+    -- frames, events and stopped_by are the recording's once it has this chunk. request is as in the log.
+    CREATE TABLE recording_chunks (
+        world TEXT NOT NULL REFERENCES recordings ON DELETE CASCADE, number INTEGER NOT NULL, request INTEGER,
+        frames INTEGER NOT NULL, events INTEGER NOT NULL, stopped_by TEXT, version INTEGER NOT NULL, members BLOB,
+        data BLOB NOT NULL, PRIMARY KEY (world, number)
+    );
+    """,
 )

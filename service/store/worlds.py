@@ -1,15 +1,13 @@
-"""Worlds, their logs, their snapshots, and the answers that are kept for retries."""
+"""Worlds, their logs and their snapshots."""
 
 import json
 import sqlite3
-import time
 from typing import Any
 
 from poseblend.physics.specs import WorldSpec
-from poseblend.scene.errors import Conflict, Invalid, quoted, unknown
+from poseblend.scene.errors import Conflict, quoted, unknown
 from poseblend.service.store.database import Database
 
-_ANSWER_SECONDS = 24 * 3600
 _LISTING = """
     SELECT worlds.*, coalesce(log.step, worlds.step) AS last_step, coalesce(log.checksum, worlds.checksum) AS
     last_checksum FROM worlds LEFT JOIN log ON log.world = worlds.id AND log.number = (SELECT max(number) FROM log WHERE
@@ -33,6 +31,9 @@ class WorldStore:
     def running(self) -> list[str]:
         return [row[0] for row in self.database.rows("SELECT id FROM worlds WHERE time_scale IS NOT NULL")]
 
+    def is_running(self, world: str) -> bool:
+        return self.database.value("SELECT time_scale FROM worlds WHERE id = ?", world) is not None
+
     def page(self, after: str, limit: int) -> dict[str, Any]:
         rows = self.database.rows(_LISTING, after, limit + 1)
         items = [
@@ -44,7 +45,7 @@ class WorldStore:
         return {"items": items, "next": items[-1]["id"] if len(rows) > limit else None}
 
     def create(self, world: str, spec: WorldSpec, engine: str, step: int, checksum: str) -> None:
-        if not self.database.write(
+        if not self.database.insert(
             "INSERT OR IGNORE INTO worlds VALUES (?, ?, ?, ?, ?, NULL)",
             world,
             spec.model_dump_json(),
@@ -75,7 +76,7 @@ class WorldStore:
         seconds: float,
         request: int | None,
     ) -> None:
-        self.database.write(
+        self.database.insert(
             "INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             world,
             number,
@@ -98,7 +99,7 @@ class WorldStore:
         return self.database.row("SELECT number, data FROM states WHERE world = ? AND kind = ?", world, kind)
 
     def save_state(self, world: str, kind: str, number: int, data: bytes) -> None:
-        self.database.write("INSERT OR REPLACE INTO states VALUES (?, ?, ?, ?)", world, kind, number, data)
+        self.database.insert("INSERT OR REPLACE INTO states VALUES (?, ?, ?, ?)", world, kind, number, data)
 
     def start_over(self, world: str, checkpoint: bytes, engine: str, step: int, checksum: str) -> None:
         with self.database.transaction():
@@ -120,29 +121,19 @@ class WorldStore:
             raise unknown("snapshot", snapshot, [each["id"] for each in self.snapshots(world).values()])
         return row
 
-    def add_snapshot(self, world: str, snapshot: str, step: int, checksum: str, data: bytes) -> None:
-        if not self.database.write(
-            "INSERT OR IGNORE INTO snapshots VALUES (?, ?, ?, ?, ?)", world, snapshot, step, checksum, data
-        ):
+    def check_snapshot_is_new(self, world: str, snapshot: str) -> None:
+        if self.database.value("SELECT 1 FROM snapshots WHERE world = ? AND id = ?", world, snapshot):
             raise Conflict(
                 "snapshot_exists", f"There is already a snapshot {quoted(snapshot)}. Delete it, or choose another id."
             )
 
+    def add_snapshot(self, world: str, snapshot: str, step: int, checksum: str, data: bytes) -> None:
+        self.check_snapshot_is_new(world, snapshot)
+        self.database.insert("INSERT INTO snapshots VALUES (?, ?, ?, ?, ?)", world, snapshot, step, checksum, data)
+
     def delete_snapshot(self, world: str, snapshot: str) -> None:
         self.snapshot(world, snapshot)
         self.database.write("DELETE FROM snapshots WHERE world = ? AND id = ?", world, snapshot)
-
-    def answer(self, world: str, key: str, digest: str) -> bytes | None:
-        row = self.database.row("SELECT digest, answer FROM answers WHERE world = ? AND key = ?", world, key)
-        if row is not None and row["digest"] != digest:
-            raise Invalid(
-                "idempotency_key_reused", "That Idempotency-Key was used for another request. Use a new key for each."
-            )
-        return None if row is None else bytes(row["answer"])
-
-    def keep_answer(self, world: str, key: str, digest: str, answer: bytes) -> None:
-        self.database.write("DELETE FROM answers WHERE time < ?", time.time() - _ANSWER_SECONDS)
-        self.database.write("INSERT INTO answers VALUES (?, ?, ?, ?, ?)", world, key, digest, time.time(), answer)
 
 
 def describe_world(

@@ -1,11 +1,13 @@
 """What passes between the API process and its own workers: pickles, each after its length."""
 
+import hashlib
 import pickle
 import socket
 import struct
 from typing import Any, NamedTuple
 
 LENGTH = struct.Struct("<Q")
+REPORT = struct.Struct("<i")  # From the fork server: a worker's process id, or its exit code.
 
 
 class Request(NamedTuple):
@@ -13,8 +15,31 @@ class Request(NamedTuple):
     world: str = ""
     arguments: tuple[Any, ...] = ()
     key: str | None = None  # The Idempotency-Key,
-    digest: str = ""  # and what it was sent with.
+    route: str = ""  # and the method and path that it came with.
     number: int = 0
+
+    def digest(self) -> str:
+        """What a retry must have in common with the first try."""
+        file = next((each for each in self.arguments if isinstance(each, bytes)), None)
+        content = repr(self.arguments).encode() if file is None else file
+        return hashlib.sha256(f"{self.route} ".encode() + content).hexdigest()
+
+
+class GaveUp(NamedTuple):
+    """A worker was interrupted, and has dropped this world. It ignores all that it is sent until `RESUME`."""
+
+    world: str
+    was_answering: bool
+
+
+RESUME = Request("resume")
+STOP = Request("stop")  # The worker saves its worlds and ends.
+
+
+class Paused(NamedTuple):
+    """A worker has paused a running world, after a failure."""
+
+    world: str
 
 
 class StreamCursor(NamedTuple):

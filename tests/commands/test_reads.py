@@ -15,7 +15,7 @@ def private_uses(path):
         and node.attr.startswith("_")
         and not node.attr.startswith("__")
         and node.attr not in NAMED_TUPLE_METHODS
-        and ast.unparse(node.value) not in ("self", "cls")
+        and ast.unparse(node.value) not in ("self", "cls", "os")
     ]
 
 

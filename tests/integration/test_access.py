@@ -5,13 +5,17 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from tests.support.server import Server, command_line, environment, problem, wait_for
+from tests.support.server import Server, World, command_line, environment, problem, wait_for
 
 
 def test_a_web_page_cannot_drive_a_local_server(server):
     assert (
         problem(server.client.get("/v1/worlds", headers={"Host": "rebound.example"}), 403)["code"] == "host_not_allowed"
     )
+    for host in ("127.0.0.1:80@evil.example", "localhost:80.evil.example", "evil.example@[::1]", "[localhost", ""):
+        assert problem(server.client.get("/v1/worlds", headers={"Host": host}), 403)["code"] == "host_not_allowed"
+    for host in ("localhost", "LOCALHOST.:80", "[::1]", "[::1]:8000", "127.0.0.1:"):
+        assert server.client.get("/v1/worlds", headers={"Host": host}).is_success
     for origin in ("https://site.example", "null", "http://127.0.0.1:1"):
         assert (
             problem(server.client.post("/v1/worlds", headers={"Origin": origin}), 403)["code"] == "origin_not_allowed"
@@ -37,7 +41,11 @@ def test_a_token_guards_everything_but_health_and_is_never_logged(tmp_path):
             server.client.options("/v1/worlds", headers=asking).headers["access-control-allow-origin"]
             == "https://game.example"
         )
+        exposed = server.client.get("/v1/worlds", headers={"Origin": "https://game.example"}).headers
+        assert "Content-Disposition" in exposed["access-control-expose-headers"]
+        problem(server.client.get("/token=a%22s3cret%5C"), 404)
         assert 'route="/v1/worlds",status="201"} 1.0' in server.client.get("/metrics").text
+    assert "/token=***" in [entry["path"] for entry in server.logged("request")], "every line is still JSON"
     assert server.logged("request") and "s3cret" not in server.log_path.read_text() + server.output_path.read_text()
 
 
@@ -63,10 +71,14 @@ def test_the_api_process_and_help_import_neither_numba_nor_pybullet():
     )
 
 
-def test_the_demo_shows_a_blend(tmp_path):
+def test_the_demo_shows_a_blend_and_keeps_what_was_added_to_it(tmp_path):
     with Server(tmp_path, "--demo") as server:
         wait_for(lambda: "Ctrl+C" in server.output_path.read_text())
         assert server.ok("GET", "/v1/worlds/demo")["running"]
+        demo = World(server, "demo")
+        demo("POST", "/actors", {"id": "mine", "asset": "mannequin"})
+        demo("POST", "/snapshots", {"id": "mine"})
+        step = demo("POST", "/pause")["step"]
     rows = [
         [float(word) for word in line.split()[:4]]
         for line in server.output_path.read_text().splitlines()
@@ -76,3 +88,7 @@ def test_the_demo_shows_a_blend(tmp_path):
     assert all(
         shown == pytest.approx(share * body + (1 - share) * target, abs=0.03) for share, body, target, shown in rows
     )
+    with server:
+        wait_for(lambda: "Ctrl+C" in server.output_path.read_text())
+        assert demo("GET")["running"] and demo("GET")["step"] >= step and demo("GET", "/actors/mine")
+        assert [each["id"] for each in demo("GET", "/snapshots")["items"]] == ["start", "mine"]

@@ -11,7 +11,7 @@ import httpx
 import pytest
 
 from poseblend import PhysicsWorld, apply_commands
-from tests.support.server import Server, World, busy_scene, command_line, environment, problem, wait_for
+from tests.support.server import Server, World, busy_scene, command_line, edit_store, environment, problem, wait_for
 
 
 def is_alive(process_id):
@@ -20,12 +20,6 @@ def is_alive(process_id):
             return file.read().rpartition(")")[2].split()[0] != "Z"
     except OSError:
         return False
-
-
-def edit_store(server, statement):
-    with sqlite3.connect(server.data / "poseblend.sqlite3") as connection:
-        connection.execute(statement)
-    connection.close()
 
 
 def nudge(number):

@@ -103,7 +103,7 @@ def test_limits_leaving_memory_and_a_crash(tmp_path):
         world("POST", "/recording")
         os.kill(server.worker_ids()[0], signal.SIGKILL)
         wait_for(lambda: len(server.logged("worker_started")) == 2)
-        assert world("GET", "/recording")["frames"] == 0 and world("GET")["step"] == 505
+        assert world("GET", "/recording")["frames"] == 1 and world("GET")["step"] == 505
 
 
 @pytest.mark.parametrize("content", [None, BVH.encode(), slider().text()])

@@ -1,8 +1,10 @@
+import itertools
 import json
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from websockets.sync.client import connect
 
 from poseblend import PhysicsWorld, apply_commands
 from tests.support.files import BVH, slider
@@ -284,3 +286,30 @@ def test_common_slips_are_named(server):
     assert "--data-binary" in problem(form)["detail"]
     commands = [{"op": "create_node"}, {"op": "create_node", "id": "n", "authority": "blended", "body": {}}]
     assert problem(world.attempt("POST", "/step", {"commands": commands}), 409)["index"] == 1
+
+
+def test_a_step_that_names_an_unknown_node_is_refused_before_anything_is_applied(server):
+    world = server.world()
+    world.apply({"op": "create_node", "id": "old"})
+    world("POST", "/snapshots", {"id": "s"})
+    with connect(world.stream_address(), proxy=None) as socket:
+        messages = map(json.loads, socket)
+        next(each for each in messages if each["type"] == "poses")
+        for command, name in (({"op": "create_node"}, "nobody"), ({"op": "delete_node", "node": "old"}, "old")):
+            refusal = problem(world.attempt("POST", "/step", {"commands": [command], "poses": [name]}), 404)
+            assert refusal["code"] == "node_not_found"
+        assert problem(world.attempt("POST", "/snapshots", {"id": "s"}), 409)["code"] == "snapshot_exists"
+        assert list(world.step(commands=[{"op": "create_node", "id": "new"}], poses=["new"])["poses"]) == ["new"]
+        since = itertools.takewhile(lambda each: each.get("step") != 1 or each["type"] != "poses", messages)
+        assert "events_missed" not in [each["type"] for each in since], "the world was opened again from its log"
+    assert world("GET")["nodes"] == 2
+
+
+def test_head_is_get_without_a_body_and_a_405_lists_every_method(server):
+    world = server.world()
+    for path in ("/healthz", world.path, "/"):
+        head, get = server.client.head(path), server.client.get(path)
+        assert (head.status_code, head.content, head.headers["content-length"]) == (200, b"", str(len(get.content)))
+    for path, allowed in (("/nodes/n", "GET, HEAD, PATCH, DELETE"), ("/recording", "GET, HEAD, POST, DELETE")):
+        assert world.attempt("PUT", path).headers["allow"] == allowed
+    assert world.attempt("HEAD", "/step").headers["allow"] == "POST"

@@ -1,9 +1,11 @@
 """A real server on a real socket."""
 
+import contextlib
 import json
 import os
 import secrets
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
@@ -46,7 +48,7 @@ class Server:
     def __init__(self, folder, *flags, **settings):
         self.data, self.log_path, self.output_path = folder / "data", folder / "log", folder / "output"
         self.flags, self.settings = flags, {"workers": 1, **settings}
-        self.client = None
+        self.store, self.client = self.data / "poseblend.sqlite3", None
 
     def __enter__(self):
         return self.start()
@@ -164,3 +166,13 @@ def busy_scene():
         {"op": "set_constraint", "node": "eye", "type": "look_at", "source": "box2"},
         {"op": "create_actor", "id": "hero", "asset": "mannequin", "clip": "walk", "ragdoll": {"auto_get_up": True}},
     ]
+
+
+def edit_store(server, script):
+    with contextlib.closing(sqlite3.connect(server.store, timeout=30)) as connection:
+        connection.executescript(script)
+
+
+def read_store(server, query):
+    with contextlib.closing(sqlite3.connect(server.store)) as connection:
+        return connection.execute(query).fetchall()
