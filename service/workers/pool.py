@@ -87,6 +87,7 @@ class Pool:
         try:
             deleted = await asyncio.to_thread(self._delete_from_store, request)
             if deleted and world in self._homes:
+                self._homes[world].running.discard(world)
                 forgotten = asyncio.get_running_loop().create_future()
                 self._in_use[world] += 1
                 forgotten.add_done_callback(lambda done: self._release(world, not (done.exception() or done.result())))

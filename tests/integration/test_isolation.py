@@ -1,10 +1,9 @@
 """One world cannot harm another. Each server has one regular worker, so its worlds start out sharing that."""
 
-import os
-import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 from poseblend import PhysicsWorld, apply_commands
@@ -64,15 +63,17 @@ def test_a_request_that_is_stuck_in_one_call_is_moved_and_then_applied_once(shar
     slow, other = slow_world(shared), recorded_world(shared)
     slow("POST", "/recording")
     push = [{"op": "hit", "actor": "hero", "impulse": [40, 0, 0]}]
-    request = threads.submit(slow.step, 150, commands=push)
-    time.sleep(0.1)
-    os.kill(shared.worker_ids()[0], signal.SIGSTOP)  # As inside the solver, it cannot notice an interruption.
+    worker = psutil.Process(shared.worker_ids()[0])
+    used = worker.cpu_times().user
+    request = threads.submit(slow.step, 60, commands=push)
+    wait_for(lambda: worker.cpu_times().user > used + 0.05)
+    worker.suspend()  # As inside the solver, it cannot notice an interruption.
     assert other.step()["step"] == 6 and other("GET", "/recording")["frames"] == 7
     with PhysicsWorld(ground=True, substeps=64) as twin:
         apply_commands(twin, busy_scene() + push)
-        twin.step(150)
+        twin.step(60)
         assert request.result(120)["checksum"] == twin.checksum() == slow("GET")["checksum"]
-    assert was_moved(slow) and slow("GET", "/recording")["frames"] == 151
+    assert was_moved(slow) and slow("GET", "/recording")["frames"] == 61
     slow("DELETE")
 
 
