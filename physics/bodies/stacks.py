@@ -16,9 +16,9 @@ from poseblend.scene.maths.poses import frame, to_outer
 from poseblend.scene.maths.quaternions import Quat, arc, multiply, quat, rotate
 from poseblend.scene.maths.vectors import Y_AXIS, Vec, length, vec, vec_at
 
-_SAFE_LOAD = 4.0  # The n³ g dt² / w that the default iterations bear with no visible sway.
+_SAFE_LOAD = 5.0  # The n³ g dt² / w that the default iterations bear with no visible sway.
 _MOST_EFFORT = 40.0
-_BUDGET = 1500.0  # Effort times the bodies that touch others, so that a large pile costs no more than it did.
+_BUDGET = 1000.0  # Effort times the bodies that touch others, so that a large pile costs no more than it did.
 _SEAM_SHARE = 0.2  # The share of a body's half height by which its base may miss the top of the one that it is on.
 _EVERY = 12  # Substeps with motion between looks.
 _TOUCH = 0.01  # Metres between the boxes of bodies that count as touching.

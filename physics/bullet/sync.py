@@ -114,12 +114,12 @@ class Mirror:
         client.set_iterations(round(self._spec.iterations * self._stacks.effort(self._dynamic)))
         client.step()
         states = client.states(self._dynamic_ids)
-        moving = self._continuous.correct(self._dynamic, states)
+        rows = self._continuous.correct(self._dynamic, states)
         absorb_states(bodies, self._dynamic, states, self._dt, self._spec.bounds)
-        if moving:
+        if rows is not None:
             self._stacks.note_motion()
             # At once and not as news, which would wake a body that has come to rest.
-            if len(rows := self._continuous.rewritten()):
+            if len(rows):
                 client.set_poses(ids := self._ids_of(rows), bodies["frame"][rows])
                 client.set_velocities(ids, bodies["linear"][rows], bodies["angular"][rows])
 

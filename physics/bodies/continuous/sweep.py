@@ -7,7 +7,7 @@ inner edges. Such a body is moved again, together with the few that it touches. 
 
 import math
 
-from poseblend.physics.bodies.continuous.impacts import Impacts, move_group
+from poseblend.physics.bodies.continuous.impacts import Impacts, Scratch, move_group
 from poseblend.physics.bodies.continuous.manifolds import MARGIN, Manifolds
 from poseblend.physics.bodies.continuous.paths import (
     Moves,
@@ -85,8 +85,9 @@ def note_moves(bodies: Bodies, moves: Moves, data: Floats, rows: Ints, states: F
         shift, turn = sub(vec_at(states, at), vec(body.frame)), ZERO
         if quat_at(states, at + 3) != quat_at(body.frame, 3):
             turn = turn_between(quat_at(body.frame, 3), quat_at(states, at + 3))
-        # A body that an inner edge has stopped dead has not moved, but was going to.
-        travel = max(length(shift), length(vec(body.linear)) * dt) + swing_rate(data, body, turn) * outer_radius(body)
+        travel = length(shift) + swing_rate(data, body, turn) * outer_radius(body)
+        if length(vec(body.linear)) * dt > _TRIPPING_TRAVEL:  # An inner edge may have stopped it dead.
+            travel = max(travel, length(vec(body.linear)) * dt)
         if not travel < math.inf:  # It is about to be stopped.
             shift, turn, travel = ZERO, ZERO, 0.0
         set_path(move, (frame(body.frame), scaled(shift, 1.0 / dt), scaled(turn, 1.0 / dt)), 0.0)
@@ -248,25 +249,12 @@ def _finish(body: Row, move: Row, states: Floats, dt: float) -> None:
     move.grouped, move.corrected = False, True
 
 
-@kernel
-def sweep_against_fixed(
-    bodies: Bodies,
-    moves: Moves,
-    data: Floats,
-    tree: Floats,
-    order: Ints,
-    apart: Ints,
-    rows: Ints,
-    states: Floats,
-    gravity: Floats,
-    dt: float,
-    group: Ints,
-    manifolds: Manifolds,
-    contacts: Contacts,
-    impacts: Impacts,
+@inline
+def _sweep_against_fixed(
+    around: Surroundings, rows: Ints, states: Floats, gravity: Floats, dt: float, group: Ints, scratch: Scratch
 ) -> int:
-    """Correct the `states` of the bodies that static and kinematic ones were in the way of. Counts the `impacts`."""
-    around, noted = (bodies, moves, data, tree, order, apart), 0
+    """Move again the bodies whose moves were wrong. Counts their impacts."""
+    (bodies, moves), noted = around[:2], 0
     bounce_speed = max(_BOUNCE_SPEED, _BOUNCE_FALLS * length(vec(gravity)) * dt)
     for row in range(len(bodies)):
         if moves[row].suspect and bodies[row].type != DYNAMIC:
@@ -291,7 +279,7 @@ def sweep_against_fixed(
                 linear, angular = vec_at(states, move.state + 7), vec_at(states, move.state + 10)
             set_path(move, (frame(body.frame), linear, angular), 0.0)
             body.settling = count == 1 and body.can_sleep and not body.drowsy
-        noted = move_group(around, members, dt, bounce_speed, (manifolds, contacts, impacts), noted)
+        noted = move_group(around, members, dt, bounce_speed, scratch, noted)
         for member in members:
             _finish(bodies[member], moves[member], states, dt)
     return noted
@@ -316,23 +304,13 @@ def _meet_dynamic(around: Surroundings, row: int, dt: float) -> None:
         leaf, other = next_neighbour(around, row, leaf, centre, half)
 
 
-@kernel
-def sweep_against_dynamic(
-    bodies: Bodies,
-    moves: Moves,
-    data: Floats,
-    tree: Floats,
-    order: Ints,
-    apart: Ints,
-    rows: Ints,
-    states: Floats,
-    dt: float,
-) -> None:
+@inline
+def _sweep_against_dynamic(around: Surroundings, rows: Ints, states: Floats, dt: float) -> None:
     """Leave each fast body just inside the first dynamic one in its way, where pybullet finds the contact next time.
 
     The two keep their velocities, and spend the rest of the substep moving as one.
     """
-    around = bodies, moves, data, tree, order, apart
+    bodies, moves = around[:2]
     for row in rows:
         if moves[row].suspect and bodies[row].continuous and moves[row].travel > bodies[row].inner_radius:
             _meet_dynamic(around, row, dt)
@@ -343,3 +321,31 @@ def sweep_against_dynamic(
             set_path(move, (path_of(moves, row, time)[0], vec(move.shared_linear), ZERO), time)
             free = first_fixed_impact(around, row, time, dt - time, (depth, 0.0))
             _put_place(move, states, path_of(moves, row, time + free)[0])
+
+
+@kernel
+def sweep(
+    bodies: Bodies,
+    moves: Moves,
+    data: Floats,
+    tree: Floats,
+    order: Ints,
+    apart: Ints,
+    rows: Ints,
+    states: Floats,
+    gravity: Floats,
+    dt: float,
+    group: Ints,
+    manifolds: Manifolds,
+    contacts: Contacts,
+    impacts: Impacts,
+    rewritten: Ints,
+) -> tuple[int, int]:
+    """Correct the `states` of the dynamic `rows`. Lists and counts the `impacts`, and the rows that are `rewritten`."""
+    around, count = (bodies, moves, data, tree, order, apart), 0
+    noted = _sweep_against_fixed(around, rows, states, gravity, dt, group, (manifolds, contacts, impacts))
+    _sweep_against_dynamic(around, rows, states, dt)
+    for row in rows:
+        rewritten[count] = row
+        count += moves[row].rewritten
+    return noted, count

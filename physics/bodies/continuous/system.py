@@ -6,12 +6,7 @@ from poseblend.physics.bodies.continuous.impacts import IMPACT
 from poseblend.physics.bodies.continuous.manifolds import MANIFOLD, MOST_MANIFOLDS, POINTS
 from poseblend.physics.bodies.continuous.paths import MOVE, pair_code
 from poseblend.physics.bodies.continuous.response import CONTACT
-from poseblend.physics.bodies.continuous.sweep import (
-    list_swept_boxes,
-    note_moves,
-    sweep_against_dynamic,
-    sweep_against_fixed,
-)
+from poseblend.physics.bodies.continuous.sweep import list_swept_boxes, note_moves, sweep
 from poseblend.physics.bodies.system import BodySystem
 from poseblend.physics.geometry.aabb_tree import box_tree
 from poseblend.scene.kernel import Array
@@ -33,14 +28,17 @@ class ContinuousCollisions:
         """Name the pairs of rows that do not meet, whatever their groups."""
         self._apart = np.array(sorted(pair_code(*pair) for pair in pairs), np.int64)
 
-    def correct(self, rows: Array, states: Array) -> bool:
-        """Correct pybullet's `states` of the dynamic bodies in `rows`, in place. Gives whether anything is moving."""
+    def correct(self, rows: Array, states: Array) -> Array | None:
+        """Correct pybullet's `states` of the dynamic bodies in `rows`, in place.
+
+        Gives the rows whose states it changed, or None if everything is at rest.
+        """
         bodies, data, dt = self._bodies.table.rows, self._bodies.geometry.data, self._dt
         if len(self._moves) != len(bodies):
             self._moves = np.zeros(len(bodies), MOVE)
         self.forget()
         if not note_moves(bodies, self._moves, data, rows, states, dt):
-            return False
+            return None
         if self._scratch is None:
             manifolds, contacts = np.zeros(MOST_MANIFOLDS, MANIFOLD), np.zeros(MOST_MANIFOLDS * POINTS, CONTACT)
             self._scratch = np.zeros(_LARGEST_GROUP, np.int64), manifolds, contacts
@@ -49,16 +47,13 @@ class ContinuousCollisions:
         boxes, solid = np.empty((len(bodies), 6)), np.empty(len(bodies), np.int64)
         tree, order = box_tree(boxes[: list_swept_boxes(bodies, self._moves, data, dt, boxes, solid)])
         around = bodies, self._moves, data, tree, solid[order], self._apart
-        gravity, (group, manifolds, contacts) = self._bodies.gravity, self._scratch
-        count = sweep_against_fixed(*around, rows, states, gravity, dt, group, manifolds, contacts, self._impacts)
-        sweep_against_dynamic(*around, rows, states, dt)
-        self.impacts = self._impacts[:count]
-        self.replaced = set(np.flatnonzero(self._moves["replaced"]).tolist())
-        return True
-
-    def rewritten(self) -> Array:
-        """The rows whose states `correct` changed, if it found anything moving."""
-        return np.flatnonzero(self._moves["rewritten"])
+        gravity, (group, manifolds, contacts), rewritten = self._bodies.gravity, self._scratch, np.empty_like(rows)
+        noted, count = sweep(*around, rows, states, gravity, dt, group, manifolds, contacts, self._impacts, rewritten)
+        rewritten = rewritten[:count]
+        if count:
+            self.impacts = self._impacts[:noted]
+            self.replaced = set(rewritten[self._moves["replaced"][rewritten]].tolist())
+        return rewritten
 
     def forget(self) -> None:
         if len(self.impacts) or self.replaced:
