@@ -24,7 +24,7 @@ from poseblend.physics.geometry.distance import (
 )
 from poseblend.scene.kernel import Floats, inline
 from poseblend.scene.maths.matrices import basis
-from poseblend.scene.maths.poses import NO_FRAME, Frame, to_outer
+from poseblend.scene.maths.poses import NO_FRAME, Frame, to_inner, to_outer
 from poseblend.scene.maths.quaternions import Quat, multiply, quat_at, rotate, unrotate
 from poseblend.scene.maths.vectors import (
     Y_AXIS,
@@ -34,6 +34,7 @@ from poseblend.scene.maths.vectors import (
     add,
     add_scaled,
     cross,
+    distance,
     dot,
     perpendicular,
     scaled,
@@ -90,6 +91,19 @@ def next_part(data: Floats, part: Convex, start: Vec, end: Vec, reach: Vec) -> C
         centre, half = box_around(data, part, NO_FRAME)
         if segment_meets_box(sub(centre, add(half, reach)), add(centre, add(half, reach)), start, end, 0.0):
             return part
+
+
+@inline
+def is_out_of_reach(data: Floats, own: Convex, place: Frame, other: Convex, reach: float) -> bool:
+    """A quick test of a triangle against the turned box of a piece at `place`, which for a long one is far tighter."""
+    if other[2] < 0:
+        return False
+    header, at = header_of(own), other[0] + int(data[header_of(other) + TRIANGLES]) + 9 * other[2]
+    corner = vec_at(data, at)
+    size = max(distance(corner, vec_at(data, at + 3)), distance(corner, vec_at(data, at + 6)))
+    x, y, z = to_inner((centre_of(data, own), quat_at(data, header + ROTATION)), to_inner(place, corner))
+    half = vec_at(data, header + HALF_SIZE)
+    return bool(max(abs(x) - half[0], abs(y) - half[1], abs(z) - half[2]) > size + reach)
 
 
 @inline

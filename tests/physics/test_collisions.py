@@ -136,6 +136,22 @@ def test_a_heavy_blow_does_not_press_a_light_plank_through_the_floor(mass, floor
     assert min(lowest_points(plank, under).min(), lowest_points(box(), over).min()) > -0.015
 
 
+@pytest.mark.parametrize("floor", ["ground", "two triangles"])
+def test_a_kinematic_press_does_not_push_a_body_through_the_floor(floor):
+    world, crate = world_with(floor), box(0.5, 0.5, 0.5)
+    body(world, "press", (0, 1.1, 0), "kinematic-velocity", colliders=box(3, 1, 3), linear_velocity=(0, -1, 0))
+    body(world, "crate", (0, 0.25, 0), colliders=crate)
+    assert lowest_points(crate, last_poses(world, 150, 1)[0]).min() > -0.015
+
+
+@pytest.mark.parametrize("floor", ["ground", "height field"])
+def test_a_body_that_is_placed_in_the_floor_rises_onto_it_and_no_further(floor):
+    world = world_with(floor)
+    _, rigid = body(world, "box", (1, 0.05, 2), colliders=box())
+    heights = trace(world, 30, lambda: rigid.position[1])
+    assert_allclose([heights.max(), heights[-1]], 0.5, atol=0.003)
+
+
 @pytest.mark.parametrize("floor", ["height field", "two triangles"])
 @pytest.mark.parametrize(
     ("shape", "cargo"),

@@ -25,6 +25,7 @@ from poseblend.scene.storage.table import record
 
 _IMPACT_SHARE = 0.2  # The share of its trusted depth at which a body has an impact.
 _LEEWAY_SHARE = 0.25  # The share of that by which a body that is already deeper may sink further.
+_PUSH_SHARE = 0.3  # The share of a deep overlap that is undone at a time.
 _INSTANT = 1e-9  # Seconds in which overlaps are undone, so that nothing else moves meanwhile.
 _MOST_IMPACTS = 32  # In one substep. After that the group waits where it is for the next.
 
@@ -125,7 +126,7 @@ def move_group(around: Surroundings, group: Ints, dt: float, bounce_speed: float
             deepest = max(deepest, -touching[index].gap)
         pushed = deepest > depths[1] and not pushed
         if pushed:
-            _push_out(around, group, touching, time, trusted, depths)
+            _push_out(around, group, touching, time, max(trusted, _PUSH_SHARE * deepest), depths)
             continue
         collide(bodies, moves, group, touching, dt - time, bounce_speed)
         noted = _note(touching, impacts, first, noted)

@@ -11,6 +11,7 @@ from poseblend.physics.geometry.support import (
     box_around,
     face_corner,
     is_ball,
+    is_out_of_reach,
     next_part,
     radius_of,
     spoke_around,
@@ -172,7 +173,8 @@ def _add_bodies(
         reach = add(half, (MARGIN, MARGIN, MARGIN))
         part = next_part(data, (bodies[rows[1]].geometry, -1, -1), centre, centre, reach)
         while part[1] >= 0:
-            count = _add_pair(around, rows, (own, part), places, depth, manifolds, count)
+            if not is_out_of_reach(data, own, places[0], part, MARGIN):
+                count = _add_pair(around, rows, (own, part), places, depth, manifolds, count)
             part = next_part(data, part, centre, centre, reach)
     return count
 

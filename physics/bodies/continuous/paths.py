@@ -8,7 +8,15 @@ from poseblend.physics.bodies.records import DYNAMIC, Bodies, can_meet
 from poseblend.physics.geometry.aabb_tree import next_leaf
 from poseblend.physics.geometry.distance import Convex
 from poseblend.physics.geometry.separation import lowest_point, separation
-from poseblend.physics.geometry.support import box_around, is_ball, next_part, radius_of, support, turned_half_size
+from poseblend.physics.geometry.support import (
+    box_around,
+    is_ball,
+    is_out_of_reach,
+    next_part,
+    radius_of,
+    support,
+    turned_half_size,
+)
 from poseblend.scene.kernel import Array, Floats, Ints, Row, inline
 from poseblend.scene.maths.poses import Frame, chain, frame, put_frame, to_outer, undone
 from poseblend.scene.maths.quaternions import rotate, turned, unrotate
@@ -213,9 +221,11 @@ def time_of_impact(
             own = body.geometry, piece, -1
             (source, half), (goal, last_half) = box_around(data, own, before), box_around(data, own, after)
             reach = max(half[0], last_half[0]), max(half[1], last_half[1]), max(half[2], last_half[2])
+            travel = distance(source, goal) + length(half) * turn / stretches
             part = next_part(data, (other.geometry, -1, -1), source, goal, reach)
             while part[1] >= 0:
-                first = _parts_meet(data, own, path, part, other_path, (start, first), (depth, leeway))
+                if not is_out_of_reach(data, own, before, part, travel):
+                    first = _parts_meet(data, own, path, part, other_path, (start, first), (depth, leeway))
                 part = next_part(data, part, source, goal, reach)
         if first < end:
             return first

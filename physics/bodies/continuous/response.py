@@ -5,7 +5,7 @@ from typing import Annotated
 
 from poseblend.physics.bodies.continuous.manifolds import POINTS, Manifolds
 from poseblend.physics.bodies.continuous.paths import Moves, path_of
-from poseblend.physics.bodies.records import Bodies
+from poseblend.physics.bodies.records import STATIC, Bodies
 from poseblend.scene.kernel import Array, Ints, Row, inline
 from poseblend.scene.maths.quaternions import quat_at, rotate, unrotate
 from poseblend.scene.maths.vectors import (
@@ -38,6 +38,7 @@ CONTACT = record(
     body=int,
     other=int,
     yields=bool,  # The other body is in the group too.
+    firmness=int,  # Of the other body: one of the three below.
     point=3,
     normal=3,
     gap=float,
@@ -51,6 +52,7 @@ CONTACT = record(
     sliding_impulse=3,
 )
 Contacts = Annotated[Array, CONTACT]
+_YIELDING, _KINEMATIC, _STATIC = range(3)
 
 
 @inline
@@ -111,6 +113,8 @@ def list_contacts(bodies: Bodies, moves: Moves, time: float, manifolds: Manifold
             contact, across = contacts[count], perpendicular(normal)
             count += 1
             contact.body, contact.other, contact.yields = manifold.body, manifold.other, moves[manifold.other].grouped
+            fixed = _STATIC if bodies[manifold.other].type == STATIC else _KINEMATIC
+            contact.firmness = _YIELDING if contact.yields else fixed
             contact.gap, contact.friction = manifold.gaps[slot], manifold.friction
             contact.restitution = manifold.restitution
             put(contact.point, point)
@@ -124,12 +128,12 @@ def list_contacts(bodies: Bodies, moves: Moves, time: float, manifolds: Manifold
 
 
 @inline
-def _iterate(bodies: Bodies, moves: Moves, contacts: Contacts, rough: bool, fixed_only: bool) -> float:
-    """One pass over the contacts. Gives the most that it changed the speed of any."""
+def _iterate(bodies: Bodies, moves: Moves, contacts: Contacts, rough: bool, firmness: int) -> float:
+    """One pass over the contacts that are at least this firm. Gives the most that it changed the speed of any."""
     largest = 0.0
     for index in range(len(contacts)):
         contact = contacts[index]
-        if fixed_only and contact.yields:
+        if contact.firmness < firmness:
             continue
         normal = vec(contact.normal)
         lack = contact.least_speed - dot(_slip(moves, contact), normal)
@@ -154,17 +158,15 @@ def _iterate(bodies: Bodies, moves: Moves, contacts: Contacts, rough: bool, fixe
 def _solve(bodies: Bodies, moves: Moves, contacts: Contacts, rough: bool) -> None:
     """Change the group's velocities so that every contact parts at its `least_speed` or faster.
 
-    If that does not settle, as under a far heavier body, the static and kinematic bodies have the last word.
+    If that does not settle, as under a far heavier body or a press, the firmer contacts have the last word.
     """
     for index in range(len(contacts)):
         contacts[index].impulse = 0.0
         put(contacts[index].sliding_impulse, ZERO)
-    for _ in range(_MOST_ITERATIONS):
-        if _iterate(bodies, moves, contacts, rough, False) < _CONVERGED:
-            return
-    for _ in range(_MOST_ITERATIONS):
-        if _iterate(bodies, moves, contacts, False, True) < _CONVERGED:
-            return
+    for firmness in range(_STATIC + 1):
+        for _ in range(_MOST_ITERATIONS):
+            if _iterate(bodies, moves, contacts, rough and firmness == _YIELDING, firmness) < _CONVERGED:
+                return
 
 
 @inline
