@@ -168,6 +168,16 @@ class ZeroScaleEvent(_NodeEvent):
     type: Literal["zero_scale"]
 
 
+class TargetUnusedEvent(_NodeEvent):
+    """A node's pose target moves nothing. It comes once for each node and reason."""
+
+    type: Literal["target_unused"]
+    reason: Literal["not_blended", "no_body"]
+    """The target was written while the node had another authority, or the node is blended but has no body."""
+    message: str
+    """The cause and its fix, in words."""
+
+
 AnyEvent: TypeAlias = (
     HitEvent
     | RecoveredEvent
@@ -185,6 +195,7 @@ AnyEvent: TypeAlias = (
     | JointBrokenEvent
     | BodyStoppedEvent
     | ZeroScaleEvent
+    | TargetUnusedEvent
 )
 """One of the classes of event. A type checker narrows it when you compare its `type`."""
 

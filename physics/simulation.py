@@ -93,6 +93,7 @@ class Simulation:
                 f"Node {quoted(node)} is blended but has no PoseTarget. Give it a pose target, or another authority.",
                 node=node,
             )
+        self.bodies.check_overlaps()
         weighted = (bodies["physics_weight"] > 0) | (bodies["animation_weight"] > 0) | (bodies["fade_duration"] > 0)
         self._warn_of_zero_weights({graph.id_of(node) for node in bodies["node"][on_nodes & ~weighted].tolist()})
         self._checked_at = graph.journal.edits

@@ -26,6 +26,7 @@ from .physics.event_types import (
     SensorEnterEvent,
     SensorExitEvent,
     SettledEvent,
+    TargetUnusedEvent,
     ZeroScaleEvent,
 )
 from .physics.geometry.specs import Box, Capsule, Collider, ConvexHull, Cylinder, HeightField, Mesh, Shape, Sphere
@@ -167,6 +168,7 @@ __all__ = [
     "StepResult",
     "Subscription",
     "Take",
+    "TargetUnusedEvent",
     "TimedPose",
     "Transform",
     "TwoBoneIK",

@@ -13,7 +13,7 @@ class Limits(BaseModel):
     """Caps on the size of a file or a scene, for `load_asset`, `Snapshot.load` and `Scene`.
 
     Where none are given for a file, each is the variable of its name, such as `POSEBLEND_MAX_ASSET_KEYS`, or else
-    its default. Each is also a setting of the server.
+    its default. So is `max_overlaps` for a scene that has no limits. Each is also a setting of the server.
     """
 
     model_config = ConfigDict(extra="forbid")
@@ -26,6 +26,7 @@ class Limits(BaseModel):
     max_bodies: int = Field(default=20_000, gt=0, description="bodies in one world")
     max_ragdolls: int = Field(default=20_000, gt=0, description="ragdolls in one world")
     max_joints: int = Field(default=20_000, gt=0, description="joints in one world")
+    max_overlaps: int = Field(default=20_000, gt=0, description="pairs of colliders that lie deep inside each other")
     max_depth: int = Field(default=1024, gt=0, description="levels in a hierarchy")
 
     def check(self, name: str, amount: float) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from poseblend.physics.bodies.crowding import count_overlaps
 from poseblend.physics.bodies.feed import feed_bodies, is_within
 from poseblend.physics.bodies.publish import publish_bodies
 from poseblend.physics.bodies.records import (
@@ -28,6 +29,7 @@ from poseblend.scene.events import Event
 from poseblend.scene.graph.hierarchy import Hierarchy
 from poseblend.scene.graph.records import BLENDED, PHYSICS
 from poseblend.scene.kernel import Array, Row
+from poseblend.scene.limits import DEFAULT_LIMITS
 from poseblend.scene.maths.poses import Frame, chain, frame, undone
 from poseblend.scene.maths.vectors import Vec
 from poseblend.scene.storage.pool import Pool
@@ -176,9 +178,28 @@ class BodySystem:
             body["force_time"] = duration
 
     def teleported(self, node: int, place: Array) -> None:
-        if node in self.table.by_node:
-            position, rotation = self.pose_of(node)
-            self._move(node, frame(np.where(np.isnan(place), (*position, *rotation), place).tolist()))
+        """Move the body of a node that is about to be at `place`, and carry along the simulated ones below it."""
+        graph, by_node = self._graph, self.table.by_node
+        below = [
+            each
+            for each in graph.subtree(node)[1:]
+            if each in by_node and graph.nodes[each]["authority"] in (PHYSICS, BLENDED)
+        ]
+        with graph.journal.transaction():
+            if node in by_node:
+                self._move(node, _filled(place, self.pose_of(node)))
+            if below:
+                shown = frame(graph.fresh(node)["world"].tolist())
+                change = chain(_filled(place, shown), undone(shown))
+                for each in below:
+                    self._move(each, chain(change, self.pose_of(each)))
+
+    def check_overlaps(self) -> None:
+        """Raise if the bodies that were added or moved leave the solver more contacts than it can bear."""
+        rows = self.table.rows
+        if (rows["news"] & (REBUILD | MOVED)).any() and (rows["type"] == DYNAMIC).any():
+            limits = self._graph.limits or DEFAULT_LIMITS
+            limits.check("max_overlaps", count_overlaps(rows, self.geometry.data, limits._maximum("max_overlaps")))
 
     def authority_changed(self, node: int, old: int) -> None:
         if node not in self.table.by_node:
@@ -286,6 +307,11 @@ class BodySystem:
     def _link_all(self) -> None:
         for row, solid in self.solids.items():
             self.table[row]["geometry"] = self.geometry.place(packed_geometry(solid))
+
+
+def _filled(place: Array, rest: Frame) -> Frame:
+    """A position and rotation, with what is NaN taken from `rest`."""
+    return frame(np.where(np.isnan(place), (*rest[0], *rest[1]), place).tolist())
 
 
 def _drive_gains(drive: Drive, dt: float) -> dict[str, float]:

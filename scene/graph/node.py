@@ -156,7 +156,10 @@ class Node(Listed):
         def moved(local: Array) -> Array:
             return graph.to_local(row, changed_pose(graph.to_world(row, local), position, rotation))
 
-        graph.set_local(row, moved(graph.nodes[row]["local"]))
+        local = moved(graph.nodes[row]["local"])
+        # First, so that the world can refuse it, and can see how far the node and all below it go.
+        self._state.announce_teleport(row, changed_pose(np.full(10, np.nan), position, rotation)[:7])
+        graph.set_local(row, local)
         graph.mark_jump(row)
         self._state.motions.release(row)
         if graph.intent_of(row) is not None:
@@ -164,7 +167,6 @@ class Node(Listed):
         if target := self.get_component(PoseTarget):
             target._seed(moved(target._values()))
             target.mark_dirty()
-        self._state.announce_teleport(row, changed_pose(np.full(10, np.nan), position, rotation)[:7])
         self.transform._notify()
 
     def add_component(self, component: C) -> C:

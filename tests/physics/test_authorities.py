@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from poseblend import Follow, MoveTo, PhysicsWorld, PoseTarget, Velocity
+from poseblend import Follow, Invalid, MoveTo, PhysicsWorld, PoseTarget, Velocity
 from poseblend.scene.authority import AUTHORITIES
 from tests.support.worlds import DT, FLOATING, G, about, angle, body, box, of_type, trace
 
@@ -193,3 +193,30 @@ def test_a_target_that_is_read_or_only_waits_gives_no_event():
     falling.teleport((5, 9, 0))
     node.transform_authority = "physics"
     assert unused_targets(world) == []
+
+
+@pytest.mark.parametrize("authority", ["physics", "blended"])
+@pytest.mark.parametrize("parent_has_body", [False, True])
+def test_teleporting_a_node_takes_the_simulated_bodies_below_it_along(parent_has_body, authority):
+    world = PhysicsWorld(**FLOATING)
+    parent = body(world, "ship", (1, 0, 0))[0] if parent_has_body else world.scene.create_node(position=(1, 0, 0))
+    deck = world.scene.create_node("deck", parent=parent, position=(0, 2, 0))
+    fields = {"physics_weight": 0.5, "animation_weight": 0.5, "linear_velocity": (1, 0, 0)}
+    node, rigid = body(world, "crate", (2, 0, 0), parent=deck, authority=authority, **fields)
+    world.step(60)
+    shown = 3 if authority == "physics" else 2.5
+    parent.teleport((10, 0, 0), about("y", 90))
+    assert_allclose([rigid.position, node.transform.world_position], [(10, 2, -3), (10, 2, -shown)], atol=1e-9)
+    world.step()
+    assert_allclose(rigid.position, (10 + DT, 2, -3), atol=1e-9)
+    assert angle(rigid.rotation, about("y", 90)) < 1e-9
+
+
+def test_a_teleport_that_would_put_a_body_below_out_of_bounds_changes_nothing():
+    world = PhysicsWorld(bounds=100)
+    parent, _ = body(world, "ship")
+    body(world, "crate", (20, 0, 0), parent=parent)
+    before = world.checksum()
+    with pytest.raises(Invalid, match="bounds"):
+        parent.teleport((90, 0, 0))
+    assert world.checksum() == before

@@ -8,7 +8,7 @@ from typing import Literal, get_args, get_origin, get_type_hints
 import pytest
 
 import poseblend
-from poseblend import AnyEvent, Event, MoveTo, PhysicsWorld, Recorder, Sphere, StepResult
+from poseblend import AnyEvent, Event, MoveTo, PhysicsWorld, PoseTarget, Recorder, Sphere, StepResult
 from tests.support.worlds import body, box, step_until
 
 
@@ -49,6 +49,7 @@ def test_every_type_of_event_has_exactly_the_fields_of_its_class():
         scene.create_node(name).transform_authority = authority
     for name in ("keyed", "refused"):
         scene.node(name).play({"keys": [{"time": 0.1, "position": (0, 1, 0)}], "loop": False})
+    scene.create_node("ghost").add_component(PoseTarget(position=(1, 0, 0)))
     scene.node("moved").motion = MoveTo(position=(0, 1, 0), duration=0.1)
     world.add_actor("mannequin", clip="punch", loop=False, position=(-10, 0, 0))
     world.add_actor("mannequin", clip="walk", ragdoll={}, position=(-20, 0, 0)).hit("chest", (0, 0, -30))

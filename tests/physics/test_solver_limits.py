@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from poseblend import Collider, HeightField, PhysicsWorld
+from poseblend import Collider, HeightField, LimitExceeded, Limits, PhysicsWorld, Scene
 from poseblend.physics.bullet.shapes import split_mesh
 from poseblend.physics.geometry.solid import solid_of
 from tests.support.worlds import ball, body, box, of_type
@@ -86,3 +86,42 @@ def test_freeing_the_solver_disturbs_nothing():
         node.remove()
         assert world.step(5).events == []
     assert_allclose([resting.position, flying.position], [(0, 0.5, 0), (7, 9, 0)], atol=1e-3)
+
+
+def test_a_thousand_boxes_in_one_spot_are_refused_before_anything_moves():
+    world = PhysicsWorld(ground=True)
+    nodes = [body(world, f"box {index}", (0, 5, 0), colliders=box())[0] for index in range(1000)]
+    before = world.checksum()
+    with pytest.raises(LimitExceeded, match=r"20,000 pairs of colliders.*max_overlaps"):
+        world.step()
+    assert world.checksum() == before
+    for index, node in enumerate(nodes):
+        node.teleport((2 * (index % 32), 5, 2 * (index // 32)))
+    assert world.step().step == 1
+
+
+@pytest.mark.parametrize("gathered_by", ["adding", "teleports", "masks", "colliders"])
+def test_overlaps_are_counted_however_they_come_about(gathered_by):
+    world = PhysicsWorld(Scene(Limits(max_overlaps=44)))  # Ten in one spot make 45 pairs.
+    gap, mask = 2 * (gathered_by == "teleports"), 0 if gathered_by == "masks" else 1
+    count = {"adding": 9, "colliders": 2}.get(gathered_by, 10)
+    made = [body(world, f"ball {index}", (gap * index, 0, 0), mask=mask) for index in range(count)]
+    world.step()
+    for node, rigid in made:
+        if gathered_by == "teleports":
+            node.teleport((0, 0, 0))
+        rigid.update(mask=1, colliders=ball() * (7 if gathered_by == "colliders" else 1))
+    if gathered_by == "adding":
+        body(world, "last", colliders=box(3, 3, 3) * 5)
+    with pytest.raises(LimitExceeded, match="max_overlaps"):
+        world.step()
+
+
+def test_bodies_that_only_touch_do_not_count_as_overlaps():
+    world = PhysicsWorld(Scene(Limits(max_overlaps=1)), ground=True)
+    for index, place in enumerate(np.ndindex(5, 5, 5)):
+        _, top = body(world, f"box {index}", np.add(place, (0, 0.5, 0)), colliders=box())
+    world.step(20)
+    world.snapshot()
+    world.step()
+    assert_allclose(top.position, (4, 4.5, 4), atol=0.05)
