@@ -21,7 +21,7 @@ _WARM_START = 0.85  # The share of a contact's last impulse that it starts from.
 _LINKED_SPIN_DAMPING = 0.01  # Without it, a body with links gains energy as it spins.
 _LINKED_TOP_SPEED = 1e4  # m/s and rad/s. pybullet's own is 100.
 _BODY_BYTES = 4000  # About what a body takes, and keeps after it is removed.
-_WASTE_BYTES = 8 << 20  # So little memory is not worth a new client.
+_WASTE_BYTES, _WASTE_SHARE = 8 << 20, 0.5  # Less than this, or than this share of what is used, is not worth freeing.
 
 
 class Client:
@@ -34,7 +34,7 @@ class Client:
         self._solids: dict[int, Solid] = {}
         self._removed = 0
         self._iterations = spec.iterations
-        self.is_wasteful = False  # Most of its memory is held by what was removed, and only a new client frees that.
+        self.is_wasteful = False  # Much of its memory is held by what was removed, and only a new client frees that.
         self._bouncy: set[tuple[int, int]] = set()  # Bodies' links whose contacts are solved only once they touch.
         bullet.setGravity(*spec.gravity, physicsClientId=self._id)
         bullet.setPhysicsEngineParameter(
@@ -163,7 +163,7 @@ class Client:
     def _weigh_waste(self) -> None:
         used = self._shapes.used_bytes + _BODY_BYTES * len(self._links)
         wasted = self._shapes.unused_bytes + _BODY_BYTES * self._removed
-        self.is_wasteful = wasted > max(used, _WASTE_BYTES)
+        self.is_wasteful = wasted > max(_WASTE_SHARE * used, _WASTE_BYTES)
 
     def _change(self, body: int, link: int, **values: Any) -> None:
         bullet.changeDynamics(body, link, physicsClientId=self._id, **values)

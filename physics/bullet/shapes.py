@@ -1,6 +1,7 @@
 """Solids as the solver's collision shapes."""
 
 import collections
+import threading
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,9 @@ from poseblend.scene.maths.poses import NO_FRAME
 MOST_MESH_VERTICES, MOST_MESH_INDICES = 8192, 32768
 _MOST_CHILDREN = 16  # The solver silently drops any more from a compound.
 _SHAPE_BYTES, _TRIANGLE_BYTES = 3000, 400  # About what each takes in the solver.
+
+_vertex_lists: list[list[float]] = []
+_vertex_lists_lock = threading.Lock()
 
 
 class Shape(NamedTuple):
@@ -58,11 +62,7 @@ class Shapes:
         if not pieces:  # It touches nothing, but a rigid body must have a shape.
             return [Shape(bullet.createCollisionShape(bullet.GEOM_SPHERE, radius=0.01, **client), 0.0, 0.0)]
         if not _fits_one_compound(solid):
-            return [
-                Shape(bullet.createCollisionShape(**arguments, **client), *_material(piece))
-                for piece in pieces
-                for arguments in _placed_arguments(piece)
-            ]
+            return [Shape(made, *_material(piece)) for piece in pieces for made in _make_piece(piece, self._client)]
         parts = [_arguments(piece) for piece in pieces]
         made = bullet.createCollisionShapeArray(  # Lists throughout: tuples crash it.
             shapeTypes=[part["shapeType"] for part in parts],
@@ -102,17 +102,34 @@ def _fits_one_compound(solid: Solid) -> bool:
     return 1 < len(pieces) <= _MOST_CHILDREN and primitive and len(set(map(_material, pieces))) == 1
 
 
-def _placed_arguments(piece: Piece) -> list[dict[str, Any]]:
+def _make_piece(piece: Piece, client: int) -> list[int]:
     if piece.vertices is None or piece.triangles is None:
         position, rotation = piece.frame
         place = {"collisionFramePosition": list(position), "collisionFrameOrientation": list(rotation)}
-        return [_arguments(piece) | (place if piece.frame != NO_FRAME else {})]
+        arguments = _arguments(piece) | (place if piece.frame != NO_FRAME else {})
+        return [bullet.createCollisionShape(**arguments, physicsClientId=client)]
     if isinstance(piece.collider.shape, ConvexHull):
-        return [{"shapeType": bullet.GEOM_MESH, "vertices": piece.vertices.tolist()}]
-    return [
-        {"shapeType": bullet.GEOM_MESH, "vertices": vertices.tolist(), "indices": triangles.ravel().tolist()}
-        for vertices, triangles in split_mesh(piece.vertices, piece.triangles)
-    ]
+        return [_make_mesh(piece.vertices, [], client)]
+    meshes = split_mesh(piece.vertices, piece.triangles)
+    return [_make_mesh(vertices, triangles.ravel().tolist(), client) for vertices, triangles in meshes]
+
+
+def _make_mesh(vertices: Array, indices: list[int], client: int) -> int:
+    """A hull, if there are no indices.
+
+    pybullet never lets go of the lists that it is given here. So it gets the same ones for the vertices every time,
+    and the outer ones are emptied.
+    """
+    with _vertex_lists_lock:
+        _vertex_lists.extend([] for _ in range(len(vertices) - len(_vertex_lists)))
+        points = _vertex_lists[: len(vertices)]
+        for point, values in zip(points, vertices.tolist(), strict=True):
+            point[:] = values
+        given = {"indices": indices} if indices else {}
+        made: int = bullet.createCollisionShape(bullet.GEOM_MESH, vertices=points, **given, physicsClientId=client)
+    points.clear()
+    indices.clear()
+    return made
 
 
 def _arguments(piece: Piece) -> dict[str, Any]:

@@ -47,32 +47,28 @@ def test_a_split_mesh_is_one_body():
 
 
 MEMORY = """
-import resource, sys
+import mmap, pathlib
 import numpy as np
 from poseblend import Collider, HeightField, PhysicsWorld
 from tests.support.worlds import body
 
 world, random = PhysicsWorld(ground=True), np.random.default_rng(1)
 body(world, "ball", (0, 0.5, 0))
-for count in range(24):
+for _ in range(30):
     shape = HeightField(heights=random.uniform(-2, -1, (128, 128)), size=(50, 50))
     node, _ = body(world, "terrain", kind="static", colliders=[Collider(shape=shape)])
     world.step()
     node.remove()
-    if count in (7, 23):
-        print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+    print(int(pathlib.Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE / 2**20)
 """
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads resident memory from /proc.")
 def test_height_fields_that_come_and_go_leave_memory_flat(pytestconfig):
-    with PhysicsWorld(ground=True) as world:  # So that the compiler's memory is no part of the measure.
-        body(world, "ball", (0, 1, 0))
-        body(world, "terrain", kind="static", colliders=terrain(10))
-        world.step()
     command = [sys.executable, "-c", MEMORY]
     run = subprocess.run(command, capture_output=True, text=True, check=True, cwd=pytestconfig.rootpath)
-    early, late = map(float, run.stdout.split())
-    assert late - early < 16  # Megabytes, where each height field takes about 10.
+    megabytes = list(map(float, run.stdout.split()))
+    assert max(megabytes[-12:]) - max(megabytes[:12]) < 20  # Each height field takes about 15.
 
 
 def test_freeing_the_solver_disturbs_nothing():
