@@ -50,7 +50,7 @@ class StoredWorld:
         """Opens it from its checkpoint and its log."""
         self.id, self._services, self._store, self._status = world_id, services, services.store, services.status
         row = self._store.find(world_id)
-        self.world = PhysicsWorld(Scene(), **json.loads(row["spec"]))
+        self.world = PhysicsWorld(Scene(NO_LIMITS), **json.loads(row["spec"]))  # Until its log has been replayed.
         self.feed = Feed(self.world, services.settings.max_buffered_events)
         self.recording: LiveRecording | None = None
         self.time_scale: float | None = row["time_scale"]

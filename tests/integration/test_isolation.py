@@ -15,7 +15,8 @@ ENDLESS = {"steps": 100_000}
 
 @pytest.fixture(scope="module")
 def shared(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("shared"), max_request_seconds=600, max_worker_bytes=600 << 20) as server:
+    limits = {"max_request_seconds": 600, "max_worker_bytes": 600 << 20, "max_overlaps": 10**6}
+    with Server(tmp_path_factory.mktemp("shared"), **limits) as server:
         yield server
         assert not server.logged("request_failed")
 
@@ -80,10 +81,11 @@ def test_a_request_that_is_stuck_in_one_call_is_moved_and_then_applied_once(shar
 def test_a_running_heap_of_boxes_holds_up_no_other_world_and_can_be_deleted(shared):
     heap, other = shared.world(substeps=64, iterations=1000), recorded_world(shared)
     heap.apply(*[{"op": "create_node", "authority": "physics", "body": {"colliders": [CUBE]}}] * 500)
-    heap.attempt("POST", "/run")  # The physics may refuse so many overlaps, now or in a step.
+    heap("POST", "/run")
     time.sleep(0.2)
     assert [other.step()["step"] for _ in range(20)] == list(range(6, 26))
     assert other("GET", "/recording")["frames"] == 26
+    assert was_moved(heap)
     heap("DELETE")
     assert heap.id not in [world["id"] for world in shared.ok("GET", "/v1/worlds")["items"]]
     wait_for(lambda: "poseblend_worlds_running 0.0" in shared.client.get("/metrics").text)

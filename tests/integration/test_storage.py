@@ -185,8 +185,8 @@ def test_a_store_of_the_first_version_is_migrated_with_all_that_it_holds(server,
     world, key = server.world(ground=True), {"Idempotency-Key": "first"}
     before = world("POST", "/step", {"steps": 9, "commands": busy_scene()}, headers=key)
     world("POST", "/snapshots", {"id": "s"})
-    latest = world.step(5)
-    older = Server(tmp_path)
+    latest = world.step(5, commands=[BALL | {"id": f"ball{number}"} for number in range(4)])
+    older = Server(tmp_path, max_overlaps=1)  # A limit that came later does not keep it from opening.
     older.data.mkdir()
     copies = f"INSERT INTO worlds SELECT * FROM source.worlds WHERE id = '{world.id}';"
     for table in ("states", "log", "snapshots", "answers"):
