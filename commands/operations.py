@@ -120,7 +120,14 @@ OPERATIONS = (
     Operation("delete_node", "DELETE nodes/{node}", Nothing, "Delete a node and all below it"),
     Operation("create_actor", "POST actors", payloads.NewActor, "Place an asset", _HERO),
     Operation("play", "POST actors/{actor}/play", payloads.PlayClip, "Play a clip", {"clip": "run", "fade": 0.3}),
-    Operation("set_ragdoll", "PUT actors/{actor}/ragdoll", RagdollSpec, "Build an actor's ragdoll anew", {"mass": 80}),
+    Operation("set_ragdoll", "PUT actors/{actor}/ragdoll", RagdollSpec, "Give an actor a ragdoll", {"mass": 80}),
+    Operation(
+        "update_ragdoll",
+        "PATCH actors/{actor}/ragdoll",
+        payloads.RagdollPatch,
+        "Change fields of an actor's ragdoll",
+        {"auto_get_up": True},
+    ),
     Operation(
         "blend",
         "POST actors/{actor}/blend",

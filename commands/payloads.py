@@ -1,11 +1,12 @@
 """What commands say, where no description in `scene` or `physics` already does."""
 
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from poseblend.physics.bodies.specs import BodySpec, BodyType
-from poseblend.physics.characters.specs import ActorSpec
+from poseblend.physics.bodies.specs import BodySpec, BodyType, Groups
+from poseblend.physics.characters.specs import ActorSpec, RagdollBody
+from poseblend.physics.specs import MOST_LINKS
 from poseblend.scene.animation.specs import Play
 from poseblend.scene.authority import Authority
 from poseblend.scene.values import ORIGIN, Flag, Id, Name, NonNegative, Number, Rotation, Share, Spec, Vector
@@ -118,6 +119,19 @@ class JointPatch(Patch):
     stiffness: Number | None = None
     damping: Number | None = None
     rest_length: Number | None = None
+
+
+class RagdollPatch(Patch):
+    mass: Number | None = None
+    fall_speed: Number | None = None
+    fall_distance: Number | None = None
+    auto_get_up: Flag | None = None
+    get_up_clips: dict[str, Any] | None = None
+    friction: Number | None = None
+    group: Groups | None = None
+    mask: Groups | None = None
+    report_contacts: Flag | None = None
+    bodies: Annotated[tuple[RagdollBody, ...], Field(max_length=MOST_LINKS)] | None = None
 
 
 class PlayClip(Play):

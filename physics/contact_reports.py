@@ -18,6 +18,7 @@ from poseblend.scene.maths.vectors import Vec, scaled
 from poseblend.scene.storage.table import Derived
 
 _TOUCHING, _STILL_TOUCHING = 1e-4, 0.004  # Gaps in metres. The second is wider, so that a contact does not flicker.
+_STAY_SECONDS = 0.2  # Between two `collision_stay` events of a pair.
 _FEW_ASKERS = 8  # Up to this many bodies, it is cheaper to ask for the contacts of each than for all.
 Pairs = dict[str, dict[str, Any]]  # What each open pair's closing event will say, by a key made of its ids.
 
@@ -56,23 +57,29 @@ class ContactReports:
                 twice = few and contact.second in bodies and contact.second < contact.first
                 if (contact.first in bodies or contact.second in bodies) and not twice:
                     self._note((contact.first, -1), (contact.second, -1), *contact[2:])
-        for touch in touches[touches["ragdoll"] != touches["other_ragdoll"]]:
-            own, body, other = int(touch["ragdoll"]), int(touch["other_body"]), int(touch["other_ragdoll"])
-            if own in ragdolls or body in bodies or other in ragdolls:
+        settled_here = (touches["ragdoll"] < 0) & ~touches["repeated"] & (touches["impulse"] > 0)
+        for touch in touches[settled_here | (touches["ragdoll"] != touches["other_ragdoll"])]:
+            own, own_body, other, body = touch[["ragdoll", "body", "other_ragdoll", "other_body"]].item()
+            if own in ragdolls or own_body in bodies or body in bodies or other in ragdolls:
+                first = (own_body, -1) if own < 0 else (own, int(touch["limb"]))
                 second = (body, -1) if other < 0 else (other, int(touch["other_limb"]))
                 where = tuple(touch["other_point"].tolist()), tuple(touch["normal"].tolist())
-                self._note((own, int(touch["limb"])), second, *where, float(touch["gap"]), float(touch["impulse"]))
+                self._note(first, second, *where, float(touch["gap"]), float(touch["impulse"]))
 
     def report(self) -> list[Event]:
         sensors = self._asked.get()[2]
         if not (self._meetings or self.touching or sensors or self.inside):
             return []
-        touching, details = self._still_resting(), {}
+        resting = self._resting_actors()
+        touching, details = self._still_resting(resting), {}
         for parts, meeting in self._meetings.items():
             first, second = map(self._queries.describe, parts)
             key = repr(sorted([first["node"], second["node"]]))
             if meeting.impulse > 0 or meeting.gap < (_STILL_TOUCHING if key in self.touching else _TOUCHING):
-                touching[key] = self.touching.get(key) or _pair(first, second)
+                pair = self.touching.get(key)
+                # An open pair keeps the impulse that no event has carried yet.
+                unreported = pair.get("impulse", 0.0) + meeting.impulse if pair else 0.0
+                touching[key] = (pair or _pair(first, second)) | {"impulse": unreported}
                 details[key] = {
                     "point": list(meeting.point),
                     "normal": list(meeting.normal),
@@ -86,11 +93,12 @@ class ContactReports:
                 inside[key] = self.inside.get(key) or {"sensor": self._bodies.label(sensor), **other}
         events = [
             *(
-                Event(type="collision_start", **touching[key], **details[key])
+                Event(type="collision_start", **touching[key] | details[key])
                 for key in sorted(touching.keys() - self.touching.keys())
             ),
+            *self._stays(touching, resting),
             *(
-                Event(type="collision_end", **self.touching[key])
+                Event(type="collision_end", **{"impulse": 0.0} | self.touching[key])
                 for key in sorted(self.touching.keys() - touching.keys())
             ),
             *(Event(type="sensor_enter", **inside[key]) for key in sorted(inside.keys() - self.inside.keys())),
@@ -111,10 +119,22 @@ class ContactReports:
         """The side that asked comes first."""
         return part[0] not in self._asked.get()[part[1] >= 0], part[1] < 0, part
 
-    def _still_resting(self) -> Pairs:
+    def _stays(self, touching: Pairs, resting: set[str]) -> list[Event]:
+        """A character lands over many steps, so its pairs say now and then what they have added, and when it rests."""
+        is_due = self._characters.scene.graph.tick % max(round(_STAY_SECONDS / self._characters.dt), 1) == 0
+        events = []
+        for key, pair in sorted(touching.items()):
+            if pair["actor"] and pair.get("impulse") and (is_due or pair["actor"] in resting):
+                events.append(Event(type="collision_stay", **pair))
+                touching[key] = pair | {"impulse": 0.0}
+        return events
+
+    def _resting_actors(self) -> set[str]:
+        rows = self._characters.ragdolls.table.rows
+        return set(map(self._characters.scene.graph.id_of, rows["node"][rows["resting"]].tolist()))
+
+    def _still_resting(self, resting: set[str]) -> Pairs:
         """A ragdoll at rest looks for no contacts, and has not lost those that it had."""
-        rows, graph = self._characters.ragdolls.table.rows, self._characters.scene.graph
-        resting = {graph.id_of(node) for node in rows["node"][rows["resting"]].tolist()} if self.touching else ()
         return {
             key: pair
             for key, pair in self.touching.items()

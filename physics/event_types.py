@@ -108,13 +108,23 @@ class CollisionStartEvent(_CollisionEvent):
     normal: list[float]
     """The unit direction from `b` to `a`, in world space."""
     impulse: float
-    """The size of the impulse between them, in N·s."""
+    """The impulse along the normal in this first step, in N·s."""
+
+
+class CollisionStayEvent(_CollisionEvent):
+    """A character's limb is still pushing on something. It comes every 0.2 s, until the character rests."""
+
+    type: Literal["collision_stay"]
+    impulse: float
+    """The impulse along the normal since the pair's last event, in N·s."""
 
 
 class CollisionEndEvent(_CollisionEvent):
     """Two bodies have stopped touching."""
 
     type: Literal["collision_end"]
+    impulse: float
+    """The impulse along the normal since the pair's last event, in N·s."""
 
 
 class _SensorEvent(_NodeEvent):
@@ -189,6 +199,7 @@ AnyEvent: TypeAlias = (
     | MotionEndedEvent
     | AuthorityConflictEvent
     | CollisionStartEvent
+    | CollisionStayEvent
     | CollisionEndEvent
     | SensorEnterEvent
     | SensorExitEvent

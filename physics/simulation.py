@@ -41,7 +41,12 @@ class Simulation:
         self._mirror = Mirror(self.bodies, self.spec)
         self.reports = ContactReports(self.bodies, self.characters, self.queries, self._mirror.contacts)
         self._articulation = ArticulationSolver(
-            self.spec, self.bodies, self.joints, self.characters.ragdolls, self._mirror.standing_contacts
+            self.spec,
+            self.bodies,
+            self.joints,
+            self.characters.ragdolls,
+            self._mirror.standing_contacts,
+            self._mirror.contacts,
         )
         tables = self.scene.graph.nodes, self.scene.constraints.table, self.bodies.table, self.characters.table
         self._schedule = Derived(
@@ -138,6 +143,7 @@ class Simulation:
             self.reports.gather(touches)
             if counts[KINEMATIC_POSITION] or counts[KINEMATIC_VELOCITY]:
                 move_kinematic(self.bodies.table.rows, self.spec.dt / substeps, substep == substeps - 1)
+            self._articulation.close_joints()
         self.characters.update()
 
     def _publish(self) -> None:

@@ -21,6 +21,8 @@ from poseblend.baking.take import Take, check_bvh, check_options
 from poseblend.baking.timeline import frame_count
 from poseblend.commands.apply import apply
 from poseblend.commands.command import Command
+from poseblend.commands.reads.control import check_can_step
+from poseblend.commands.reads.world import node_revision
 from poseblend.physics.world import PhysicsWorld
 from poseblend.scene.arguments import FilePath
 from poseblend.scene.assets.asset import Asset
@@ -111,7 +113,7 @@ class Production:
                     world, [_timeless(timed.command) if dry and timed.time else timed.command], self.assets.__getitem__
                 )
                 if index == cue[-1]:
-                    world._simulation.check()
+                    check_can_step(world)
             except PoseblendError as error:
                 if not (dry and timed.time and error.code == "not_fallen"):
                     raise self.script.blame(error, ("commands", index), draw) from None
@@ -144,7 +146,7 @@ class Production:
             recorder, shape = None, None
             for cue in scenario.cues().values():
                 self._apply(world, scenario, cue, draw, dry=True)
-                if shape != (shape := world._simulation.scene.graph.nodes.revision):
+                if shape != (shape := node_revision(world)):
                     recorder = recorder or Recorder(world)
                     recorder.capture()
                     self.warnings |= {f"{actor.id}: {each}": None for actor in world.actors for each in actor.warnings}

@@ -1,7 +1,9 @@
 """Commands for actors."""
 
+from poseblend.commands.handlers.merging import merged
 from poseblend.commands.handlers.registry import HANDLERS, Context
-from poseblend.commands.payloads import NewActor, Nothing, PlayClip
+from poseblend.commands.payloads import NewActor, Nothing, PlayClip, RagdollPatch
+from poseblend.commands.reads.characters import required_ragdoll
 from poseblend.physics.actor import Actor
 from poseblend.physics.characters.specs import BoneBlend, Hit, RagdollSpec
 
@@ -40,6 +42,11 @@ def get_up(context: Context, actor: Actor, body: Nothing) -> None:
 @HANDLERS.on("set_ragdoll", "actor")
 def set_ragdoll(context: Context, actor: Actor, body: RagdollSpec) -> None:
     actor.ragdoll = body
+
+
+@HANDLERS.on("update_ragdoll", "actor")
+def update_ragdoll(context: Context, actor: Actor, body: RagdollPatch) -> None:
+    actor.update_ragdoll(**merged(required_ragdoll(actor), body.model_dump(exclude_unset=True)))
 
 
 @HANDLERS.on("delete_ragdoll", "actor")

@@ -60,6 +60,7 @@ class PartReader:
         graph, bodies = self._graph, self._bodies
         node, body = graph.nodes[row], None
         if spec := bodies.spec_of(row):
-            body = BodyPart(BODY_TYPES[bodies[bodies.by_node[row]]["type"]], spec.sensor, spec.colliders)
+            record = bodies[bodies.by_node[row]]
+            body = BodyPart("dynamic" if record["carried"] else BODY_TYPES[record["type"]], spec.sensor, spec.colliders)
         parent = graph.id_of(int(node["parent"])) if node["parent"] >= 0 else None
         return Part(parent, AUTHORITIES[node["authority"]], body, characters.actor_part(self._world, row))

@@ -100,9 +100,8 @@ def _place_among(touches: Touches, first: int, count: int, point: Vec, normal: V
 
 
 @inline
-def _target_rise(limb: Row, motor: Row, point: Vec, normal: Vec) -> float:
+def _target_rise(motor: Row, own: Vec, point: Vec, normal: Vec) -> float:
     """How much further along `normal` the targets have a point of the limb, at the least in this step."""
-    own = to_inner(frame(limb.frame), point)
     at_start, at_end = to_outer(frame(motor.start), own), to_outer(frame(motor.end), own)
     return min(dot(sub(at_start, point), normal), dot(sub(at_end, point), normal))
 
@@ -126,7 +125,7 @@ def _against_body(
     # A blow elsewhere on the body can throw a limb that is still, so the fastest limb counts too.
     speed = max(_top_speed(link, limb), ragdoll.fastest if ragdoll.passive else 0.0)
     reach = link.radius + _BODY_MARGIN * ragdoll.height + dt * (speed + length(velocity_at(body, vec(limb.centre))))
-    if not may_reach(body, start, end, reach):
+    if limb.hidden or not may_reach(body, start, end, reach):
         return count
     place = frame(body.frame)
     start, end = to_inner(place, start), to_inner(place, end)
@@ -144,11 +143,17 @@ def _against_body(
             touch, count = touches[at], max(count, at + 1)
             _fill(touch, ragdoll, row, index, point, normal, gap)
             touch.other_body, touch.friction = body_row, ragdoll.friction * friction_of(data, convex)
+            put(touch.core, to_inner(frame(limb.frame), centre))
             put(touch.other_velocity, velocity_at(body, vec(touch.other_point)))
             put(touch.velocity, sub(point_velocity(limb, point), vec(touch.other_velocity)))
             leeway = motor.dynamic_leeway if body.type == DYNAMIC else motor.fixed_leeway
-            if leeway > 0.0 and normal[1] > FLOOR_SLOPE:
-                depth = _TARGET_SLACK + _SLACK_PER_MOVE * speed * dt - gap - _target_rise(limb, motor, centre, normal)
+            if leeway > 0.0 and dot(normal, vec(ragdoll.up)) > FLOOR_SLOPE:
+                depth = (
+                    _TARGET_SLACK
+                    + _SLACK_PER_MOVE * speed * dt
+                    - gap
+                    - _target_rise(motor, vec(touch.core), centre, normal)
+                )
                 touch.slack = leeway * clamp(depth, 0.0, _DEEPEST_SLACK * ragdoll.height)
         convex = next_convex(data, convex, start, end, reach)
     return count
@@ -171,6 +176,8 @@ def _against_limb(
     other_link, other_limb = links[other.links + other_index], other.limbs[other_index]
     margin = _LIMB_MARGIN * ragdoll.height + dt * distance(vec(limb.linear), vec(other_limb.linear))
     if distance(vec(limb.centre), vec(other_limb.centre)) > _half_length(link) + _half_length(other_link) + margin:
+        return False
+    if limb.hidden or other_limb.hidden:
         return False
     (a, b), (c, d) = capsule(link, frame(limb.frame)), capsule(other_link, frame(other_limb.frame))
     own, others = between_segments(a, b, c, d)

@@ -8,10 +8,11 @@ from poseblend.physics.articulation.records import Links, Ragdolls
 from poseblend.physics.articulation.rigid import append_body
 from poseblend.physics.bodies.records import Bodies
 from poseblend.scene.kernel import Floats, Row, inline
-from poseblend.scene.maths.vectors import ZERO, Vec, cross, perpendicular, rejected, scaled, unit, vec
+from poseblend.scene.maths.vectors import ZERO, Vec, add_scaled, cross, perpendicular, put, rejected, scaled, unit, vec
 
 _SKIN = 0.001  # Metres of overlap that are left alone, so that a resting body is not nudged for ever.
 _RECOVERY = 0.6  # The share of a deeper overlap that is pushed out in one substep.
+_LEAST_LEVERAGE = 0.5  # Limbs that resist parting like twice the whole mass meet at a joint, which cannot part them.
 _TANGLE_PUSH = 3.0  # The most that two limbs of one ragdoll push each other by, in multiples of their recovery speed.
 
 
@@ -51,7 +52,6 @@ def _along(
         if own.index == other.index:
             own.value, other.value = own.value + other.value, 0.0
     weigh(system, equation)
-    equation.is_support = touch.ragdoll < 0
     return fixed
 
 
@@ -68,13 +68,28 @@ def add_contact(
     equation.low = -max(gap, 0.0) / dt - fixed  # It may close the gap, and no more.
     equation.push_low = min(-_RECOVERY * (gap + _SKIN) / dt, touch.recovery) if gap < -_SKIN else -max(gap, 0.0) / dt
     if touch.ragdoll >= 0 and touch.ragdoll == touch.other_ragdoll:  # Tangled limbs must not lever a joint apart.
+        if equation.weight * ragdolls[touch.ragdoll].mass < _LEAST_LEVERAGE:
+            equation.most, equation.push_low = 0.0, -math.inf
         equation.most_push = _TANGLE_PUSH * touch.recovery / equation.weight
     if touch.friction > 0.0:
         # With one direction along the slide, two bounds make a fair cone.
         tangent = unit(rejected(vec(touch.velocity), normal), perpendicular(normal))
+        put(touch.tangent, tangent)
         for direction in (tangent, cross(normal, tangent)):
             equation = begin(system)
             fixed = _along(system, bodies, ragdolls, links, factors, touch, equation, direction)
             equation.low = equation.high = -fixed
             equation.normal, equation.most = touch.equation, touch.friction
             equation.push_low = -math.inf
+
+
+@inline
+def note_impulse(system: System, touch: Row) -> None:
+    """Once the equations are solved."""
+    normal, at = vec(touch.normal), touch.equation
+    touch.impulse = system.equations[at].impulse if at >= 0 else 0.0
+    whole = scaled(normal, touch.impulse)
+    if at >= 0 and touch.friction > 0.0:
+        whole = add_scaled(whole, vec(touch.tangent), system.equations[at + 1].impulse)
+        whole = add_scaled(whole, cross(normal, vec(touch.tangent)), system.equations[at + 2].impulse)
+    put(touch.whole_impulse, whole)

@@ -1,4 +1,4 @@
-"""Equations on velocities, and the iteration that solves them.
+"""Equations on velocities.
 
 All velocities are in one vector, scaled so that kinetic energy is half its squared length. An equation is then
 a sparse direction: its dot product with the vector is a speed, and an impulse moves the vector along it.
@@ -10,15 +10,14 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from poseblend.scene.kernel import Array, Row, inline
-from poseblend.scene.maths.vectors import clamp
-from poseblend.scene.storage.table import record
+from poseblend.scene.kernel import Array, Floats, Row, inline
+from poseblend.scene.storage.table import struct
 
-EQUATION = record(
-    is_support=bool,  # pybullet will find this impulse for itself, so it is not handed over.
+EQUATION = struct(
     start=int,
     end=int,
     following=int,  # The next equation of the same island.
+    lock=int,  # Its place among the locks, or -1.
     normal=int,  # For friction, the equation whose impulse bounds this one's. Otherwise -1.
     low=float,  # The speed must lie between these two.
     high=float,
@@ -30,25 +29,42 @@ EQUATION = record(
     push_high=float,
     most_push=float,
     push=float,
+    change=float,  # Scratch: of its impulse or its push in the last pass,
+    heading=float,  # and the direction that the passes so far have taken.
 )
 ENTRY = np.dtype([("index", np.int64), ("value", np.float64)], align=True)
-UNKNOWN = np.dtype([("speed", np.float64), ("push", np.float64), ("island", np.int64), ("first", np.int64)], align=True)
-TALLY = record(equations=int, entries=int)
+UNKNOWN = struct(
+    speed=float,
+    push=float,
+    scale=float,  # For a body's: the square root of its mass or inertia.
+    island=int,
+    first=int,  # In an island's own unknown: its first equation.
+)
+# An equation of a joint that is solved exactly, together with the others of its block.
+LOCK = struct(
+    equation=int,
+    block_size=int,  # In the first lock of a block, and otherwise 0.
+    first=int,  # The earliest lock that shares a body with it.
+    row=int,  # Where its row of the factor starts, which runs from `first` to itself.
+    value=float,  # Scratch.
+)
+TALLY = struct(equations=int, entries=int, locks=int)
 
 Equations = Annotated[Array, EQUATION]
 Entries = Annotated[Array, ENTRY]
 Unknowns = Annotated[Array, UNKNOWN]
+Locks = Annotated[Array, LOCK]
 Tallies = Annotated[Array, TALLY]
 
 MOST_ENTRIES = 200  # In one equation.
-_SETTLED_SPEED = 1e-4  # m/s or rad/s. An island is solved once no equation changes by more in a pass.
-_NO_WEIGHT = 1e-14  # An equation with less has nothing that can yield.
 
 
 class System(NamedTuple):
     equations: Equations
     entries: Entries
     unknowns: Unknowns
+    locks: Locks
+    lock_factors: Floats
     tally: Row
 
 
@@ -66,7 +82,7 @@ def begin(system: System) -> Row:
     equation = system.equations[system.tally.equations]
     system.tally.equations += 1
     equation.start = equation.end = system.tally.entries
-    equation.is_support, equation.normal = False, -1
+    equation.lock = equation.normal = -1
     equation.low = equation.push_low = -math.inf
     equation.high = equation.push_high = equation.most = equation.most_push = math.inf
     equation.softness = equation.impulse = equation.push = 0.0
@@ -89,11 +105,13 @@ def weigh(system: System, equation: Row) -> None:
 
 
 @inline
-def speed_of(system: System, equation: Row) -> float:
-    speed = 0.0
+def rate_of(system: System, equation: Row, pushes: bool) -> float:
+    """The equation's speed, or its part of the push."""
+    rate = 0.0
     for at in range(equation.start, equation.end):
-        speed += system.entries[at].value * system.unknowns[np.uint64(system.entries[at].index)].speed
-    return speed
+        unknown = system.unknowns[np.uint64(system.entries[at].index)]
+        rate += system.entries[at].value * (unknown.push if pushes else unknown.speed)
+    return rate
 
 
 @inline
@@ -104,85 +122,15 @@ def add_impulse(system: System, equation: Row, impulse: float) -> None:
 
 
 @inline
-def _needed(impulse: float, speed: float, low: float, high: float, weight: float) -> float:
-    """The total impulse that brings a speed into its range, or 0 if it is there without any."""
-    free = speed - impulse * weight
-    return (clamp(free, low, high) - free) / weight
+def add_push(system: System, equation: Row, push: float) -> None:
+    equation.push += push
+    for at in range(equation.start, equation.end):
+        system.unknowns[np.uint64(system.entries[at].index)].push += system.entries[at].value * push
 
 
 @inline
-def _relax_speeds(system: System, first: int) -> float:
-    worst, index = 0.0, first
-    while index >= 0:
-        equation = system.equations[index]
-        most = equation.most * (system.equations[equation.normal].impulse if equation.normal >= 0 else 1.0)
-        if most > 0.0 or equation.impulse != 0.0:
-            speed, weight = (
-                speed_of(system, equation) + equation.softness * equation.impulse,
-                equation.weight + equation.softness,
-            )
-            change = (
-                clamp(_needed(equation.impulse, speed, equation.low, equation.high, weight), -most, most)
-                - equation.impulse
-            )
-            if change != 0.0:
-                add_impulse(system, equation, change)
-                worst = max(worst, abs(change) * equation.weight)
-        index = equation.following
-    return worst
-
-
-@inline
-def _relax_pushes(system: System, first: int) -> float:
-    worst, index = 0.0, first
-    while index >= 0:
-        equation = system.equations[index]
-        if equation.push_low > -math.inf or equation.push_high < math.inf:
-            speed = 0.0
-            for at in range(equation.start, equation.end):
-                speed += system.entries[at].value * system.unknowns[system.entries[at].index].push
-            needed = _needed(equation.push, speed, equation.push_low, equation.push_high, equation.weight)
-            change = min(needed, equation.most_push) - equation.push
-            if change != 0.0:
-                equation.push += change
-                for at in range(equation.start, equation.end):
-                    system.unknowns[system.entries[at].index].push += system.entries[at].value * change
-                worst = max(worst, abs(change) * equation.weight)
-        index = equation.following
-    return worst
-
-
-@inline
-def _island_of(unknowns: Unknowns, index: int) -> int:
-    while unknowns[index].island != index:
-        unknowns[index].island = unknowns[unknowns[index].island].island
-        index = unknowns[index].island
-    return index
-
-
-@inline
-def find_islands(system: System) -> None:
-    """Chain together the equations that affect each other. Each owner's unknowns start in one island."""
-    equations, entries, unknowns, tally = system
-    for index in range(tally.equations):
-        equation = equations[index]
-        if equation.end > equation.start:
-            unknowns[_island_of(unknowns, entries[equation.end - 1].index)].island = _island_of(
-                unknowns, entries[equation.start].index
-            )
-    for index in range(tally.equations - 1, -1, -1):
-        equation = equations[index]
-        if equation.end > equation.start and equation.weight > _NO_WEIGHT:
-            island = unknowns[_island_of(unknowns, entries[equation.start].index)]
-            equation.following, island.first = island.first, index
-
-
-@inline
-def relax(system: System, iterations: int, pushes: bool) -> None:
-    """Projected Gauss-Seidel, on each island until it has settled."""
-    for index in range(len(system.unknowns)):
-        first = system.unknowns[index].first
-        if first >= 0:
-            for _ in range(iterations):
-                if (_relax_pushes(system, first) if pushes else _relax_speeds(system, first)) < _SETTLED_SPEED:
-                    break
+def add_change(system: System, equation: Row, change: float, pushes: bool) -> None:
+    if pushes:
+        add_push(system, equation, change)
+    else:
+        add_impulse(system, equation, change)

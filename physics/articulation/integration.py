@@ -4,9 +4,6 @@ Between substeps it is the limbs' momenta that are kept. Projecting those onto t
 place of Coriolis terms, and can only lose energy, which is why a limp body stays stable at 60 Hz.
 """
 
-import math
-
-from poseblend.physics.articulation.angles import without_overshoot
 from poseblend.physics.articulation.equations import Unknowns
 from poseblend.physics.articulation.kinematics import (
     add_whole_spin,
@@ -20,14 +17,13 @@ from poseblend.physics.articulation.records import Links, Ragdolls
 from poseblend.scene.kernel import Floats, Ints, Row, inline, kernel
 from poseblend.scene.maths.matrices import solve
 from poseblend.scene.maths.quaternions import put_quat, quat, quat_at, turned, unrotate
-from poseblend.scene.maths.vectors import add, add_scaled, capped, length, put, scaled, sub, vec, vec_at
+from poseblend.scene.maths.vectors import add, add_scaled, capped, put, scaled, sub, vec, vec_at
 
 _LARGEST_TURN = 0.8  # Radians in one substep. Past this, straight-line predictions of contact fail.
-_WHIP_TURN = math.sqrt(0.002)  # Radians in one substep, past which a joint can overshoot its limit.
 
 
 @inline
-def _move_joints(ragdoll: Row, links: Links, speeds: Floats, dt: float) -> None:
+def move_joints(ragdoll: Row, links: Links, speeds: Floats, dt: float) -> None:
     """Move the root and turn the joints. The limbs' frames are not yet placed."""
     root = ragdoll.limbs[0]
     for index in range(ragdoll.count):
@@ -35,15 +31,12 @@ def _move_joints(ragdoll: Row, links: Links, speeds: Floats, dt: float) -> None:
         turn = capped(scaled(vec_at(speeds, 3 + 3 * index), dt), _LARGEST_TURN)
         if index:
             turn = unrotate(quat_at(ragdoll.limbs[link.parent].frame, 3), turn)
-        relative = turned(quat(limb.relative), turn)
-        if index and ragdoll.passive and length(turn) > _WHIP_TURN:
-            relative = without_overshoot(link, quat(limb.relative), relative)
-        put_quat(limb.relative, relative)
+        put_quat(limb.relative, turned(quat(limb.relative), turn))
     put(root.frame, add_scaled(vec(root.frame), vec(speeds), dt))
 
 
 @inline
-def _take_speeds(unknowns: Unknowns, ragdoll: Row, links: Links, matrix: Floats, push_share: float) -> None:
+def take_speeds(unknowns: Unknowns, ragdoll: Row, links: Links, matrix: Floats, push_share: float) -> None:
     """Leave the joints' velocities in `values`, with or without the push out of overlaps."""
     for index in range(3 + 3 * ragdoll.count):
         unknown = unknowns[ragdoll.first_unknown + index]
@@ -60,14 +53,14 @@ def advance_ragdolls(
     for row in moving:
         ragdoll = ragdolls[row]
         matrix, root = factors[ragdoll.first_factor :], ragdoll.limbs[0]
-        _take_speeds(unknowns, ragdoll, links, matrix, 1.0)
+        take_speeds(unknowns, ragdoll, links, matrix, 1.0)
         centre, velocity = centre_of_mass(ragdoll, links)
         arrival = add_scaled(centre, velocity, dt)
         for index in range(3 + 3 * ragdoll.count):
             pushed[index] = ragdoll.values[index]
-        _take_speeds(unknowns, ragdoll, links, matrix, 0.0)
+        take_speeds(unknowns, ragdoll, links, matrix, 0.0)
         angular = angular_momentum(ragdoll, links)
-        _move_joints(ragdoll, links, pushed, dt)
+        move_joints(ragdoll, links, pushed, dt)
         place_limbs(ragdoll, links)
         if not ragdoll.pinned:  # Turning by whole angles strays from the momenta, so put them right.
             put(root.frame, add(vec(root.frame), sub(arrival, centre_of_mass(ragdoll, links)[0])))

@@ -9,14 +9,14 @@ from poseblend.scene.maths.vectors import Vec, cross, put, put_at, sub, vec
 
 @inline
 def load_ragdoll(unknowns: Unknowns, ragdoll: Row, links: Links, factors: Floats) -> None:
-    """Factor the bare mass matrix, and give the solver the velocities that the motors left in `values`."""
+    """Factor the bare mass matrix, and give the solver the velocities that the motors left in `driven`."""
     matrix = factors[ragdoll.first_factor :]
     weigh_limbs(ragdoll, links, vec(ragdoll.limbs[0].frame))
     fill_mass_matrix(ragdoll, links, matrix)
     factor(ragdoll, links, matrix)
     for index in range(3 + 3 * ragdoll.count):
         unknown = unknowns[ragdoll.first_unknown + index]
-        unknown.speed = scaled_speed(ragdoll, links, matrix, ragdoll.values, index)
+        unknown.speed = scaled_speed(ragdoll, links, matrix, ragdoll.driven, index)
         unknown.push, unknown.island, unknown.first = 0.0, ragdoll.first_unknown, -1
 
 

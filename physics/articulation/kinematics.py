@@ -55,6 +55,26 @@ def centre_of_mass(ragdoll: Row, links: Links) -> tuple[Vec, Vec]:
 
 
 @inline
+def velocity_from_joints(ragdoll: Row, links: Links, speeds: Floats, index: int) -> Vec:
+    """That of a limb's centre, if the joints had these velocities."""
+    centre, velocity = vec(ragdoll.limbs[index].centre), vec(speeds)
+    while index >= 0:
+        velocity = add(velocity, cross(vec_at(speeds, 3 + 3 * index), sub(centre, vec(ragdoll.limbs[index].frame))))
+        index = links[ragdoll.links + index].parent
+    return velocity
+
+
+@inline
+def centre_velocity(ragdoll: Row, links: Links, speeds: Floats) -> Vec:
+    """That of the centre of mass, if the joints had these velocities."""
+    total = ZERO
+    for index in range(ragdoll.count):
+        share = links[ragdoll.links + index].mass / ragdoll.mass
+        total = add_scaled(total, velocity_from_joints(ragdoll, links, speeds, index), share)
+    return total
+
+
+@inline
 def angular_momentum(ragdoll: Row, links: Links) -> Vec:
     """About the centre of mass."""
     centre, velocity = centre_of_mass(ragdoll, links)

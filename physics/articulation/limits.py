@@ -1,10 +1,13 @@
 """Joint limits as equations."""
 
+import math
+
 from poseblend.physics.articulation.angles import joint_angles
 from poseblend.physics.articulation.equations import System, begin, has_room, weigh
 from poseblend.physics.articulation.jacobians import append_jacobian
 from poseblend.physics.articulation.records import Links, Motors
 from poseblend.scene.kernel import Floats, Row, inline
+from poseblend.scene.maths.matrices import Mat
 from poseblend.scene.maths.quaternions import Quat, multiply, quat, quat_at, rotate, turned
 from poseblend.scene.maths.vectors import ZERO, Vec, length, put_at, scaled, sub, vec
 
@@ -26,6 +29,32 @@ def _slope(link: Row, relative: Quat, angles: Vec, nudge: Quat) -> Vec:
 
 
 @inline
+def angle_slopes(link: Row, relative: Quat, angles: Vec) -> Mat:
+    """How a joint's angles change as it turns about each of its parent's axes."""
+    return (
+        _slope(link, relative, angles, (_NUDGE, 0.0, 0.0, 1.0)),
+        _slope(link, relative, angles, (0.0, _NUDGE, 0.0, 1.0)),
+        _slope(link, relative, angles, (0.0, 0.0, _NUDGE, 1.0)),
+    )
+
+
+@inline
+def begin_limit(
+    system: System, ragdoll: Row, links: Links, factors: Floats, index: int, slopes: Mat, axis: int
+) -> bool:
+    """Add an equation on one angle of a joint, if that can be done."""
+    link, gradient = links[ragdoll.links + index], (slopes[0][axis], slopes[1][axis], slopes[2][axis])
+    if length(gradient) > _STEEPEST_GRADIENT or not has_room(system, 1):
+        return False
+    ragdoll.values[: link.width] = 0.0
+    put_at(ragdoll.values, link.width - 3, rotate(quat_at(ragdoll.limbs[link.parent].frame, 3), gradient))
+    equation = begin(system)
+    append_jacobian(system, equation, ragdoll, link, factors)
+    weigh(system, equation)
+    return True
+
+
+@inline
 def add_limits(
     system: System, ragdoll: Row, links: Links, motors: Motors, factors: Floats, dt: float, step: float
 ) -> None:
@@ -34,6 +63,8 @@ def add_limits(
         link, limb, motor = links[ragdoll.links + index], ragdoll.limbs[index], motors[ragdoll.first_motor + index]
         relative, half = quat(limb.relative), vec(link.half_range)
         angles, driven = joint_angles(link, relative), motor.leeway > _LEAST_LEEWAY
+        for axis in range(3):
+            limb.scratch.widest[axis] = math.inf if driven else max(half[axis], abs(angles[axis]))
         # A target may go where it likes, so the limits of a joint that follows one take it in.
         target = joint_angles(link, turned(quat(motor.rotation), scaled(vec(motor.spin), step))) if driven else ZERO
         if max(abs(target[0]), abs(target[2])) > _WIDEST_SWING or abs(target[1]) > _WIDEST_TWIST:
@@ -45,23 +76,14 @@ def add_limits(
         for axis in range(3):
             under = min(-half[axis], target[axis] - room) - angles[axis]
             over = max(half[axis], target[axis] + room) - angles[axis]
-            if (under < -margin and over > margin) or not has_room(system, 1):
+            if under < -margin and over > margin:
                 continue
             if not measured:
                 measured = True
-                slopes = (
-                    _slope(link, relative, angles, (_NUDGE, 0.0, 0.0, 1.0)),
-                    _slope(link, relative, angles, (0.0, _NUDGE, 0.0, 1.0)),
-                    _slope(link, relative, angles, (0.0, 0.0, _NUDGE, 1.0)),
-                )
-            gradient = slopes[0][axis], slopes[1][axis], slopes[2][axis]
-            if length(gradient) > _STEEPEST_GRADIENT:
+                slopes = angle_slopes(link, relative, angles)
+            if not begin_limit(system, ragdoll, links, factors, index, slopes, axis):
                 continue
-            ragdoll.values[: link.width] = 0.0
-            put_at(ragdoll.values, link.width - 3, rotate(quat_at(ragdoll.limbs[link.parent].frame, 3), gradient))
-            equation = begin(system)
-            append_jacobian(system, equation, ragdoll, link, factors)
-            weigh(system, equation)
+            equation = system.equations[system.tally.equations - 1]
             equation.low, equation.high = min(under, 0.0) / dt, max(over, 0.0) / dt
             if not driven:
                 fastest = _RECOVERY_SPIN + _RECOVERY_PER_SPEED * ragdoll.fastest

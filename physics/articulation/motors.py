@@ -13,6 +13,7 @@ from poseblend.physics.articulation.kinematics import (
     centre_of_mass,
     spin_momentum,
     spread_velocities,
+    velocity_from_joints,
 )
 from poseblend.physics.articulation.mass_matrix import factor, fill_mass_matrix, solve_speeds, weigh_limb, whole_inertia
 from poseblend.physics.articulation.records import Links, Motors, Ragdolls
@@ -179,11 +180,7 @@ def _limit_pins(ragdoll: Row, links: Links, motors: Motors, dt: float) -> bool:
     for index in range(ragdoll.count):
         limb, pin = ragdoll.limbs[index], motors[index].pin
         if pin.strength > 0.0 and pin.max_force < math.inf and not limb.scratch.pin_slips:
-            velocity, above = vec(ragdoll.values), index
-            while above >= 0:
-                arm = sub(vec(limb.centre), vec(ragdoll.limbs[above].frame))
-                velocity = add(velocity, cross(vec_at(ragdoll.values, 3 + 3 * above), arm))
-                above = links[ragdoll.links + above].parent
+            velocity = velocity_from_joints(ragdoll, links, ragdoll.values, index)
             impulse = scaled(sub(vec(limb.scratch.pin_goal), velocity), limb.scratch.pin_mass)
             if length(impulse) > pin.max_force * dt:
                 put(limb.scratch.pin_impulse, capped(impulse, pin.max_force * dt))
@@ -224,7 +221,7 @@ def drive_ragdolls(
     substep: int,
     substeps: int,
 ) -> None:
-    """For one substep, of `dt` seconds. Leaves the joints' velocities in `values`."""
+    """For one substep, of `dt` seconds. Leaves the joints' velocities in `driven`."""
     elapsed = substep * dt
     for row in moving:
         ragdoll = ragdolls[row]
@@ -246,3 +243,5 @@ def drive_ragdolls(
             if not (_limit_pins(ragdoll, links, motors, dt) or _damp_fast_joints(ragdoll, motors)):
                 break
         spread_velocities(ragdoll, links, ragdoll.values)
+        for index in range(3 + 3 * ragdoll.count):
+            ragdoll.driven[index] = ragdoll.values[index]

@@ -45,12 +45,14 @@ LIMB_SCRATCH = struct(
     joint_spin=3,  # rad/s against its parent, along the world's axes.
     joint_inertia=float,  # kg·m² that its joint has to turn, as the mean over all axes.
     extra_damping=float,  # A multiple of that inertia, added to a joint that would spin too fast.
+    widest=3,  # The joint angles that this substep may end at, to either side.
     composite=COMPOSITE,
     momentum=MOMENTUM,
     feed_forward=MOMENTUM,  # The impulse that following the motor targets takes.
 )
 
 LIMB = struct(
+    hidden=bool,  # Its bone is scaled to nothing, so it touches nothing.
     frame=7,  # In the world.
     relative=4,  # Against the parent. For the root, against the world.
     offset=3,  # Of its joint, in the parent's frame.
@@ -66,6 +68,7 @@ RAGDOLL = record(
     resting=bool,  # Asleep: only a static collider.
     stopped=bool,  # It left the world's bounds, and nothing wakes it.
     passive=bool,  # No motor steadies it, so any limb can be whipped about.
+    strays=bool,  # Scratch: its last move took it too far past a limit or into something.
     pinned=bool,  # Scratch: some pin acts in this substep.
     node=int,  # Bodies on nodes below this one ride on the ragdoll, and do not touch it.
     links=int,
@@ -73,6 +76,7 @@ RAGDOLL = record(
     width=int,  # Of the rows of its mass matrix.
     group=int,
     mask=int,
+    up=3,  # Against gravity.
     height=float,  # The length that margins scale with.
     mass=float,
     friction=float,
@@ -83,6 +87,7 @@ RAGDOLL = record(
     first_unknown=int,
     first_factor=int,
     values=3 + 3 * MOST_LINKS,  # Scratch: a number for each unknown.
+    driven=3 + 3 * MOST_LINKS,  # Scratch: the velocities that the motors alone would give.
     limbs=(LIMB, (MOST_LINKS,)),
 )
 
@@ -119,6 +124,7 @@ MOTOR = struct(
 
 # Each side is a body, or a limb of a ragdoll. The normal points from the second side to the first.
 TOUCH = struct(
+    repeated=bool,  # pybullet is to find this impulse again for itself, so it is not handed over.
     ragdoll=int,
     limb=int,
     body=int,
@@ -135,7 +141,10 @@ TOUCH = struct(
     friction=float,
     velocity=3,  # Of the first side against the second, before solving.
     other_velocity=3,
-    impulse=float,
+    impulse=float,  # Along the normal.
+    whole_impulse=3,  # On the first side, with friction.
+    tangent=3,  # The first direction of friction.
+    core=3,  # Against a body: the point of the capsule's axis that it is measured from, in the limb's frame.
 )
 
 Links = Annotated[Array, LINK]

@@ -1,31 +1,44 @@
 """Gathers what takes part in a substep, and gives the kernels their scratch space."""
 
+import itertools
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from poseblend.physics.articulation.collisions import find_touches, measure_ragdolls
-from poseblend.physics.articulation.equations import ENTRY, EQUATION, MOST_ENTRIES, TALLY, UNKNOWN
+from poseblend.physics.articulation.correction import correct_positions
+from poseblend.physics.articulation.equations import ENTRY, EQUATION, LOCK, MOST_ENTRIES, TALLY, UNKNOWN
 from poseblend.physics.articulation.integration import advance_ragdolls
 from poseblend.physics.articulation.motors import drive_ragdolls
-from poseblend.physics.articulation.ragdolls import RagdollSet
+from poseblend.physics.articulation.projection import (
+    add_anchored_contacts,
+    anchor_contacts,
+    any_joint_open,
+    finish_joints,
+    take_pushes,
+)
+from poseblend.physics.articulation.ragdolls import NO_ROWS, RagdollSet
 from poseblend.physics.articulation.records import TOUCH
 from poseblend.physics.articulation.rigid import BODY_UNKNOWNS
-from poseblend.physics.articulation.substep import assemble, solve
+from poseblend.physics.articulation.substep import assemble_joints, assemble_ragdolls, hand_over, measure_joints, solve
+from poseblend.physics.articulation.supports import NO_TOUCHES, ContactsFor, Supports
 from poseblend.physics.bodies.proximity import update_bounds
-from poseblend.physics.bodies.records import DYNAMIC
 from poseblend.physics.bodies.system import BodySystem
 from poseblend.physics.bullet.sync import Contact
 from poseblend.physics.geometry.aabb_tree import box_tree
+from poseblend.physics.joints.ordering import Order
 from poseblend.physics.joints.records import MOST_EQUATIONS
 from poseblend.physics.joints.system import JointSystem
 from poseblend.physics.specs import MOST_LINKS, WorldSpec
 from poseblend.scene.kernel import Array
 
 _TOUCHES_PER_RAGDOLL = 160
-_MOST_NEIGHBOURS = 48  # How far into a pile supports are followed.
-NO_TOUCHES: Array = np.zeros(0, TOUCH)
+_MOST_ATTEMPTS = 4  # At one substep, while joints bear more than was allowed for.
+_MOST_ROUNDS = 12  # Of closing joints.
+_NO_JOINTS = Order(NO_ROWS, NO_ROWS, 0)
+
+Buffers = tuple[Array, Array, Array, Array, Array, Array]  # What kernels make a `System` of.
 
 
 class ArticulationSolver:
@@ -35,60 +48,90 @@ class ArticulationSolver:
         bodies: BodySystem,
         joints: JointSystem,
         ragdolls: RagdollSet,
-        contacts: Callable[[int], Callable[[int], list[Contact]]],
+        standing_contacts: ContactsFor,
+        contacts: Callable[[int], list[Contact]],
     ) -> None:
         self._spec, self._bodies, self._joints, self._ragdolls = spec, bodies, joints, ragdolls
-        self._contacts = contacts
+        self._standing_contacts, self._contacts, self._order = standing_contacts, contacts, _NO_JOINTS
         self._dt = spec.dt / spec.substeps
+        self._supports = Supports(bodies, joints, self._dt)
         self._buffers: dict[str, Array] = {}
         self._tallies = np.zeros(1, TALLY)
         self._pushed = np.empty(3 + 3 * MOST_LINKS)
 
     def solve(self, substep: int) -> Array:
-        """Gives what the ragdolls touched."""
+        """Before pybullet's substep. Gives the touches that it solved."""
         ragdolls, bodies, joints = self._ragdolls, self._bodies.table.rows, self._joints.table.rows
         if not len(ragdolls.present) and not self._joints.table.count:
             return NO_TOUCHES
-        rows, links, moving, gravity = ragdolls.table.rows, ragdolls.links.data, ragdolls.moving, self._bodies.gravity
-        motors, factors = ragdolls.motors, self._buffer("factors", np.float64, ragdolls.factor_size + 1)
-        touches = NO_TOUCHES
+        rows, links, moving, motors = ragdolls.table.rows, ragdolls.links.data, ragdolls.moving, ragdolls.motors
+        spec, dt, gravity = self._spec, self._dt, self._bodies.gravity
+        factors, touches = self._buffer("factors", np.float64, ragdolls.factor_size + 1), NO_TOUCHES
         if len(ragdolls.present):
-            drive_ragdolls(rows, moving, links, motors, factors, gravity, self._dt, substep, self._spec.substeps)
+            drive_ragdolls(rows, moving, links, motors, factors, gravity, dt, substep, spec.substeps)
             touches = self._find_touches()
-        touched = touches["other_body"]
-        seeds = {
-            row for row in {*touched.tolist(), *self._joints.bodies()} if row >= 0 and bodies[row]["type"] == DYNAMIC
-        }
-        yielding, supports = self._with_supports(seeds)
+        yielding, supports = self._supports.find(touches["other_body"].tolist(), self._standing_contacts, False)
         everything = np.concatenate([touches, supports]) if len(supports) else touches
-        bodies["slot"][yielding] = ragdolls.unknown_count + BODY_UNKNOWNS * np.arange(len(yielding))
-        count = 3 * len(everything) + 3 * MOST_LINKS * len(moving) + MOST_EQUATIONS * self._joints.table.count
-        system = (
-            self._buffer("equations", EQUATION, count),
-            self._buffer("entries", ENTRY, count * 2 * max(ragdolls.widest, BODY_UNKNOWNS) + 4 * MOST_ENTRIES),
-            self._buffer("unknowns", UNKNOWN, ragdolls.unknown_count + BODY_UNKNOWNS * len(yielding)),
+        system = self._make_room(yielding, 3 * len(everything) + 3 * MOST_LINKS * len(moving), ragdolls.unknown_count)
+
+        for attempt in itertools.count(1):
+            self._assemble_joints(system, yielding)
+            assemble_ragdolls(*system, bodies, rows, moving, links, motors, factors, everything, dt, spec.dt)
+            solve(*system, spec.iterations, True)
+            broke, strained = measure_joints(*system, bodies, joints, dt) if len(joints) else (False, False)
+            self._joints.broke |= broke  # What it held goes on as if it had not been there.
+            if not (broke or (strained and attempt < _MOST_ATTEMPTS)):
+                break
+        hand_over(*system, bodies, yielding, everything, gravity, dt)
+        if len(moving):
+            advance_ragdolls(system[2], rows, moving, links, factors, self._pushed, dt)
+            correct_positions(*system, rows, moving, links, factors, bodies, touches, dt, spec.iterations)
+        return everything
+
+    def close_joints(self) -> None:
+        """After pybullet's substep."""
+        if not self._joints.table.count:
+            return
+        bodies, joints, dt = self._bodies.table.rows, self._joints.table.rows, self._dt
+        finish_joints(bodies, joints, dt)
+        if not any_joint_open(bodies, joints):
+            return
+        yielding, contacts = self._supports.find([], lambda _: self._contacts, True)
+        anchor_contacts(bodies, contacts)
+        system, tensions = self._make_room(yielding, len(contacts), 0), joints["tension"].copy()
+        for _ in range(_MOST_ROUNDS):
+            self._assemble_joints(system, yielding)
+            add_anchored_contacts(*system, bodies, contacts, dt)
+            solve(*system, self._spec.iterations, False)
+            take_pushes(*system, bodies, yielding, joints, dt)
+            if not any_joint_open(bodies, joints):
+                break
+        bodies["slot"][yielding], joints["tension"] = -1, tensions
+
+    def _make_room(self, yielding: Array, equations: int, first_slot: int) -> Buffers:
+        """For the joints' equations and so many more. The unknowns of the bodies that yield start at `first_slot`."""
+        joint_count = self._joints.table.count
+        if len(yielding):
+            self._bodies.table.rows["slot"][yielding] = first_slot + BODY_UNKNOWNS * np.arange(len(yielding))
+        self._order = self._joints.order.get() if joint_count else _NO_JOINTS
+        equations += MOST_EQUATIONS * joint_count
+        return (
+            self._buffer("equations", EQUATION, equations),
+            self._buffer(
+                "entries", ENTRY, equations * 2 * max(self._ragdolls.widest, BODY_UNKNOWNS) + 4 * MOST_ENTRIES
+            ),
+            self._buffer("unknowns", UNKNOWN, first_slot + BODY_UNKNOWNS * len(yielding)),
+            self._buffer("locks", LOCK, MOST_EQUATIONS * joint_count),
+            self._buffer("lock_factors", np.float64, self._order.factor_size),
             self._tallies,
         )
-        assemble(
-            *system,
-            bodies,
-            yielding,
-            rows,
-            moving,
-            links,
-            motors,
-            factors,
-            joints,
-            everything,
-            gravity,
-            self._dt,
-            self._spec.dt,
+
+    def _assemble_joints(self, system: Buffers, yielding: Array) -> None:
+        bodies, joints, order = self._bodies.table.rows, self._joints.table.rows, self._order
+        least = np.empty((len(bodies), 2))
+        assemble_joints(
+            *system, bodies, yielding, joints, order.rows, order.reaches, least, self._bodies.gravity, self._dt
         )
-        self._joints.broke |= solve(
-            *system, bodies, yielding, joints, everything, gravity, self._dt, self._spec.iterations
-        )
-        advance_ragdolls(system[2], rows, moving, links, factors, self._pushed, self._dt)
-        return everything[: len(touches)]
 
     def _find_touches(self) -> Array:
         ragdolls, bodies, present = self._ragdolls, self._bodies, self._ragdolls.present
@@ -110,34 +153,6 @@ class ArticulationSolver:
             touches,
         )
         return touches[:count]
-
-    def _with_supports(self, seeds: set[int]) -> tuple[Array, Array]:
-        """The dynamic bodies that take part, and their contacts. A crate only holds a character up by its floor."""
-        if not seeds:
-            return np.zeros(0, np.int64), NO_TOUCHES
-        bodies, order, done, found = self._bodies.table.rows, sorted(seeds), set(), []
-        most, contacts_of = len(order) + _MOST_NEIGHBOURS, self._contacts(len(order))
-        for row in order:
-            done.add(row)
-            for contact in contacts_of(row):
-                if contact.second not in done:
-                    found.append(contact)
-                    if contact.second not in seeds and bodies[contact.second]["type"] == DYNAMIC and len(order) < most:
-                        seeds.add(contact.second)
-                        order.append(contact.second)
-        return np.array(order), self._as_touches(found) if found else NO_TOUCHES
-
-    def _as_touches(self, contacts: list[Contact]) -> Array:
-        touches, bodies = np.zeros(len(contacts), TOUCH), self._bodies.table.rows
-        first, second, points, normals, gaps, _ = map(np.array, zip(*contacts, strict=True))
-        touches["ragdoll"] = touches["other_ragdoll"] = -1
-        touches["body"], touches["other_body"], touches["normal"] = first, second, normals
-        touches["point"] = touches["other_point"] = points
-        touches["velocity"] = bodies["linear"][first] - bodies["linear"][second]
-        # pybullet measured the gaps before it last moved the bodies.
-        touches["gap"] = np.maximum(gaps + self._dt * (touches["velocity"] * normals).sum(axis=1), 0.0)
-        touches["friction"] = bodies["friction"][first] * bodies["friction"][second]
-        return touches
 
     def _buffer(self, name: str, dtype: Any, size: int) -> Array:
         if name not in self._buffers or len(self._buffers[name]) < size:

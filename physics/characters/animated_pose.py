@@ -18,9 +18,10 @@ from poseblend.scene.maths.quaternions import (
     turn_between,
     turned,
 )
-from poseblend.scene.maths.vectors import ZERO, add_scaled, distance, put, scaled, sub, vec
+from poseblend.scene.maths.vectors import ZERO, add_scaled, distance, length, put, scaled, sub, vec, vec_at
 
 _FASTEST_CLIP = 60.0  # In heights per second. Hips that move faster were put somewhere else.
+_HIDDEN_SCALE = 1e-4  # Of the hips' scale. Clips hide a bone by scaling it to nothing.
 
 
 @inline
@@ -33,12 +34,15 @@ def read_shown(nodes: Nodes, character: Row) -> None:
 @inline
 def read_animated(nodes: Nodes, character: Row, ragdoll: Row, links: Links) -> None:
     """The bones must hold the animated pose, not yet blended. The ragdoll's joints go where that has them."""
+    hips = nodes[character.activation.hips]
     for index in range(character.count):
         limb = character.limbs[index]
         position, rotation = world_frame(nodes, limb.node)
         put_frame(limb.animated.end, (position, rotation))
         if index:
             parent = frame(character.limbs[links[ragdoll.links + index].parent].animated.end)
+            size, hips_size = length(vec_at(nodes[limb.node].world, 7)), length(vec_at(hips.world, 7))
+            ragdoll.limbs[index].hidden = size < _HIDDEN_SCALE * hips_size
             put(ragdoll.limbs[index].offset, to_inner(parent, position))
             rotation = multiply(inverse(parent[1]), rotation)
         put_quat(limb.animated.end_relative, normalized(rotation))

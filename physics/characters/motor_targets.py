@@ -8,7 +8,7 @@ from poseblend.physics.characters.records import PIN, STRENGTH, Characters
 from poseblend.scene.kernel import Ints, Row, inline, kernel
 from poseblend.scene.maths.poses import frame, put_frame, to_outer
 from poseblend.scene.maths.quaternions import put_quat, quat, quat_at, turn_between
-from poseblend.scene.maths.vectors import ZERO, Vec, put, scaled, smoothstep, sub, vec
+from poseblend.scene.maths.vectors import ZERO, Vec, dot, put, scaled, smoothstep, sub, vec
 
 JOINT_DAMPING = 2.5  # Per second, in a limp joint.
 
@@ -21,9 +21,9 @@ _LIFTED_FROM, _LIFTED_OVER = 0.018, 0.06  # In heights above the lowest foot: wh
 
 
 @inline
-def _sole_height(link: Row, limb: Row) -> float:
+def _sole_height(link: Row, limb: Row, up: Vec) -> float:
     start, end = capsule(link, frame(limb.animated.end))
-    return min(start[1], end[1])
+    return min(dot(start, up), dot(end, up))
 
 
 @inline
@@ -47,11 +47,11 @@ def _pin_hips_and_feet(character: Row, ragdoll: Row, links: Links, motors: Motor
     lowest = math.inf
     for index in range(character.count):
         if character.limbs[index].foot:
-            lowest = min(lowest, _sole_height(links[index], character.limbs[index]))
+            lowest = min(lowest, _sole_height(links[index], character.limbs[index], vec(ragdoll.up)))
     for index in range(1, character.count):
         link, limb, pin = links[index], character.limbs[index], motors[index].pin
         if limb.foot:
-            lifted = (_sole_height(link, limb) - lowest) / character.height
+            lifted = (_sole_height(link, limb, vec(ragdoll.up)) - lowest) / character.height
             pin.strength = _FOOT_PIN * strength * (1.0 - smoothstep((lifted - _LIFTED_FROM) / _LIFTED_OVER))
             above = index
             while above > 0:

@@ -91,13 +91,3 @@ def read_capsules(nodes: Nodes, characters: Characters, row: int, links: Links, 
         put(out[index], start)
         put(out[index, 3:], end)
         out[index, 6] = links[index].radius
-
-
-@kernel
-def collect_notices(characters: Characters, out: Ints) -> int:
-    """List the characters that have something to report, and count them."""
-    count = 0
-    for row in range(len(characters)):
-        out[count] = row
-        count += characters[row].notices != 0
-    return count

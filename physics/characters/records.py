@@ -42,13 +42,25 @@ TRACKING = struct(
 SENSES = struct(
     centre=3,  # Of mass,
     velocity=3,  # and its velocity.
-    floor=float,  # The height of the last support that does not yield,
+    floor=3,  # A point of the last support that does not yield,
     floor_velocity=3,  # and how that moves.
     still_time=float,  # How long it has lain still.
-    since_report=float,  # Seconds since a contact last gave a `hit` event.
-    impulse=3,  # What contacts did to it in this step,
-    impulse_limb=int,  # and where the most.
-    impulse_point=3,
+)
+
+# A blow from a contact takes several steps, and is added up for its `hit` event.
+IMPACT = struct(
+    open=bool,
+    other_body=int,  # What struck, as a touch names it.
+    other_ragdoll=int,
+    age=float,  # Seconds since it began,
+    since_report=float,  # and since its last event or its beginning.
+    push=float,  # N·s that it added in this step.
+    impulse=3,  # Not yet reported.
+    reported=3,  # By its last event.
+    total=float,  # N·s that its events have reported.
+    strongest=float,  # The largest impulse of one touch since the last event,
+    limb=int,  # and where that was.
+    point=3,
 )
 
 # The pose that animation asks of a limb. Behaviours never change it.
@@ -91,6 +103,7 @@ CHARACTER = record(
     output=OUTPUT,
     tracking=TRACKING,
     senses=SENSES,
+    impact=IMPACT,
     limbs=(CHARACTER_LIMB, (MOST_LINKS,)),
 )
 

@@ -6,33 +6,42 @@ from poseblend.physics.articulation.records import Links, Ragdolls, Touches, fre
 from poseblend.physics.bodies.feed import is_within
 from poseblend.physics.bodies.records import DYNAMIC, STATIC, Bodies
 from poseblend.physics.characters.records import Blows, Characters
-from poseblend.physics.characters.states import FALLEN, IMPACT, OUT_OF_BOUNDS, knock_down
+from poseblend.physics.characters.states import FALLEN, OUT_OF_BOUNDS, knock_down
 from poseblend.scene.kernel import Ints, Row, inline, kernel
-from poseblend.scene.maths.vectors import ZERO, add_scaled, clamp, dot, length, put, vec
+from poseblend.scene.maths.vectors import ZERO, add_scaled, clamp, dot, put, vec
 
 _LEAST_CLOSING_SPEED = 0.5  # m/s. A slower contact is a push, and no blow.
 _LEAST_BLOW = 0.02  # Impulse over mass, in m/s, under which a contact causes no reaction.
-_REPORT_SECONDS = 0.3  # Between two `hit` events from contacts.
 
 
 @inline
-def _feel(
-    character: Row, mass: float, row: int, limb: int, touch: Row, sign: float, approach: float, blow: Row
-) -> bool:
-    """Fill in `blow` if the contact is one. `approach` is how fast the other side was coming."""
-    senses, closing, speed = character.senses, -dot(vec(touch.velocity), vec(touch.normal)), touch.impulse / mass
-    if closing <= _LEAST_CLOSING_SPEED or speed <= _LEAST_BLOW:
-        return False
-    if touch.impulse > length(vec(senses.impulse)):
-        senses.impulse_limb = limb
-        put(senses.impulse_point, vec(touch.point))
-    put(senses.impulse, add_scaled(vec(senses.impulse), vec(touch.normal), sign * touch.impulse))
-    if character.state != FALLEN and senses.since_report > _REPORT_SECONDS:
-        character.notices |= IMPACT
-        senses.since_report = 0.0
-    blow.character, blow.limb, blow.speed = row, limb, speed
-    blow.incoming = speed * clamp(approach / closing, 0.0, 1.0)
-    return True
+def _add_to_impact(character: Row, limb: int, touch: Row, is_first: bool, is_blow: bool) -> None:
+    """A blow opens an impact, to which all that its cause does is then added, however slow."""
+    impact, other_ragdoll = character.impact, touch.other_ragdoll if is_first else touch.ragdoll
+    if is_blow and not impact.open and character.state != FALLEN:
+        impact.open, impact.other_body, impact.other_ragdoll = True, touch.other_body, other_ragdoll
+        impact.age = impact.since_report = impact.total = impact.strongest = 0.0
+        put(impact.impulse, ZERO)
+    if impact.open and (is_blow or (impact.other_body == touch.other_body and impact.other_ragdoll == other_ragdoll)):
+        impact.push += touch.impulse
+        put(impact.impulse, add_scaled(vec(impact.impulse), vec(touch.whole_impulse), 1.0 if is_first else -1.0))
+        if touch.impulse > impact.strongest:
+            impact.strongest, impact.limb = touch.impulse, limb
+            put(impact.point, vec(touch.point))
+
+
+@inline
+def _feel(characters: Characters, ragdolls: Ragdolls, touch: Row, is_first: bool, blow: Row) -> bool:
+    """For one side of a touch. Fills in `blow` if it is one."""
+    row, limb = (touch.ragdoll, touch.limb) if is_first else (touch.other_ragdoll, touch.other_limb)
+    closing, speed = -dot(vec(touch.velocity), vec(touch.normal)), touch.impulse / ragdolls[row].mass
+    is_blow = closing > _LEAST_CLOSING_SPEED and speed > _LEAST_BLOW
+    _add_to_impact(characters[row], limb, touch, is_first, is_blow)
+    if is_blow:
+        second_share = dot(vec(touch.other_velocity), vec(touch.normal)) / closing
+        blow.character, blow.limb, blow.speed = row, limb, speed
+        blow.incoming = speed * clamp(second_share if is_first else 1.0 - second_share, 0.0, 1.0)
+    return bool(is_blow)
 
 
 @inline
@@ -53,7 +62,6 @@ def sense(
     links: Links,
     bodies: Bodies,
     touches: Touches,
-    dt: float,
     bounds: float,
     blows: Blows,
 ) -> int:
@@ -65,32 +73,27 @@ def sense(
         centre, velocity = centre_of_mass(ragdoll, links)
         put(senses.centre, centre)
         put(senses.velocity, velocity)
-        senses.since_report += dt
-        if not character.notices & IMPACT:
-            put(senses.impulse, ZERO)
         for index in range(character.count):
             character.limbs[index].touching = False
     count = 0
     for at in range(len(touches)):
         touch = touches[at]
-        if touch.impulse <= 0.0 or touch.ragdoll == touch.other_ragdoll:
+        if touch.impulse <= 0.0 or touch.ragdoll == touch.other_ragdoll:  # Within a ragdoll, or between bodies.
             continue
         character, approach = characters[touch.ragdoll], dot(vec(touch.other_velocity), vec(touch.normal))
         character.limbs[touch.limb].touching = True
         if touch.other_ragdoll < 0:
-            kind, underfoot = bodies[touch.other_body].type, touch.normal[1] > FLOOR_SLOPE
+            kind = bodies[touch.other_body].type
+            underfoot = dot(vec(touch.normal), vec(ragdolls[touch.ragdoll].up)) > FLOOR_SLOPE
             if underfoot and kind != DYNAMIC:
-                character.senses.floor = touch.other_point[1]
+                put(character.senses.floor, vec(touch.other_point))
                 put(character.senses.floor_velocity, vec(touch.other_velocity))
                 continue
             is_prop = kind == DYNAMIC and not (underfoot and character.limbs[touch.limb].foot)
             if not (is_prop or (kind != STATIC and approach > _LEAST_CLOSING_SPEED)):
                 continue
-        mass = ragdolls[touch.ragdoll].mass
-        count += _feel(character, mass, touch.ragdoll, touch.limb, touch, 1.0, approach, blows[count])
+        count += _feel(characters, ragdolls, touch, True, blows[count])
         if touch.other_ragdoll >= 0:
-            row, own_approach = touch.other_ragdoll, -dot(vec(touch.velocity), vec(touch.normal)) - approach
-            other, mass = characters[row], ragdolls[row].mass
-            other.limbs[touch.other_limb].touching = True
-            count += _feel(other, mass, row, touch.other_limb, touch, -1.0, own_approach, blows[count])
+            characters[touch.other_ragdoll].limbs[touch.other_limb].touching = True
+            count += _feel(characters, ragdolls, touch, False, blows[count])
     return count

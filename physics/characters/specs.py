@@ -133,7 +133,7 @@ class RagdollSpec(GetUpSpec, FlinchSpec):
     friction: Friction = 0.8
     group: Groups = 1
     mask: Groups = ALL_GROUPS
-    report_contacts: Flag = Field(False, description="Gives `collision_start` and `collision_end` events.")
+    report_contacts: Flag = Field(False, description="Gives `collision_start`, `_stay` and `_end` events.")
     bodies: Annotated[tuple[RagdollBody, ...], Field(min_length=1, max_length=MOST_LINKS)] | None = Field(
         None, description="Up to 32 capsules, which must form a tree."
     )

@@ -19,6 +19,7 @@ from poseblend.physics.characters.building.completion import completed
 from poseblend.physics.characters.building.links import Rig, rig_of
 from poseblend.physics.characters.controls import set_controls
 from poseblend.physics.characters.motor_targets import set_motor_targets
+from poseblend.physics.characters.notices import collect_notices
 from poseblend.physics.characters.records import BLOW
 from poseblend.physics.characters.sensing import sense
 from poseblend.physics.characters.specs import BoneBlend, CharacterState, Hit, RagdollSpec
@@ -31,6 +32,7 @@ from poseblend.scene.errors import Conflict, Invalid, quoted
 from poseblend.scene.events import Event
 from poseblend.scene.graph.records import ANIMATION, BLENDED
 from poseblend.scene.kernel import Array
+from poseblend.scene.maths.vectors import Y_AXIS, scaled, unit
 from poseblend.scene.state import SceneState
 from poseblend.scene.storage.table import Attachments
 
@@ -213,7 +215,7 @@ class CharacterSystem(CharacterTables):
             ragdolls, world = self.ragdolls, self._world
             count = sense(
                 self.table.rows, ragdolls.table.rows, self._present, ragdolls.links.data, self._bodies.table.rows,
-                touches, world.dt / world.substeps, world.bounds, self._blows,
+                touches, world.bounds, self._blows,
             )  # fmt: skip
             if count:
                 self._feel(self._blows[:count])
@@ -239,8 +241,8 @@ class CharacterSystem(CharacterTables):
     def report(self) -> list[Event]:
         if not len(self._active):
             return []
-        found = np.empty(len(self.table.rows), np.int64)
-        count = output.collect_notices(self.table.rows, found)
+        found = np.empty_like(self._active)
+        count = collect_notices(self.table.rows, self._active, self.dt, found)
         return [event for row in found[:count].tolist() for event in self._report(row)]
 
     def forget(self, node: int) -> None:
@@ -281,10 +283,10 @@ class CharacterSystem(CharacterTables):
     def _report(self, row: int) -> list[Event]:
         character, actor_id, events = self.table[row], self._graph.id_of(self.actor_of(row)), []
         notices, character["notices"] = int(character["notices"]), 0
-        if notices & states.IMPACT:
-            senses = character["senses"]
-            where = self.describe_limb(row, int(senses["impulse_limb"]) % int(character["count"]))
-            impulse, point = senses["impulse"].tolist(), senses["impulse_point"].tolist()
+        if notices & states.STRUCK:
+            impact = character["impact"]
+            where = self.describe_limb(row, int(impact["limb"]) % int(character["count"]))
+            impulse, point = impact["reported"].tolist(), impact["point"].tolist()
             events.append(Event(type="hit", **where, impulse=impulse, point=point))
         events += [Event(type=name, node=actor_id, actor=actor_id) for bit, name in _EVENTS.items() if notices & bit]
         self._attend(row, notices)
@@ -335,6 +337,7 @@ class CharacterSystem(CharacterTables):
             links["mass"].sum(),
             character["height"],
         )
+        ragdoll["up"] = unit(scaled(self._world.gravity, -1.0), Y_AXIS)
         ragdoll["friction"], ragdoll["group"], ragdoll["mask"] = spec.friction, spec.group, spec.mask
         for behaviour in self._behaviours:
             behaviour.configure(row, spec)

@@ -16,8 +16,6 @@ from poseblend.scene.state import SceneState
 from poseblend.scene.storage.table import Attachments
 from poseblend.scene.values import Positive, Spec
 
-LONG_AGO = 1e6  # Seconds.
-
 
 class Built(Spec):
     """A completed spec, and the actor's scale at the time."""
@@ -30,7 +28,6 @@ class CharacterTables:
     def __init__(self, scene: SceneState, dt: float, relink: Callable[[], None]) -> None:
         self.scene, self.dt = scene, dt
         self.table: Attachments[Built] = Attachments(scene.graph.journal, CHARACTER, Built)
-        self.table.blank["senses"]["since_report"] = LONG_AGO
         self.table.blank["limbs"]["controls"]["value"] = DEFAULT_CONTROLS
         self.ragdolls = RagdollSet(scene.graph.journal, relink)
 

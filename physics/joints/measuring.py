@@ -27,7 +27,7 @@ def position_between(joint: Row, first: Frame, second: Frame) -> float:
     if joint.kind != HINGE:
         return distance(first[0], second[0])
     turn = multiply(inverse(first[1]), second[1])
-    middle = 0.5 * (joint.low + joint.high) if joint.limited else 0.0
+    middle = 0.5 * (joint.low + joint.high) if joint.limited else joint.angle
     return float(middle + (2.0 * math.atan2(turn[0], turn[3]) - middle + math.pi) % (2.0 * math.pi) - math.pi)
 
 

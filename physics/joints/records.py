@@ -32,8 +32,12 @@ JOINT = record(
     break_torque=float,
     force=float,
     torque=float,
+    angle=float,  # Of a hinge, with its whole turns.
+    tension=float,  # The force that its bodies' inertias allow for in this substep,
+    last_tension=float,  # and in the last.
     impulses=MOST_EQUATIONS,  # The last substep's, which the next starts from.
     equation=int,  # Scratch: its first equation, and how many it has.
     equation_count=int,
+    first_lock=int,
 )
 Joints = Annotated[Array, JOINT]

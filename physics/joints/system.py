@@ -5,12 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from poseblend.physics.bodies.records import DYNAMIC
 from poseblend.physics.bodies.system import BodySystem
 from poseblend.physics.joints.measuring import joint_position
+from poseblend.physics.joints.ordering import order_joints
 from poseblend.physics.joints.records import JOINT, KINDS
 from poseblend.physics.joints.specs import AxisJoint, Joint, SpringJoint
 from poseblend.scene.errors import Conflict, Invalid, quoted, unknown
 from poseblend.scene.events import Event
+from poseblend.scene.kernel import Array
 from poseblend.scene.maths.poses import NO_FRAME, chain, undone
 from poseblend.scene.maths.quaternions import NO_TURN, arc
 from poseblend.scene.maths.vectors import X_AXIS
@@ -29,14 +32,20 @@ class JointSystem:
         self.rows: dict[str, int] = {}
         self.broke = False
         self._ends = Derived(lambda: self.table.revision, self._list_ends)
+        self.order = Derived(
+            lambda: (self.table.revision, self._dynamic().tobytes()),
+            lambda: order_joints(self.table.rows, self._dynamic()),
+        )
 
     def row_of(self, joint_id: str) -> int:
         if joint_id not in self.rows:
             raise unknown("joint", joint_id, self.rows)
         return self.rows[joint_id]
 
-    def bodies(self) -> set[int]:
-        return self._ends.get()[0]
+    def dynamic_bodies(self) -> Array:
+        """The rows of those that have a joint, in order."""
+        rows = self._ends.get()[0]
+        return np.asarray(rows[self._bodies.table.rows["type"][rows] == DYNAMIC])
 
     def apart(self) -> set[tuple[int, int]]:
         """The pairs of bodies that must not meet."""
@@ -113,6 +122,9 @@ class JointSystem:
     def restored(self) -> None:
         self.rows = {str(spec.id): row for row, spec in self.table.specs.items()}
 
+    def _dynamic(self) -> Array:
+        return np.asarray(self._bodies.table.rows["type"] == DYNAMIC)
+
     def _node_with_body(self, node_id: str) -> int:
         node = self._scene.graph.row_of(node_id)
         if self._scene.graph.nodes[node]["in_ragdoll"]:
@@ -144,9 +156,9 @@ class JointSystem:
                 )
                 joint["has_target"], joint["motor_target"] = motor.target is not None, motor.target or 0.0
 
-    def _list_ends(self) -> tuple[set[int], set[tuple[int, int]]]:
+    def _list_ends(self) -> tuple[Array, set[tuple[int, int]]]:
         ends = {row: (int(self.table[row]["first"]), int(self.table[row]["second"])) for row in self.table.specs}
         apart = {
             (min(pair), max(pair)) for row, pair in ends.items() if pair[0] >= 0 and not self.table.specs[row].collide
         }
-        return {end for pair in ends.values() for end in pair}, apart
+        return np.array(sorted({end for pair in ends.values() for end in pair} - {-1}), np.int64), apart

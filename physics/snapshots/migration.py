@@ -27,8 +27,8 @@ _CHARACTER_TABLES = {
     "characters": """state notices activation.in_solver=in_solver activation.located=located activation.place=place
         activation.velocity=pace activation.place_jumps=place_jumps activation.near_time=near_time output.shows=shows
         output.fading=fading output.adopts=adopts output.blended=blended output.override=override tracking.fresh=fresh
-        tracking.seen_jumps=seen_jumps tracking.seen_actor_jumps=seen_actor_jumps senses.floor=floor
-        senses.floor_velocity=floor_velocity senses.still_time=still_time senses.since_report=since_report
+        tracking.seen_jumps=seen_jumps tracking.seen_actor_jumps=seen_actor_jumps
+        senses.floor_velocity=floor_velocity senses.still_time=still_time
         limbs.touching=limbs.grounded limbs.last_shown=limbs.last_good limbs.animated.end=limbs.target
         limbs.animated.end_relative=limbs.target_relative limbs.animated.start=limbs.earlier
         limbs.animated.start_relative=limbs.earlier_relative limbs.animated.linear=limbs.clip_linear
@@ -93,6 +93,8 @@ def migrate(contents: Contents, columns: Columns, assets: dict[str, Asset]) -> t
     for name, listing in _CHARACTER_TABLES.items():
         pairs = [each.partition("=")[::2] for each in f"alive node {listing}".split()]
         tables[name] = _Table({new: old.columns[was or new] for new, was in pairs})
+    floor = tables["characters"].columns["senses.floor"] = old.columns["place"].copy()
+    floor[:, 1] = old.columns["floor"]
     _Actors(tables, old, assets).migrate()
     stored = {name: table.stored() for name, table in tables.items()}
     update = {"version": VERSION, "tables": {name: each[0] for name, each in stored.items()}}

@@ -18,7 +18,7 @@ from poseblend.scene.kernel import Array
 from poseblend.scene.storage.table import Table
 
 # Worked out again before they are next read, so not worth storing.
-_SCRATCH = {"world", "basis", "bounds", "values", "limbs.scratch", "limbs.shown"}
+_SCRATCH = {"world", "basis", "bounds", "values", "driven", "limbs.scratch", "limbs.shown"}
 
 
 def capture(simulation: Simulation) -> Snapshot:

@@ -43,7 +43,7 @@ def _add_command(operation: Operation) -> None:
     ]
     body = _parameter("body", annotation, None) if is_optional else _parameter("body", annotation)
     endpoint.__signature__ = _signature(operation.target, *([] if method == "DELETE" else [body]))  # type: ignore[attr-defined]
-    answer = RagdollSpec if operation.op == "set_ragdoll" else _ANSWERS.get(kind or "")
+    answer = RagdollSpec if operation.op in ("set_ragdoll", "update_ragdoll") else _ANSWERS.get(kind or "")
     router.add_api_route(
         f"{WORLD}/{path}",
         endpoint,

@@ -2,7 +2,7 @@ import ast
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-READERS = ("commands", "service", "baking/recording", "baking/batches")
+READERS = ("commands", "service", "baking")
 NAMED_TUPLE_METHODS = {"_asdict", "_replace", "_fields"}
 
 

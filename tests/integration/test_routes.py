@@ -139,6 +139,17 @@ def test_a_ragdoll_is_read_edited_and_sent_back(server):
     assert not world("GET", "/actors/hero")["bones"][2]["has_body"]
 
 
+def test_patching_a_ragdoll_changes_only_the_given_fields_and_leaves_it_lying(server):
+    world = server.world(ground=True)
+    world("POST", "/actors", {"id": "hero", "asset": "mannequin", "ragdoll": {"mass": 55, "friction": 0.3}})
+    spec = world("GET", "/actors/hero/ragdoll")
+    world("POST", "/actors/hero/fall")
+    world("POST", "/step", {"steps": 30})
+    changed = world("PATCH", "/actors/hero/ragdoll", {"auto_get_up": True, "friction": None})
+    assert changed == {**spec, "auto_get_up": True, "friction": 0.8}
+    assert world("GET", "/actors/hero")["state"] == "fallen"
+
+
 @pytest.fixture(scope="module")
 def furnished(server):
     world = server.world(ground=True)

@@ -5,15 +5,18 @@ from typing import Annotated
 
 from poseblend.physics.articulation.records import Links, Motors, Ragdolls
 from poseblend.physics.characters.behaviours.base import Behaviour, behaviour_record, takes
-from poseblend.physics.characters.records import PIN, Blows, Characters
+from poseblend.physics.characters.records import PIN, WEIGHT, Blows, Characters
 from poseblend.physics.characters.specs import RagdollSpec
 from poseblend.physics.characters.states import FALLEN, HIT, LEAVING_FLOOR, STEADY, fire, knock_down, take_over
-from poseblend.physics.characters.tables import LONG_AGO, CharacterTables
+from poseblend.physics.characters.tables import CharacterTables
 from poseblend.physics.specs import MOST_LINKS
 from poseblend.scene.kernel import Array, Ints, Row, inline, kernel
-from poseblend.scene.maths.vectors import distance, smoothstep, vec
+from poseblend.scene.maths.poses import chain, frame, to_outer, undone
+from poseblend.scene.maths.vectors import distance, dot, smoothstep, sub, vec
 
 _SHOCK_HOLD, _SHOCK_FADE, _BLEND_OUT = 0.2, 0.7, 0.2  # Seconds, one after the other.
+_LONG_AGO = 1e6  # Seconds.
+_MOSTLY_SIMULATED = 0.5  # A `physics_weight`. Up to this, a collapse is part of a blend that the user asked for.
 _STAGGER_SECONDS = 0.6  # The time constant with which earlier blows stop counting toward a fall.
 _FULL_SHOCK_SPEED = 0.25  # m/s. A blow's severity rises to 1 by here,
 _SEVERITY_AT_FALL = 0.3  # and by this much more up to `fall_speed`.
@@ -95,6 +98,21 @@ def _act(flinches: Flinches, ragdolls: Ragdolls, present: Ints, links: Links, al
                 above = links[ragdoll.links + above].parent
 
 
+@inline
+def _has_collapsed(own: Row, character: Row, ragdoll: Row) -> bool:
+    """With no blow, for want of a pin: it is on something, and its hips have sunk or toppled.
+
+    That is measured on the animated pose as the simulated hips would carry it, so a limp arm does not count.
+    """
+    hips, drop, touching = character.limbs[0], 0.0, False
+    carried = chain(frame(ragdoll.limbs[0].frame), undone(frame(hips.animated.end)))
+    for index in range(character.count):
+        wanted = vec(character.limbs[index].animated.end)
+        drop = max(drop, dot(sub(wanted, to_outer(carried, wanted)), vec(ragdoll.up)))
+        touching |= character.limbs[index].touching
+    return bool(touching and hips.controls.value[WEIGHT] > _MOSTLY_SIMULATED and drop > own.fall_distance)
+
+
 @kernel
 def _update(flinches: Flinches, characters: Characters, ragdolls: Ragdolls, active: Ints, dt: float) -> None:
     for row in active:
@@ -102,14 +120,16 @@ def _update(flinches: Flinches, characters: Characters, ragdolls: Ragdolls, acti
         own.since_hit += dt
         own.stagger *= math.exp(-dt / _STAGGER_SECONDS)
         if character.state == FALLEN or character.state == LEAVING_FLOOR:  # It gets up unshaken.
-            own.since_hit, own.stagger = LONG_AGO, 0.0
+            own.since_hit, own.stagger = _LONG_AGO, 0.0
         elif output.override == 0.0:
-            continue
+            if character.activation.in_solver and _has_collapsed(own, character, ragdolls[row]):
+                knock_down(character)
         elif distance(vec(ragdolls[row].limbs[0].frame), vec(character.limbs[0].animated.end)) > own.fall_distance:
             knock_down(character)
         elif not output.adopts:
             output.override = 1.0 - smoothstep((own.since_hit - _SHOCK_HOLD - _SHOCK_FADE) / _BLEND_OUT)
             if output.override == 0.0:
+                own.stagger = 0.0
                 fire(character, STEADY)
 
 
@@ -118,7 +138,7 @@ class Flinch(Behaviour):
 
     def __init__(self, characters: CharacterTables) -> None:
         super().__init__(characters)
-        self.table.blank["since_hit"] = LONG_AGO
+        self.table.blank["since_hit"] = _LONG_AGO
 
     def configure(self, row: int, spec: RagdollSpec) -> None:
         super().configure(row, spec)

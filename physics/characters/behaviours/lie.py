@@ -24,6 +24,7 @@ LIE = behaviour_record(
     asleep=bool,  # It has put the ragdoll to rest, and not yet seen that woken.
     seen_changes=int,
     grounded_time=float,
+    woken_at=float,  # How long it had been still when it was last woken. Being woken is not yet moving.
 )
 Lying = Annotated[Array, LIE]
 
@@ -33,7 +34,7 @@ def _is_down(own: Row, character: Row) -> bool:
     """Each fall starts afresh."""
     if character.state == FALLEN and own.seen_changes != character.state_changes:
         own.seen_changes, own.settled, own.asleep = character.state_changes, False, False
-        own.grounded_time = character.senses.still_time = 0.0
+        own.grounded_time = own.woken_at = character.senses.still_time = 0.0
     return bool(character.state == FALLEN)
 
 
@@ -82,17 +83,19 @@ def _update(lying: Lying, characters: Characters, ragdolls: Ragdolls, active: In
         if not _is_down(own, character):
             continue
         if own.asleep and not ragdoll.resting:
-            own.asleep, senses.still_time = False, 0.0
+            own.asleep, own.woken_at = False, senses.still_time
         grounded = ragdoll.resting
         for index in range(character.count):
             grounded |= character.limbs[index].touching
         own.grounded_time = own.grounded_time + dt if grounded else max(own.grounded_time - _AIR_RATE * dt, 0.0)
         senses.still_time = senses.still_time + dt if grounded and _is_still(own, character, ragdoll) else 0.0
+        own.woken_at = min(own.woken_at, senses.still_time)
         if senses.still_time > _STILL_SECONDS:
             if not own.settled:
                 own.settled = True
                 character.notices |= SETTLED
-            if not ragdoll.resting and vec(senses.floor_velocity) == ZERO:
+            may_sleep = senses.still_time > own.woken_at + _STILL_SECONDS and vec(senses.floor_velocity) == ZERO
+            if may_sleep and not ragdoll.resting:
                 own.asleep = True
                 freeze(ragdoll)
 

@@ -42,7 +42,7 @@ export function actorForm({ session, id, apply, fade, common }, asset) {
   );
   const loop = toggle("Loop", (value) => act("play", { loop: value }));
   const hasRagdoll = toggle("Ragdoll", (value) => (value ? act("set_ragdoll", ragdoll ?? {}) : act("delete_ragdoll")));
-  const autoGetUp = toggle("Gets up alone", (value) => act("set_ragdoll", { ...ragdoll, auto_get_up: value }));
+  const autoGetUp = toggle("Gets up alone", (value) => act("update_ragdoll", { auto_get_up: value }));
 
   const bones = menu("Bone", [["", "whole character"], ...boneOptions(asset)], (value) =>
     session.select(id, value === "" ? null : Number(value)),

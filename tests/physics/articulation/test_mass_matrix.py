@@ -119,7 +119,7 @@ def test_an_equation_on_a_limb_has_its_speed_and_its_effective_mass(seed):
     point, direction = ragdoll.limbs[index].centre + rng.normal(0, 0.1, 3), rng.normal(size=3)
     row = direction @ jacobians(ragdoll, links, index, point)[0]
     system = System(
-        *(Fields(np.zeros(200, kind)) for kind in (EQUATION, ENTRY, UNKNOWN)), Fields(np.zeros(1, TALLY))[0]
+        *(Fields(np.zeros(200, kind)) for kind in (EQUATION, ENTRY, UNKNOWN)), None, None, Fields(np.zeros(1, TALLY))[0]
     )
     equation = begin(system)
     append_limb(system, equation, ragdoll, links, matrix, index, tuple(point), tuple(direction))

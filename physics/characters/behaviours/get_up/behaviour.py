@@ -7,6 +7,8 @@ user's own. Then the user's clip is laid where the character stands, and the lay
 import math
 from typing import Annotated
 
+import numpy as np
+
 from poseblend.physics.articulation.records import Links, Ragdolls
 from poseblend.physics.characters.animated_pose import read_animated
 from poseblend.physics.characters.behaviours.base import Behaviour, behaviour_record
@@ -30,12 +32,14 @@ from poseblend.physics.characters.states import (
     WANTS_ATTENTION,
     fire,
 )
+from poseblend.physics.characters.tables import CharacterTables
 from poseblend.physics.specs import MOST_LINKS
 from poseblend.scene.animation.specs import Play
 from poseblend.scene.assets.options import STANDARD_HEIGHT
 from poseblend.scene.graph.records import Nodes
 from poseblend.scene.kernel import Array, Ints, kernel
-from poseblend.scene.maths.vectors import ZERO, clamp, progress, put, vec
+from poseblend.scene.maths.quaternions import NO_TURN, arc
+from poseblend.scene.maths.vectors import Y_AXIS, ZERO, clamp, progress, put, unit, vec
 
 # Seconds of fade for a figure of human height: into a get-up clip, into the user's unaided, and back to the user's.
 _INTO_CLIP, _UNAIDED, _HAND_BACK = 0.7, 1.5, 0.4
@@ -50,7 +54,8 @@ GET_UP = behaviour_record(
     fade_duration=float,  # Of the fade from the lying pose.
     duration=float,
     own_time=float,  # Where the user's clip was when it started.
-    floor=float,  # The height that it lay at.
+    upright=4,  # The turn that takes the actor's +Y to the world's.
+    floor=float,  # The height that it lay at, after that turn.
     swing_time=float,  # The `elapsed` that the limbs' `swing` is of.
     limbs=(GET_UP_LIMB, (MOST_LINKS,)),
 )
@@ -100,6 +105,10 @@ def _pose(
 class GetUp(Behaviour):
     name, record = "get_up", GET_UP
 
+    def __init__(self, characters: CharacterTables) -> None:
+        super().__init__(characters)
+        self.table.blank["upright"] = NO_TURN
+
     def configure(self, row: int, spec: RagdollSpec) -> None:
         super().configure(row, spec)
         own, count = self.table[row], len(spec.bodies or ())
@@ -144,7 +153,9 @@ class GetUp(Behaviour):
         own, capsules = self.table.edit(row), characters.capsules(row)
         own["unaided"], own["own_time"], own["fade_duration"] = clip is None, own_time, fade
         own["duration"] = fade if clip is None else max(fade, actors.playable(actor, spec).clip.duration)
-        own["floor"] = (capsules[:, [1, 4]].min(axis=1) - capsules[:, 6]).min()
+        up = unit(vec(characters.scene.graph.world_matrix(actor)[:3, 1]), Y_AXIS)
+        own["upright"] = arc(up, Y_AXIS)
+        own["floor"] = (np.minimum(capsules[:, :3] @ up, capsules[:, 3:6] @ up) - capsules[:, 6]).min()
         actors.animator.cover(actor, actors.still_pose(actor), spec.model_copy(update={"fade": fade}), time, travel)
         _start(self.table.rows, characters.table.rows, self.ragdolls.table.rows, row)
 

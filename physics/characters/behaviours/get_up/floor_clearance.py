@@ -9,7 +9,7 @@ from poseblend.physics.characters.specs import RagdollSpec
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.kernel import Row, inline
-from poseblend.scene.maths.poses import frame, put_frame, to_outer
+from poseblend.scene.maths.poses import chain, frame, put_frame, to_outer
 from poseblend.scene.maths.quaternions import NO_TURN, Quat, from_turn, inverse, multiply, quat, rotate, slerp, to_turn
 from poseblend.scene.maths.vectors import (
     X_AXIS,
@@ -86,7 +86,8 @@ def _pose_limbs(own: Row, character: Row, ragdoll: Row, links: Links, t: float) 
         position = vec(ragdoll.limbs[index].offset) if index else vec(limb.animated.end)
         if limb.loose:  # A fade of local poses would part such a bone from its parent.
             position = lerp(vec(extra.lying_offset), position, smoothstep(1.0 - (1.0 - t) / _REJOIN))
-        hang(character, link, index, (position, rotation))
+        own_frame = position, rotation
+        hang(character, link, index, own_frame if index else chain((ZERO, quat(own.upright)), own_frame))
 
 
 @inline
@@ -152,7 +153,10 @@ def _swing_clear(own: Row, character: Row, links: Links, share: float) -> None:
 
 @inline
 def keep_on_floor(own: Row, character: Row, ragdoll: Row, links: Links) -> None:
-    """Fill `shown` from the animated pose, which holds the fade. `links` are this character's own."""
+    """Fill `shown` from the animated pose, which holds the fade. `links` are this character's own.
+
+    The work is done with the actor's up along +Y, whichever way that is in the world.
+    """
     t = progress(own.elapsed, own.fade_duration)
     share = smoothstep(t / _EASE) * smoothstep((1.0 - t) / _EASE)
     _pose_limbs(own, character, ragdoll, links, t)
@@ -163,4 +167,6 @@ def keep_on_floor(own: Row, character: Row, ragdoll: Row, links: Links) -> None:
     if lift > needed and not own.unaided:  # An arm that dips under the body shows less than the body in the air.
         lift = needed + most * math.tanh((lift - needed) / most)
     for index in range(character.count):
-        character.limbs[index].shown[1] += share * lift
+        shown = character.limbs[index].shown
+        shown[1] += share * lift
+        put_frame(shown, chain((ZERO, inverse(quat(own.upright))), frame(shown)))

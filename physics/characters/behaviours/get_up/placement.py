@@ -66,8 +66,7 @@ class Placement:
         )
         if not (character["limbs"]["touching"].any() or character["senses"]["still_time"]):
             return level
-        x, _, z = character["activation"]["place"]
-        gap = (self._to_actor @ [x, character["senses"]["floor"], z, 1.0])[1] - self._floor_of_own_clip()
+        gap = (self._to_actor @ [*character["senses"]["floor"], 1.0])[1] - self._floor_of_own_clip()
         return float(gap) if abs(gap - level) > _OTHER_FLOOR * figure_of(self._asset).height else level
 
     def _floor_of_own_clip(self) -> float:

@@ -1,0 +1,114 @@
+"""Projected Gauss-Seidel over islands of equations, sped up by nonsmooth nonlinear conjugate gradients.
+
+Gauss-Seidel alone passes a load through a light body a little at a time. So after each pass, the impulses go on in the
+direction that the passes so far have taken (Silcowitz-Hansen, Niebe and Erleben, 2010).
+"""
+
+import math
+
+from poseblend.physics.articulation.equations import System, Unknowns, add_change, rate_of
+from poseblend.physics.articulation.locks import solve_block
+from poseblend.scene.kernel import Row, inline
+from poseblend.scene.maths.vectors import clamp
+
+_SETTLED_SPEED = 1e-4  # m/s or rad/s. An island is solved once no equation changes by more in a pass.
+_NO_WEIGHT = 1e-14  # An equation with less has nothing that can yield.
+_PLAIN_PASSES = 3  # At the end, so that every impulse is within its bounds.
+
+
+@inline
+def _needed(impulse: float, speed: float, low: float, high: float, weight: float) -> float:
+    """The total impulse that brings a speed into its range, or 0 if it is there without any."""
+    free = speed - impulse * weight
+    return (clamp(free, low, high) - free) / weight
+
+
+@inline
+def _speed_change(system: System, equation: Row) -> float:
+    most = equation.most * (max(system.equations[equation.normal].impulse, 0.0) if equation.normal >= 0 else 1.0)
+    if most == 0.0:
+        return float(-equation.impulse)
+    speed = rate_of(system, equation, False) + equation.softness * equation.impulse
+    needed = _needed(equation.impulse, speed, equation.low, equation.high, equation.weight + equation.softness)
+    return float(clamp(needed, -most, most) - equation.impulse)
+
+
+@inline
+def _push_change(system: System, equation: Row) -> float:
+    if equation.push_low == -math.inf and equation.push_high == math.inf:
+        return 0.0
+    speed = rate_of(system, equation, True)
+    needed = _needed(equation.push, speed, equation.push_low, equation.push_high, equation.weight)
+    return float(min(needed, equation.most_push) - equation.push)
+
+
+@inline
+def _sweep(system: System, first: int, pushes: bool) -> tuple[float, float]:
+    """One pass. Gives the largest change of a speed, and the sum of the changes' energies."""
+    worst, energy, index = 0.0, 0.0, first
+    while index >= 0:
+        equation = system.equations[index]
+        if equation.lock < 0:
+            equation.change = _push_change(system, equation) if pushes else _speed_change(system, equation)
+            if equation.change != 0.0:
+                add_change(system, equation, equation.change, pushes)
+                worst = max(worst, abs(equation.change) * equation.weight)
+                energy += equation.change**2 * equation.weight
+        elif system.locks[equation.lock].block_size:
+            worst = max(worst, solve_block(system, equation.lock, pushes))
+        index = equation.following
+    return worst, energy
+
+
+@inline
+def _go_on(system: System, first: int, share: float, pushes: bool) -> None:
+    """Add a share of the heading so far, and the last pass's change to that heading. Blocks catch up by themselves."""
+    index = first
+    while index >= 0:
+        equation = system.equations[index]
+        if equation.lock < 0:
+            # One that the last pass left alone is at a bound, or has let go.
+            extra = share * equation.heading if share and equation.change != 0.0 else 0.0
+            if extra != 0.0:
+                add_change(system, equation, extra, pushes)
+            equation.heading = extra + equation.change
+        index = equation.following
+
+
+@inline
+def _island_of(unknowns: Unknowns, index: int) -> int:
+    while unknowns[index].island != index:
+        unknowns[index].island = unknowns[unknowns[index].island].island
+        index = unknowns[index].island
+    return index
+
+
+@inline
+def find_islands(system: System) -> None:
+    """Chain together the equations that affect each other. Each owner's unknowns start in one island."""
+    equations, entries, unknowns, tally = system.equations, system.entries, system.unknowns, system.tally
+    for index in range(tally.equations):
+        equation = equations[index]
+        if equation.end > equation.start:
+            unknowns[_island_of(unknowns, entries[equation.end - 1].index)].island = _island_of(
+                unknowns, entries[equation.start].index
+            )
+    for index in range(tally.equations - 1, -1, -1):
+        equation = equations[index]
+        if equation.end > equation.start and equation.weight > _NO_WEIGHT:
+            island = unknowns[_island_of(unknowns, entries[equation.start].index)]
+            equation.following, island.first = island.first, index
+
+
+@inline
+def relax(system: System, iterations: int, pushes: bool) -> None:
+    """Solve each island until it has settled."""
+    for index in range(len(system.unknowns)):
+        first, last_energy = system.unknowns[index].first, 0.0
+        for left in range(iterations if first >= 0 else 0, 0, -1):
+            worst, energy = _sweep(system, first, pushes)
+            if worst < _SETTLED_SPEED:
+                break
+            if left > _PLAIN_PASSES:
+                _go_on(system, first, energy / last_energy if energy < last_energy else 0.0, pushes)
+            last_energy = energy
