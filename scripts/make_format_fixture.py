@@ -67,7 +67,10 @@ def store_world(folder: Path) -> None:
                 post("/yard/snapshots", id="kept")
                 (folder / "snapshot.zip").write_bytes(client.get("/worlds/yard/snapshots/kept/file").content)
                 post("/yard/nodes", id="last", transform={"position": [1, 2, 3]})
+                post("/yard/recording")
                 last = post("/yard/step", steps=5, poses=True)
+                take = client.get("/worlds/yard/recording/take", params={"format": "npz", "actor": "staggered"})
+                (folder / "recorded.npz").write_bytes(take.raise_for_status().content)
                 actors = {
                     each["id"]: [each["state"], each["clip"]]
                     for each in client.get("/worlds/yard/actors").json()["items"]

@@ -1,5 +1,6 @@
 """What any release stored opens as it was left, and goes on without a pop."""
 
+import io
 import json
 import subprocess
 import tarfile
@@ -76,6 +77,11 @@ def test_a_data_folder_opens_as_it_was_left(stored, tmp_path, data, tolerance):
         assert_near({name: pose["position"] for name, pose in found["poses"].items()}, expected, tolerance)
         actors = server.client.get(f"{world}/actors").json()["items"]
         assert {each["id"]: [each["state"], each["clip"]] for each in actors} == expected["actors"]
+        if (stored / "recorded.npz").exists():  # Recordings are stored from version 2 of the store.
+            take = server.client.get(f"{world}/recording/take", params={"format": "npz", "actor": "staggered"})
+            old, new = np.load(stored / "recorded.npz"), np.load(io.BytesIO(take.raise_for_status().content))
+            for name in old.files:
+                np.testing.assert_array_equal(new[name], old[name], name)
 
         steps = [server.client.post(f"{world}/step", json={"poses": True}).json() for _ in range(4)]
         path = np.array([[each["poses"][name]["position"] for name in found["poses"]] for each in (found, *steps)])
