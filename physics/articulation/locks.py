@@ -10,7 +10,7 @@ from poseblend.physics.articulation.equations import System, add_change, rate_of
 from poseblend.physics.articulation.rigid import BODY_UNKNOWNS
 from poseblend.scene.kernel import Row, inline
 
-_COMPLIANCE = 1e-8  # Of a row's own weight. It shares a load between joints that hold the same thing.
+_COMPLIANCE = 1e-6  # Of a row's own weight. It shares a load between joints that hold the same thing.
 
 
 @inline

@@ -54,7 +54,7 @@ def test_a_chain_released_from_the_horizontal_keeps_its_length_and_gains_no_ener
 
 
 def bridge(world, sag, joints):
-    """Twelve planks of 1 kg, whose ends slope by `sag` radians. Gives them and the height of the middle."""
+    """Twelve planks of 1 kg, whose ends slope by `sag` radians. Gives them, the middle, and one end's joints."""
     slopes = np.linspace(-sag, sag, 12)
     points = np.vstack([(0, 0, 0), np.cumsum(0.5 * np.c_[np.cos(slopes), np.sin(slopes), 0 * slopes], axis=0)])
     plank = {"colliders": box(0.45, 0.06, 1), "mass": 1}
@@ -63,10 +63,12 @@ def bridge(world, sag, joints):
         for i, (a, b, slope) in enumerate(zip(points[:-1], points[1:], slopes, strict=True))
     ]
     pairs = [("plank0", None), *((f"plank{i + 1}", f"plank{i}") for i in range(11)), ("plank11", None)]
-    for (a, b), point in zip(pairs, points, strict=True):
-        for z, kind in joints:
-            world.add_joint({"a": a, "b": b, "anchor": np.add(point, (0, 0, z)), **kind})
-    return planks, points[6]
+    made = [
+        world.add_joint({"a": a, "b": b, "anchor": np.add(point, (0, 0, z)), **kind})
+        for (a, b), point in zip(pairs, points, strict=True)
+        for z, kind in joints
+    ]
+    return planks, points[6], made[: len(joints)]
 
 
 @pytest.mark.parametrize("sag", [0, 0.45], ids=["taut", "sagging"])
@@ -77,11 +79,15 @@ def bridge(world, sag, joints):
 )
 def test_a_bridge_of_light_planks_bears_a_heavy_crate(sag, joints):
     world = PhysicsWorld()
-    planks, middle = bridge(world, sag, joints)
+    planks, middle, held_by = bridge(world, sag, joints)
     _, crate = body(world, "crate", np.add(middle, (0.2, 0.8, 0)), colliders=box(0.5, 0.5, 0.5), mass=100)
     opening, height = trace(world, 240, lambda: (gaps(planks, 0.5), crate.position[1] - middle[1])).T
     assert opening.max() < 0.01 * 6
     assert height.min() > -0.25 and np.linalg.norm(crate.linear_velocity) < 0.5
+    if sag:  # One end pulls along its plank, and bears its share of the weight.
+        pulls = trace(world, 60, lambda: sum(world.joint(each).force for each in held_by))
+        slope = Rotation.from_quat(planks[0].rotation).magnitude()
+        assert pulls.mean() * math.sin(slope) == pytest.approx(112 * G / 2, rel=0.2)
 
 
 @pytest.mark.parametrize(("mass", "speed"), [(50, 10), (500, 30)])
