@@ -20,7 +20,7 @@ install: .venv/.compiled
 
 # Compiling ahead keeps the first run quick, and test processes from each doing it.
 .venv/.compiled: .venv/.installed $(shell find scene physics -name '*.py')
-	@echo "Compiling the kernels, which takes about a minute the first time."
+	@echo "Compiling the kernels, which takes a minute or two the first time."
 	$(BIN)/poseblend warm
 	touch $@
 

@@ -158,7 +158,7 @@ class RigidBody(Component, Listed):
         """Whether it has come to rest, and is left out of the solver until something disturbs it."""
         bodies, node = self._place()
         body = bodies.row(node)
-        return bool(body["drowsy"] and not body["linear"].any() and not body["angular"].any())
+        return bool(body["may_sleep"] and not body["linear"].any() and not body["angular"].any())
 
     @checks_keywords
     def update(

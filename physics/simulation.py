@@ -11,7 +11,7 @@ from poseblend.physics.bodies.publish import move_kinematic
 from poseblend.physics.bodies.records import KINEMATIC_POSITION, KINEMATIC_VELOCITY
 from poseblend.physics.bodies.system import BodySystem
 from poseblend.physics.bodies.unused_targets import report_unused_targets
-from poseblend.physics.bullet.sync import Mirror
+from poseblend.physics.bullet.sync import BulletSync
 from poseblend.physics.characters.system import CharacterSystem
 from poseblend.physics.checksum import checksum_of
 from poseblend.physics.contact_reports import ContactReports
@@ -38,15 +38,15 @@ class Simulation:
         self.joints = JointSystem(self.scene, self.bodies)
         self.characters = CharacterSystem(self.scene, self.spec, self.bodies, self.queued)
         self.queries = Queries(self.bodies, self.characters, lambda: (self.step_count, self.scene.graph.journal.edits))
-        self._mirror = Mirror(self.bodies, self.spec)
-        self.reports = ContactReports(self.bodies, self.characters, self.queries, self._mirror.contacts)
+        self._bullet = BulletSync(self.bodies, self.spec)
+        self.reports = ContactReports(self.bodies, self.characters, self.queries, self._bullet.contacts)
         self._articulation = ArticulationSolver(
             self.spec,
             self.bodies,
             self.joints,
             self.characters.ragdolls,
-            self._mirror.standing_contacts,
-            self._mirror.contacts,
+            self._bullet.standing_contacts,
+            self._bullet.contacts,
         )
         tables = self.scene.graph.nodes, self.scene.constraints.table, self.bodies.table, self.characters.table
         self._schedule = Derived(
@@ -67,7 +67,7 @@ class Simulation:
         if not self.closed:
             self.closed, self.scene.listener = True, None
             self.characters.release()
-            self._mirror.reset()
+            self._bullet.reset()
 
     def require_open(self) -> None:
         if self.closed:
@@ -127,10 +127,10 @@ class Simulation:
         self.bodies.feed()
         if schedule.rides_ragdolls:
             self.characters.unpublish()
-        self.characters.prepare(self.bodies.shaken)
-        if self.bodies.shaken:
+        self.characters.prepare(self.bodies.supports_changed)
+        if self.bodies.supports_changed:
             wake_bodies(self.bodies.table.rows)
-            self.bodies.shaken = False
+            self.bodies.supports_changed = False
 
     def _solve(self) -> None:
         substeps, counts = self.spec.substeps, self.bodies.counts
@@ -138,8 +138,8 @@ class Simulation:
             self.characters.act()
             touches = self._articulation.solve(substep)
             self.characters.sense(touches)
-            self._mirror.update(self.joints.apart())
-            self._mirror.step()
+            self._bullet.update(self.joints.apart())
+            self._bullet.step()
             self.reports.gather(touches)
             if counts[KINEMATIC_POSITION] or counts[KINEMATIC_VELOCITY]:
                 move_kinematic(self.bodies.table.rows, self.spec.dt / substeps, substep == substeps - 1)
@@ -186,7 +186,7 @@ class Simulation:
         """After the tables were replaced."""
         for system in (self.scene, self.bodies, self.joints, self.characters):
             system.restored()
-        self._mirror.reset()
+        self._bullet.reset()
 
     def authority_changed(self, row: int, old: int) -> None:
         self.bodies.authority_changed(row, old)

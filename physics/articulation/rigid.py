@@ -89,7 +89,7 @@ def take_push(unknowns: Unknowns, body: Row, dt: float) -> None:
         position, rotation = frame(body.frame)
         turn = capped(scaled(turn, dt), LARGEST_PUSH_TURN)
         put_frame(body.frame, (add_scaled(position, shift, dt), turned(rotation, turn)))
-        body.news |= NEW_POSE
+        body.dirty |= NEW_POSE
 
 
 @inline

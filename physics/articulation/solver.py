@@ -128,6 +128,9 @@ class ArticulationSolver:
 
     def _assemble_joints(self, system: Buffers, yielding: Array) -> None:
         bodies, joints, order = self._bodies.table.rows, self._joints.table.rows, self._order
+        if not len(yielding) and not self._joints.table.count:
+            self._tallies.fill(0)
+            return
         least = np.empty((len(bodies), 2))
         assemble_joints(
             *system, bodies, yielding, joints, order.rows, order.reaches, least, self._bodies.gravity, self._dt

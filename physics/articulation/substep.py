@@ -133,6 +133,6 @@ def hand_over(
     for row in yielding:
         take_velocity(unknowns, bodies[row], scaled(vec(gravity), dt))
         take_push(unknowns, bodies[row], dt)
-        if bodies[row].news:
+        if bodies[row].dirty:
             wake_body(bodies[row])
         bodies[row].slot = -1

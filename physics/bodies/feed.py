@@ -48,15 +48,15 @@ def spin_from(body: Row, angular_impulse: Vec) -> Vec:
 def set_velocity(body: Row, linear: Vec, angular: Vec) -> None:
     put(body.linear, linear)
     put(body.angular, angular)
-    body.news |= NEW_VELOCITY
+    body.dirty |= NEW_VELOCITY
 
 
 @inline
 def wake(body: Row) -> None:
     body.still_time = 0.0
-    if body.drowsy:
-        body.drowsy = False
-        body.news |= NEW_SETTINGS
+    if body.may_sleep:
+        body.may_sleep = False
+        body.dirty |= NEW_SETTINGS
 
 
 @inline
@@ -65,7 +65,7 @@ def stop(body: Row) -> None:
     set_velocity(body, ZERO, ZERO)
     body.type, body.next_type, body.stopped = STATIC, -1, True
     body.carried, body.steered = False, False
-    body.news |= REBUILD
+    body.dirty |= REBUILD
 
 
 @inline
@@ -91,7 +91,7 @@ def _advance_fade(body: Row, dt: float) -> None:
     if body.next_type >= 0 and body.fade_duration == 0.0:
         body.steered = body.steered and body.type == body.next_type
         body.type, body.next_type, body.carried = body.next_type, -1, False
-        body.news |= REBUILD
+        body.dirty |= REBUILD
 
 
 @inline
@@ -100,7 +100,7 @@ def _carry(body: Row, dt: float) -> None:
     if body.type == DYNAMIC:
         body.type, body.carried, body.sweeping = KINEMATIC_POSITION, True, False
         wake(body)
-        body.news |= REBUILD
+        body.dirty |= REBUILD
     if body.carried:
         body.force_time = max(body.force_time - dt, 0.0)
 
@@ -161,11 +161,11 @@ def _feed_dynamic(body: Row, driven: bool, gravity: Vec, dt: float, bounds: floa
         set_velocity(body, linear, add_scaled(vec(body.angular), spin_from(body, vec(body.torque)), seconds))
     if body.gravity_scale != 1.0:
         set_velocity(body, add_scaled(vec(body.linear), gravity, (body.gravity_scale - 1.0) * dt), vec(body.angular))
-    if body.news & (NEW_VELOCITY | NEW_POSE):
+    if body.dirty & (NEW_VELOCITY | NEW_POSE):
         wake(body)
         put(body.angular, capped(vec(body.angular), FASTEST_SPIN))
-    if damped and not body.drowsy:
-        body.news |= NEW_VELOCITY
+    if damped and not body.may_sleep:
+        body.dirty |= NEW_VELOCITY
     if not is_within(add_scaled(vec(body.frame), vec(body.linear), dt), bounds):
         stop(body)
     body.sweeping = body.continuous and length(vec(body.linear)) * dt > body.inner_radius
@@ -183,7 +183,7 @@ def _feed_kinematic(body: Row, follows: bool, dt: float, bounds: float) -> None:
         if body.type != KINEMATIC_VELOCITY:
             set_velocity(body, ZERO, ZERO)
         put_frame(body.goal, _moved(frame(body.frame), vec(body.linear), vec(body.angular), dt))
-    body.news |= NEW_POSE | NEW_VELOCITY
+    body.dirty |= NEW_POSE | NEW_VELOCITY
     if not is_within(vec(body.goal), bounds):
         stop(body)
 
@@ -193,7 +193,7 @@ def _place_static(body: Row, bounds: float) -> bool:
     if frame(body.goal) == frame(body.frame) or not is_within(vec(body.goal), bounds):
         return False
     put_frame(body.frame, frame(body.goal))
-    body.news |= NEW_POSE
+    body.dirty |= NEW_POSE
     return True
 
 
@@ -202,13 +202,13 @@ def feed_bodies(
     nodes: Nodes, intents: Intents, bodies: Bodies, gravity: Floats, dt: float, bounds: float, counts: Ints
 ) -> bool:
     """Fills `counts` with how many bodies are of each type. Gives whether a static body has moved."""
-    shaken = False
+    supports_changed = False
     counts[:] = 0
     for row in range(len(bodies)):
         body = bodies[row]
         if not body.alive or body.node < 0:
             continue
-        body.flung = False
+        body.velocity_given = False
         _advance_fade(body, dt)
         authority = nodes[body.node].authority
         driven = body.has_drive and authority == BLENDED
@@ -224,9 +224,9 @@ def feed_bodies(
         elif body.type != STATIC:
             _feed_kinematic(body, follows, dt, bounds)
         elif follows:
-            shaken |= _place_static(body, bounds)
+            supports_changed |= _place_static(body, bounds)
         counts[body.type] += 1
-    return shaken
+    return supports_changed
 
 
 @kernel

@@ -41,11 +41,11 @@ def absorb_states(bodies: Bodies, rows: Ints, states: Floats, dt: float, bounds:
         # The solver's own test would put to sleep a body that drifts at 0.2 m/s.
         if length(linear) > _STILL_SPEED or length(angular) > _STILL_SPIN:
             wake(body)
-        elif body.can_sleep and not body.drowsy:
+        elif body.can_sleep and not body.may_sleep:
             body.still_time += dt
             if body.still_time > _STILL_SECONDS:
-                body.drowsy = True
-                body.news |= NEW_SETTINGS
+                body.may_sleep = True
+                body.dirty |= NEW_SETTINGS
 
 
 @kernel

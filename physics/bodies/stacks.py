@@ -56,7 +56,7 @@ def stack_effort(
                 if abs(height - half[1] - other_height - other_half[1]) < _SEAM_SHARE * half[1]:
                     levels[row] = max(levels[row], levels[other] + 1)
             leaf = next_near(tree, len(order), leaf, body.bounds, _TOUCH)
-        touching += touches and not body.drowsy
+        touching += touches and not body.may_sleep
         width = 2.0 * min(half[0], half[2])
         load = max(load, float(levels[row]) ** 3 * fall / width if levels[row] > 2 else 0.0)
     return max(1.0, min(load / _SAFE_LOAD, _MOST_EFFORT, _BUDGET / max(touching, 1)))

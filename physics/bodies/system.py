@@ -55,10 +55,10 @@ class BodySystem:
         self.geometry = Pool(np.float64, self._link_all)
         self.gravity = np.array(world.gravity)
         self.counts = np.zeros(len(BODY_TYPES), np.int64)
-        self.shaken = False  # Something that others may rest on has gone, or has jumped.
+        self.supports_changed = False  # Something that others may rest on has gone, or has jumped.
         self._eventful = False
         if world.ground:
-            self._configure(self.table.attach(-1, news=REBUILD), _GROUND, ((0.0, 0.0, 0.0), (0.0, 0.0, 0.0, 1.0)))
+            self._configure(self.table.attach(-1, dirty=REBUILD), _GROUND, ((0.0, 0.0, 0.0), (0.0, 0.0, 0.0, 1.0)))
 
     def label(self, row: int) -> str:
         node = int(self.table[row]["node"])
@@ -79,7 +79,7 @@ class BodySystem:
             self._graph.limits.check("max_bodies", self.table.count + 1 - self._world.ground)
         place = self._checked(frame(self._graph.fresh(node)["world"].tolist()))
         with self._graph.journal.transaction():
-            row = self.table.attach(node, news=REBUILD, seen_jumps=self._graph.nodes[node]["jumps"])
+            row = self.table.attach(node, dirty=REBUILD, seen_jumps=self._graph.nodes[node]["jumps"])
             self._configure(row, spec, place)
             self._set_weights(self.table[row], spec)
             self.table[row]["goal"] = self.table[row]["frame"]
@@ -114,19 +114,19 @@ class BodySystem:
             rebuilt = any(getattr(old, name) != getattr(new, name) for name in _KNOWN_TO_SOLVER)
             self._configure(row, new, self.pose_of(node) if old.colliders != new.colliders else None)
             if rebuilt:
-                body["news"] |= REBUILD
+                body["dirty"] |= REBUILD
                 self.shake()
             if "type" in changes:
                 body["next_type"] = -1
             if changes.keys() & {"physics_weight", "animation_weight"}:
                 self._set_weights(body, new)
             given = bool(changes.keys() & {"linear_velocity", "angular_velocity"})
-            body["flung"] |= given
+            body["velocity_given"] |= given
             body["steered"] = new.type == "kinematic-velocity" and (given or body["steered"])
             for name in ("linear", "angular"):
                 if new.type == "static" or f"{name}_velocity" in changes:
                     body[name] = ORIGIN if new.type == "static" else getattr(new, f"{name}_velocity")
-            body["news"] |= NEW_VELOCITY
+            body["dirty"] |= NEW_VELOCITY
 
     def blend(self, node: int, physics_weight: float | None, fade: float, body_type: BodyType | None) -> None:
         if body_type is not None:
@@ -170,8 +170,8 @@ class BodySystem:
             axes = rotation_matrix(frame(body["frame"].tolist())[1])
             body["linear"] += np.divide(linear, body["mass"])
             body["angular"] += axes @ (axes.T @ moment / body["inertia"])
-            body["news"] |= NEW_VELOCITY
-            body["flung"] = True
+            body["dirty"] |= NEW_VELOCITY
+            body["velocity_given"] = True
         else:
             keeps = float(abs(body["force_time"] - duration) < 1e-9)  # Forces that end together add up.
             body["force"], body["torque"] = keeps * body["force"] + linear, keeps * body["torque"] + moment
@@ -197,7 +197,7 @@ class BodySystem:
     def check_overlaps(self) -> None:
         """Raise if the bodies that were added or moved leave the solver more contacts than it can bear."""
         rows = self.table.rows
-        if (rows["news"] & (REBUILD | MOVED)).any() and (rows["type"] == DYNAMIC).any():
+        if (rows["dirty"] & (REBUILD | MOVED)).any() and (rows["type"] == DYNAMIC).any():
             limits = self._graph.limits or DEFAULT_LIMITS
             limits.check("max_overlaps", count_overlaps(rows, self.geometry.data, limits._maximum("max_overlaps")))
 
@@ -207,14 +207,14 @@ class BodySystem:
         body, new = self.table.edit(self.table.by_node[node]), self._graph.nodes[node]["authority"]
         if body["carried"] and new in (PHYSICS, BLENDED):
             body["type"], body["carried"] = DYNAMIC, False
-            body["news"] |= REBUILD
+            body["dirty"] |= REBUILD
         if new == PHYSICS:
             self._move(node, frame(self._graph.fresh(node)["world"].tolist()))
             body["next_type"] = -1
             if (
                 old != BLENDED
                 and body["tracked"]
-                and not body["flung"]
+                and not body["velocity_given"]
                 and body["type"] in (DYNAMIC, KINEMATIC_VELOCITY)
             ):
                 body["linear"], body["angular"] = body["goal_linear"], body["goal_angular"]
@@ -225,7 +225,7 @@ class BodySystem:
     def feed(self) -> None:
         graph, world = self._graph, self._world
         self.geometry.tidy()
-        self.shaken |= feed_bodies(
+        self.supports_changed |= feed_bodies(
             graph.nodes.rows, graph.intents.rows, self.table.rows, self.gravity, world.dt, world.bounds, self.counts
         )
 
@@ -246,7 +246,7 @@ class BodySystem:
         self.solids = {row: solid_of(spec.colliders) for row, spec in self.table.specs.items()}
         self.geometry.rebuild()
         rows = self.table.rows
-        rows["news"], rows["slot"] = np.where(rows["alive"], REBUILD, 0), -1
+        rows["dirty"], rows["slot"] = np.where(rows["alive"], REBUILD, 0), -1
 
     def _configure(self, row: int, spec: BodySpec, place: Frame | None) -> None:
         solid, body = solid_of(spec.colliders), self.table[row]
@@ -290,7 +290,7 @@ class BodySystem:
         position, rotation = chain(self._checked(place), frame(self.row(node)["mass_frame"].tolist()))
         body = self.table.edit(self.table.by_node[node])
         body["frame"] = (*position, *rotation)
-        body["news"] |= NEW_POSE | NEW_VELOCITY | MOVED
+        body["dirty"] |= NEW_POSE | NEW_VELOCITY | MOVED
         self.shake()
 
     def _checked(self, place: Frame) -> Frame:
@@ -302,7 +302,7 @@ class BodySystem:
         return place
 
     def shake(self) -> None:
-        self._graph.journal.assign(self, "shaken", True)
+        self._graph.journal.assign(self, "supports_changed", True)
 
     def _link_all(self) -> None:
         for row, solid in self.solids.items():

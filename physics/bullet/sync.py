@@ -44,18 +44,18 @@ class Contact(NamedTuple):
 
 
 @kernel
-def collect_news(bodies: Bodies, rows: Ints, news: Ints) -> int:
-    """Move what the solver has yet to hear into `rows` and `news`, and count it."""
+def collect_dirty(bodies: Bodies, rows: Ints, dirty: Ints) -> int:
+    """Move what the solver has yet to hear into `rows` and `dirty`, and count it."""
     count = 0
     for row in range(len(bodies)):
-        if bodies[row].news:
-            rows[count], news[count] = row, bodies[row].news
-            bodies[row].news = 0
+        if bodies[row].dirty:
+            rows[count], dirty[count] = row, bodies[row].dirty
+            bodies[row].dirty = 0
             count += 1
     return count
 
 
-class Mirror:
+class BulletSync:
     """A pybullet world costs 30 MB, so there is none until a body is dynamic."""
 
     def __init__(self, bodies: BodySystem, spec: WorldSpec) -> None:
@@ -67,7 +67,7 @@ class Mirror:
         self.reset()
 
     def reset(self) -> None:
-        """Drop the solver. The next step builds another from the table, in which every body must be news."""
+        """Drop the solver. The next step builds another from the table, in which every body must be dirty."""
         if self._client is not None:
             self._client.close()
         self._client = None
@@ -86,26 +86,26 @@ class Mirror:
         table = self._bodies.table
         if self._client is not None and self._client.is_wasteful:
             self.reset()
-            table.rows["news"][table.live()] = REBUILD
+            table.rows["dirty"][table.live()] = REBUILD
         if self._client is None:
             if not self._bodies.counts[DYNAMIC]:
                 return
             with silenced():
                 self._client = Client(self._spec)
-        rows, news = np.empty((2, len(table.rows)), np.int64)
-        count = collect_news(table.rows, rows, news)
-        rows, news = rows[:count], news[:count]
-        anything = int(np.bitwise_or.reduce(news)) if count else 0
+        rows, dirty = np.empty((2, len(table.rows)), np.int64)
+        count = collect_dirty(table.rows, rows, dirty)
+        rows, dirty = rows[:count], dirty[:count]
+        anything = int(np.bitwise_or.reduce(dirty)) if count else 0
         if anything & REBUILD or table.revision != self._seen_revision:
-            rebuilt = news & REBUILD != 0
+            rebuilt = dirty & REBUILD != 0
             self._rebuild(self._client, rows[rebuilt].tolist())
-            news[rebuilt] = NEW_VELOCITY | NEW_SETTINGS
+            dirty[rebuilt] = NEW_VELOCITY | NEW_SETTINGS
             anything |= NEW_VELOCITY | NEW_SETTINGS
         if apart != self._apart:
             self._set_meeting(self._client, self._apart - apart, True)
             self._set_meeting(self._client, apart - self._apart, False)
         if anything:
-            self._write(self._client, rows, news, anything)
+            self._write(self._client, rows, dirty, anything)
 
     def step(self) -> None:
         client, bodies = self._client, self._bodies.table.rows
@@ -118,7 +118,7 @@ class Mirror:
         absorb_states(bodies, self._dynamic, states, self._dt, self._spec.bounds)
         if rows is not None:
             self._stacks.note_motion()
-            # At once and not as news, which would wake a body that has come to rest.
+            # At once, since marking it dirty would wake a body that has come to rest.
             if len(rows):
                 client.set_poses(ids := self._ids_of(rows), bodies["frame"][rows])
                 client.set_velocities(ids, bodies["linear"][rows], bodies["angular"][rows])
@@ -140,7 +140,7 @@ class Mirror:
     def standing_contacts(self, expected: int) -> Callable[[int], list[Contact]]:
         """Gives a body's contacts, but for those that an edit has made stale. It is for about `expected` bodies."""
         bodies, by_body = self._bodies.table.rows, collections.defaultdict[int, list[Contact]](list)
-        stale = set(np.flatnonzero(~bodies["alive"] | (bodies["news"] & (REBUILD | MOVED) != 0)).tolist())
+        stale = set(np.flatnonzero(~bodies["alive"] | (bodies["dirty"] & (REBUILD | MOVED) != 0)).tolist())
         at_once = expected > _MOST_SCANS
         for contact in self._solver_contacts() if at_once else ():
             by_body[contact.first].append(contact)
@@ -187,15 +187,17 @@ class Mirror:
         if pairs:
             self._continuous.keep_apart(self._apart)
 
-    def _write(self, client: Client, rows: Array, news: Array, anything: int) -> None:
+    def _write(self, client: Client, rows: Array, dirty: Array, anything: int) -> None:
         bodies = self._bodies.table.rows
         if anything & NEW_SETTINGS:
-            for row in rows[(news & NEW_SETTINGS != 0) & (bodies["type"][rows] != STATIC)].tolist():
-                client.set_may_sleep(self._ids[row], bool(bodies[row]["drowsy"]), at_once=bool(bodies[row]["settling"]))
+            for row in rows[(dirty & NEW_SETTINGS != 0) & (bodies["type"][rows] != STATIC)].tolist():
+                client.set_may_sleep(
+                    self._ids[row], bool(bodies[row]["may_sleep"]), at_once=bool(bodies[row]["settling"])
+                )
         if anything & NEW_POSE:
-            moved = rows[news & NEW_POSE != 0]
+            moved = rows[dirty & NEW_POSE != 0]
             client.set_poses(self._ids_of(moved), bodies["frame"][moved])
-        rows = rows[(news & (NEW_POSE | NEW_VELOCITY) != 0) & (bodies["type"][rows] != STATIC)]
+        rows = rows[(dirty & (NEW_POSE | NEW_VELOCITY) != 0) & (bodies["type"][rows] != STATIC)]
         linear = bodies["linear"][rows]
         # The solver adds gravity to kinematic bodies too.
         linear[bodies["type"][rows] != DYNAMIC] -= self._bodies.gravity * self._dt

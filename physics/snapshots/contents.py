@@ -31,7 +31,7 @@ class Contents(BaseModel):
     step: int = Field(ge=0, lt=2**53)
     tick: int = Field(0, ge=0, lt=2**53)
     checksum: str
-    shaken: bool
+    shaken: bool  # Supports changed, so sleeping bodies are to wake.
     counters: dict[str, Index]
     queued: list[dict[str, Any]]
     touching: dict[str, dict[str, Any]]

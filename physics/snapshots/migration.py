@@ -21,6 +21,7 @@ Columns = dict[str, dict[str, Array]]
 _WALK = 0  # The mannequin's clip, which was straightened.
 _WALK_FADE = 0.08  # Seconds over which a stored pose of the old walk gives way to the new one's.
 _SHORTEST_ARC = 3
+_BODY_COLUMNS = {"drowsy": "may_sleep", "flung": "velocity_given", "news": "dirty"}  # Old names, and new.
 
 # The new tables' columns, each with the old ragdoll's column that it was if that had another name.
 _CHARACTER_TABLES = {
@@ -87,6 +88,7 @@ def migrate(contents: Contents, columns: Columns, assets: dict[str, Asset]) -> t
     tables = {name: _Table(columns[name], stored) for name, stored in contents.tables.items()}
     arcs = tables["nodes"].columns["arcs"]
     tables["nodes"].columns["arcs"] = np.pad(arcs, ((0, 0), (0, ARC_SLOTS - arcs.shape[1])))
+    tables["bodies"].columns = {_BODY_COLUMNS.get(old, old): each for old, each in tables["bodies"].columns.items()}
     for kind in ("actor", "keyframe"):
         _add_layers(tables, kind)
     old = tables["ragdolls"]

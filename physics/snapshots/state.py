@@ -33,7 +33,7 @@ def capture(simulation: Simulation) -> Snapshot:
         step=simulation.step_count,
         tick=simulation.scene.graph.tick,
         checksum=simulation.checksum(),
-        shaken=simulation.bodies.shaken,
+        shaken=simulation.bodies.supports_changed,
         counters=simulation.scene.counters,
         queued=copy.deepcopy(list(simulation.queued)),
         touching=simulation.reports.touching,
@@ -55,7 +55,7 @@ def put_back(simulation: Simulation, snapshot: Snapshot) -> None:
         check_tables(loaded, snapshot.assets, simulation.scene.graph.limits)
         for name, table in tables.items():
             table.replace(*loaded[name])
-        simulation.step_count, simulation.bodies.shaken = contents.step, contents.shaken
+        simulation.step_count, simulation.bodies.supports_changed = contents.step, contents.shaken
         simulation.scene.time, simulation.scene.counters, simulation.scene.actors.assets = (
             simulation.time,
             dict(contents.counters),

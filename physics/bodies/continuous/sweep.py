@@ -278,7 +278,7 @@ def _sweep_against_fixed(
             if not move.replaced:  # What the crowd did to it is in pybullet's velocities.
                 linear, angular = vec_at(states, move.state + 7), vec_at(states, move.state + 10)
             set_path(move, (frame(body.frame), linear, angular), 0.0)
-            body.settling = count == 1 and body.can_sleep and not body.drowsy
+            body.settling = count == 1 and body.can_sleep and not body.may_sleep
         noted = move_group(around, members, dt, bounce_speed, scratch, noted)
         for member in members:
             _finish(bodies[member], moves[member], states, dt)
