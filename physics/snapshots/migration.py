@@ -18,8 +18,8 @@ from poseblend.scene.maths.quaternions import inverse, multiply
 
 Columns = dict[str, dict[str, Array]]
 
-_WALK = 0  # The mannequin's clip, which was straightened.
-_WALK_FADE = 0.08  # Seconds over which a stored pose of the old walk gives way to the new one's.
+_CHANGED_CLIPS = (0, 12)  # The mannequin's walk and run, whose seams were closed.
+_CHANGED_CLIP_FADE = 0.08  # Seconds over which a stored pose of the old clip gives way to the new one's.
 _SHORTEST_ARC = 3
 _BODY_COLUMNS = {"drowsy": "may_sleep", "flung": "velocity_given", "news": "dirty"}  # Old names, and new.
 
@@ -137,7 +137,7 @@ class _Actors:
             if row is not None and ragdolls.get(row, "state") in (states.FALLEN, states.GETTING_UP):
                 self._down(player, row)
             elif sources[node] == MANNEQUIN:
-                self._ease_into_new_walk(player, row)
+                self._ease_into_changed_clip(player, row)
 
     def _down(self, player: int, row: int) -> None:
         """Getting up used to take over the player, and kept the user's clip aside as `resume`."""
@@ -171,26 +171,27 @@ class _Actors:
         duration: float = self._assets[spec["source"]].clips[spec["clip"]].duration
         return duration if spec["end"] is None else min(float(spec["end"]), duration)
 
-    def _ease_into_new_walk(self, player: int, ragdoll: int | None) -> None:
-        """The new walk has a foot up to 10 cm from where the old one had it."""
-        playbacks, nodes, walk = self._playbacks, self._tables["nodes"], self._assets[MANNEQUIN].clips[_WALK]
+    def _ease_into_changed_clip(self, player: int, ragdoll: int | None) -> None:
+        """A foot can be 10 cm from where the old clip had it."""
+        playbacks, nodes, mannequin = self._playbacks, self._tables["nodes"], self._assets[MANNEQUIN]
         newest, actor = self._players.get(player, "newest"), nodes.specs[self._players.get(player, "node")]
-        rows = [self._node_rows.get(f"{actor}.{index}", -1) for index in range(len(walk.rest))]
+        rows = [self._node_rows.get(f"{actor}.{index}", -1) for index in range(len(mannequin.names))]
         is_fading = playbacks.get(newest, "fade_time") < playbacks.get(newest, "fade_duration")
-        if playbacks.specs[newest]["clip"] != _WALK or is_fading or -1 in rows:
+        if playbacks.specs[newest]["clip"] not in _CHANGED_CLIPS or is_fading or -1 in rows:
             return
+        clip = mannequin.clips[playbacks.specs[newest]["clip"]]
         pose = nodes.columns["local"][rows]
         if ragdoll is not None and self._ragdolls.get(ragdoll, "blended"):
             for limb in range(self._ragdolls.get(ragdoll, "count")):
                 bone = rows.index(self._ragdolls.get(ragdoll, "limbs.node")[limb])
                 pose[bone, :7] = self._ragdolls.get(ragdoll, "limbs.clip_local")[limb]
         pose[0, ROTATION] = multiply(inverse(playbacks.get(newest, "travel")[ROTATION]), tuple(pose[0, ROTATION]))
-        if np.allclose(pose[:, ROTATION], walk.sample(playbacks.get(newest, "time"))[:, ROTATION], atol=1e-4):
+        if np.allclose(pose[:, ROTATION], clip.sample(playbacks.get(newest, "time"))[:, ROTATION], atol=1e-4):
             return
         copied = {name: playbacks.get(newest, name).copy() for name in ("time", "travel", "ended")}
         stored = playbacks.add(**copied, newer=newest)
         playbacks.specs[stored] = playbacks.specs[newest] | {"pose": pose.ravel().tolist()}
-        playbacks.set(newest, begun=False, fade_time=0.0, fade_duration=_WALK_FADE)
+        playbacks.set(newest, begun=False, fade_time=0.0, fade_duration=_CHANGED_CLIP_FADE)
         older = self._players.get(player, "oldest")
         while older != newest and playbacks.get(older, "alive"):  # They had faded out already.
             playbacks.set(older, alive=False)

@@ -24,7 +24,7 @@ from poseblend.scene.maths.vectors import smoothstep
 
 _URDF_UNIT = 0.25  # The URDF is four times the size of its clips.
 _CLOSING_SECONDS = 0.3
-_STEP_CLOSING_SECONDS = 0.55  # Most of one step of the walk.
+_STEP_CLOSING_SECONDS = {"walk": 0.55, "run": 0.3}  # Most of one step.
 # Stored worlds name these by index, so a new one goes at the end.
 _CLIPS = (
     "walk", "backflip", "cartwheel", "crawl", "dance_a", "dance_b", "getup_facedown", "getup_faceup", "jump", "kick",
@@ -119,27 +119,27 @@ def _read_clip(path: Path, kinds: list[str], rest: Array, scale: float) -> Clip:
             tracks.append(Track(node, ROTATION_PATH, LINEAR, times, rotations))
     name = path.stem.removeprefix("humanoid3d_")
     for track in tracks if content["Loop"] == "wrap" else ():
-        _close_seams(track, is_walk=name == "walk")
+        _close_seams(track, name)
     return Clip(name, float(times[-1]), tuple(tracks), rest)
 
 
-def _close_seams(track: Track, is_walk: bool) -> None:
+def _close_seams(track: Track, clip: str) -> None:
     """The captures end up to 20 cm from their first pose, so ease into that. Travel stays as it is.
 
-    The walk is one captured step and its mirror image, so it has a second seam in the middle. Each step turns by 7°.
+    The walk and the run are each one captured step and its mirror image, so they have a second seam in the middle.
     """
     last, middle = len(track.times) - 1, len(track.times) // 2
-    seconds = _STEP_CLOSING_SECONDS if is_walk else _CLOSING_SECONDS
+    seconds, is_mirrored = _STEP_CLOSING_SECONDS.get(clip, _CLOSING_SECONDS), clip in _STEP_CLOSING_SECONDS
     first, end, before, halfway = (track.values[key].tolist() for key in (0, last, middle - 1, middle))
     earlier = track.values[middle - 2].tolist()
     if track.path == TRANSLATION_PATH:
         _ease_in(track, last, seconds, (0.0, first[1] - end[1], 0.0))
-        if is_walk:
+        if is_mirrored:
             track.values[middle] = 2 * np.array(before) - earlier
             _ease_in(track, middle, seconds, halfway - track.values[middle])
     else:
         _ease_in(track, last, seconds, multiply(first, inverse(end)))
-        if is_walk:
+        if is_mirrored:
             track.values[middle] = carried_on = multiply(multiply(before, inverse(earlier)), before)
             _ease_in(track, middle, seconds, multiply(halfway, inverse(carried_on)))
 

@@ -115,7 +115,9 @@ def test_two_workers_give_the_same_bytes_through_kills_and_a_resume(scenario, al
 
 def test_ctrl_c_leaves_a_manifest_and_no_second_batch_shares_the_folder(scenario, tmp_path):
     command = command_line(*arguments(scenario, tmp_path, "--workers", 1, count=10_000))
-    with subprocess.Popen(command, env=environment(), stderr=subprocess.PIPE, text=True) as process:
+    # A shell's background job ignores Ctrl-C, and its children would inherit that.
+    options = {"stderr": subprocess.PIPE, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen(command, env=environment(), text=True, **options) as process:
         try:
             wait_for(lambda: takes_in(tmp_path) >= 3, 300)
             assert "Another batch" in run(scenario, tmp_path, status=2)

@@ -153,6 +153,12 @@ def test_the_mannequin_walks_straight_with_no_seam(options):
     assert np.abs(np.diff(poses[:, :, 0], axis=0)).max() < 0.015, "no bone jerks sideways"
 
 
+def test_the_mannequins_run_has_no_seam():
+    world = PhysicsWorld()
+    positions = trace(world, 150, world.add_actor("mannequin", clip="run").poses)[:, :, :3]
+    assert np.linalg.norm(np.diff(positions, 2, axis=0), axis=2).max() < 0.08  # The capture jerks a foot by 13 cm.
+
+
 def test_the_mannequins_clips_keep_their_indices():
     released = "walk backflip cartwheel crawl dance_a dance_b getup_facedown getup_faceup jump kick punch roll run spin"
     assert [clip.name for clip in load_asset("mannequin").clips[:15]] == [*released.split(), "spinkick"]
