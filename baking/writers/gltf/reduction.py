@@ -52,6 +52,31 @@ def _allowances(tree: Tree, local: Array, world: Array, radii: Array) -> Array:
     return np.column_stack([1 / outer, 0.5 / reach, own_scale / reach])
 
 
+def _measure(flat: Array, limits: Array, kept: Array, frames: Array) -> tuple[Array, Array, Array, Array, Array]:
+    """The keys; and for each frame, its span, its share of that, what plays there, and its error over its limit."""
+    keys = np.flatnonzero(kept)
+    span = np.searchsorted(keys, frames)
+    start, end = flat[keys[span - 1]], flat[keys[span]]
+    share = (frames - keys[span - 1]) / (keys[span] - keys[span - 1])
+    is_rotation = flat.shape[1] == 4
+    guess = slerped(start, end, share[:, None]) if is_rotation else start + share[:, None] * (end - start)
+    excess = np.linalg.norm(guess - flat[frames], axis=1) / limits[frames]
+    if is_rotation:
+        excess += ((start * end).sum(axis=1) < _LEAST_AGREEMENT) * (2 - np.abs(share - 0.5))
+    return keys, span, share, guess, excess
+
+
+def _prune(flat: Array, limits: Array, kept: Array, played: Array, frame_count: int, parity: int) -> None:
+    """Splitting leaves keys that later ones made needless. Of every other key, drop those that can be spared."""
+    trial, tried = kept.copy(), np.flatnonzero(kept)[parity::2]
+    tried = tried[(tried % frame_count > 0) & (tried % frame_count < frame_count - 1)]
+    trial[tried] = False
+    frames = np.flatnonzero(~trial)
+    keys, span, _, guess, excess = _measure(flat, limits, trial, frames)
+    fits = np.bincount(span[excess > 1], minlength=len(keys))[span] == 0
+    kept[frames[fits]], played[frames[fits]] = False, guess[fits]
+
+
 def _refine(values: Array, allowances: Array, mask: Array) -> Array:
     """Adds keys to `mask`, splitting each span at its worst frame until all are near enough. Gives what they play."""
     frames, nodes, width = values.shape
@@ -59,28 +84,19 @@ def _refine(values: Array, allowances: Array, mask: Array) -> Array:
     played = flat.copy()
     open_frames = np.flatnonzero(~kept)
     while len(open_frames):
-        keys = np.flatnonzero(kept)
-        span = np.searchsorted(keys, open_frames)
-        start, end = keys[span - 1], keys[span]
-        share = ((open_frames - start) / (end - start))[:, None]
-        is_rotation = width == 4
-        guess = (
-            slerped(flat[start], flat[end], share) if is_rotation else flat[start] + share * (flat[end] - flat[start])
-        )
-        played[open_frames] = guess
-        excess = np.linalg.norm(guess - flat[open_frames], axis=1) / limits[open_frames]
-        if is_rotation:
-            excess += ((flat[start] * flat[end]).sum(axis=1) < _LEAST_AGREEMENT) * (2 - np.abs(share[:, 0] - 0.5))
+        keys, span, share, played[open_frames], excess = _measure(flat, limits, kept, open_frames)
         worst = np.zeros(len(keys))
         np.maximum.at(worst, span, excess)
         failing = worst[span] > 1
         # Of a span's frames that are nearly its worst, the most central: that keeps the halves even.
-        merit = np.where(failing & (excess >= 0.8 * worst[span]), 1 - np.abs(share[:, 0] - 0.499999), 0.0)
+        merit = np.where(failing & (excess >= 0.8 * worst[span]), 1 - np.abs(share - 0.499999), 0.0)
         best = np.zeros(len(keys))
         np.maximum.at(best, span, merit)
         chosen = failing & (merit == best[span])
         kept[open_frames[chosen]] = True
         open_frames = open_frames[failing & ~chosen]
     played[kept] = flat[kept]
+    for parity in (0, 1):
+        _prune(flat, limits, kept, played, frames, parity)
     mask[:] = kept.reshape(nodes, frames).T
     return played.reshape(nodes, frames, width).transpose(1, 0, 2)
