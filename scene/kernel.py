@@ -78,6 +78,11 @@ def inline(function: F) -> F:
     return cast(F, register_jitable(**_OPTIONS)(function))
 
 
+def always_inline(function: F) -> F:
+    """As `inline`, for a helper in an inner loop that the compiler would else call, copying its many arguments."""
+    return cast(F, register_jitable(**_OPTIONS, forceinline=True)(function))
+
+
 def compile_share(share: int, shares: int) -> None:
     """Several processes can each compile one share of the imported kernels into the cache."""
     for each in _kernels[share::shares]:
@@ -108,7 +113,10 @@ def source_hash() -> str:
     for package in ("scene", "physics"):
         for path in sorted((_ROOT / package).rglob("*.py")):
             source = path.read_bytes()
-            if any(mark in source for mark in (b"@kernel", b"@inline", b"= record(", b"= struct(", b"def record(")):
+            if any(
+                mark in source
+                for mark in (b"@kernel", b"@inline", b"@always_inline", b"= record(", b"= struct(", b"def record(")
+            ):
                 digest.update(source)
     return digest.hexdigest()[:16]
 

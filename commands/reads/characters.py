@@ -136,21 +136,11 @@ class CharacterSampler:
         self._player_rows = np.array([self._animator.players.by_node[actor.node._row] for actor in actors], np.int64)
         self._ragdoll_rows, self._limb_slots = np.array(ragdoll_rows, np.int64), np.array(limb_slots, np.int64)
 
-    def _playing(self) -> Array:
-        """Of the playback that each actor shows: the newest of the layer above its base, unless that is leaving."""
-        layers, playbacks = self._animator.layers.rows, self._animator.playbacks
-        base = self._animator.players.rows["base"][self._player_rows]
-        above = layers["above"][base]
-        shown = layers["newest"][np.where((above >= 0) & ~layers["leaving"][above], above, base)].tolist()
-        clips = [-1 if (clip := playbacks.specs[index].clip) is None else clip for index in shown]
-        fades = playbacks.rows["fade_duration"][shown]
-        faded = np.divide(playbacks.rows["fade_time"][shown], fades, out=np.ones(len(fades)), where=fades > 0)
-        return np.column_stack([clips, playbacks.rows["time"][shown], np.minimum(faded, 1.0)])
-
     def read(self) -> CharacterSample:
         characters, own = self._characters.table.rows, self._ragdoll_rows
+        playing = self._animator.read_shown(self._player_rows)
         touching = characters["limbs"]["touching"][own] & characters["activation"]["in_solver"][own, None]
         resting = self._characters.ragdolls.table.rows["resting"][own]
         return CharacterSample(
-            self._playing(), _STATE_INDICES[characters["state"][own]], resting, touching.ravel()[self._limb_slots]
+            playing, _STATE_INDICES[characters["state"][own]], resting, touching.ravel()[self._limb_slots]
         )

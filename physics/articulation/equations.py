@@ -10,7 +10,8 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from poseblend.scene.kernel import Array, Floats, Row, inline
+from poseblend.scene.kernel import Array, Floats, Row, always_inline, inline
+from poseblend.scene.maths.vectors import Vec
 from poseblend.scene.storage.table import struct
 
 EQUATION = struct(
@@ -104,31 +105,45 @@ def weigh(system: System, equation: Row) -> None:
         equation.weight += system.entries[at].value ** 2
 
 
-@inline
+@always_inline
+def _triple(system: System, at: int) -> tuple[tuple[np.uint64, np.uint64, np.uint64], Vec]:
+    """Entries come in threes, for neighbouring unknowns. Unsigned indices spare the test for negative ones."""
+    entries, own = system.entries, np.uint64(at)
+    first, one, two = np.uint64(entries[own].index), np.uint64(1), np.uint64(2)
+    values = entries[own].value, entries[own + one].value, entries[own + two].value
+    return (first, first + one, first + two), values
+
+
+@always_inline
 def rate_of(system: System, equation: Row, pushes: bool) -> float:
     """The equation's speed, or its part of the push."""
     rate = 0.0
-    for at in range(equation.start, equation.end):
-        unknown = system.unknowns[np.uint64(system.entries[at].index)]
-        rate += system.entries[at].value * (unknown.push if pushes else unknown.speed)
+    for at in range(equation.start, equation.end, 3):
+        (i, j, k), (a, b, c) = _triple(system, at)
+        x, y, z = system.unknowns[i], system.unknowns[j], system.unknowns[k]
+        rate += a * x.push + b * y.push + c * z.push if pushes else a * x.speed + b * y.speed + c * z.speed
     return rate
 
 
-@inline
+@always_inline
 def add_impulse(system: System, equation: Row, impulse: float) -> None:
     equation.impulse += impulse
-    for at in range(equation.start, equation.end):
-        system.unknowns[np.uint64(system.entries[at].index)].speed += system.entries[at].value * impulse
+    for at in range(equation.start, equation.end, 3):
+        (i, j, k), (a, b, c) = _triple(system, at)
+        x, y, z = system.unknowns[i], system.unknowns[j], system.unknowns[k]
+        x.speed, y.speed, z.speed = x.speed + a * impulse, y.speed + b * impulse, z.speed + c * impulse
 
 
-@inline
+@always_inline
 def add_push(system: System, equation: Row, push: float) -> None:
     equation.push += push
-    for at in range(equation.start, equation.end):
-        system.unknowns[np.uint64(system.entries[at].index)].push += system.entries[at].value * push
+    for at in range(equation.start, equation.end, 3):
+        (i, j, k), (a, b, c) = _triple(system, at)
+        x, y, z = system.unknowns[i], system.unknowns[j], system.unknowns[k]
+        x.push, y.push, z.push = x.push + a * push, y.push + b * push, z.push + c * push
 
 
-@inline
+@always_inline
 def add_change(system: System, equation: Row, change: float, pushes: bool) -> None:
     if pushes:
         add_push(system, equation, change)

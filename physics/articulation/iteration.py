@@ -8,7 +8,7 @@ import math
 
 from poseblend.physics.articulation.equations import System, Unknowns, add_change, rate_of
 from poseblend.physics.articulation.locks import solve_block
-from poseblend.scene.kernel import Row, inline
+from poseblend.scene.kernel import Row, always_inline, inline
 from poseblend.scene.maths.vectors import clamp
 
 _SETTLED_SPEED = 1e-4  # m/s or rad/s. An island is solved once no equation changes by more in a pass.
@@ -23,7 +23,7 @@ def _needed(impulse: float, speed: float, low: float, high: float, weight: float
     return (clamp(free, low, high) - free) / weight
 
 
-@inline
+@always_inline
 def _speed_change(system: System, equation: Row) -> float:
     most = equation.most * (max(system.equations[equation.normal].impulse, 0.0) if equation.normal >= 0 else 1.0)
     if most == 0.0:
@@ -33,7 +33,7 @@ def _speed_change(system: System, equation: Row) -> float:
     return float(clamp(needed, -most, most) - equation.impulse)
 
 
-@inline
+@always_inline
 def _push_change(system: System, equation: Row) -> float:
     if equation.push_low == -math.inf and equation.push_high == math.inf:
         return 0.0
@@ -42,7 +42,7 @@ def _push_change(system: System, equation: Row) -> float:
     return float(min(needed, equation.most_push) - equation.push)
 
 
-@inline
+@always_inline
 def _sweep(system: System, first: int, pushes: bool) -> tuple[float, float]:
     """One pass. Gives the largest change of a speed, and the sum of the changes' energies."""
     worst, energy, index = 0.0, 0.0, first
@@ -60,7 +60,7 @@ def _sweep(system: System, first: int, pushes: bool) -> tuple[float, float]:
     return worst, energy
 
 
-@inline
+@always_inline
 def _go_on(system: System, first: int, share: float, pushes: bool) -> None:
     """Add a share of the heading so far, and the last pass's change to that heading. Blocks catch up by themselves."""
     index = first
@@ -100,7 +100,7 @@ def find_islands(system: System) -> None:
             equation.following, island.first = island.first, index
 
 
-@inline
+@always_inline
 def relax(system: System, iterations: int, pushes: bool) -> None:
     """Solve each island until it has settled."""
     for index in range(len(system.unknowns)):

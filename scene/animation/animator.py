@@ -10,6 +10,7 @@ import numpy as np
 from poseblend.scene.animation.pipeline import run_players
 from poseblend.scene.animation.playbacks import P, Playable, PlaybackTable
 from poseblend.scene.animation.records import BINDING, LAYER, PLAYER
+from poseblend.scene.animation.shown import read_shown
 from poseblend.scene.graph.hierarchy import Hierarchy
 from poseblend.scene.graph.records import ARC_SLOTS
 from poseblend.scene.kernel import Array, Row
@@ -46,7 +47,7 @@ class Animator(Generic[P]):
         self.layers: Table[None] = Table(graph.journal, LAYER, above=-1, oldest=-1, newest=-1)
         self.playbacks = PlaybackTable(graph.journal, spec_type, resolve, self._link_clips)
         self._bindings = Pool(BINDING, self._link_bindings)
-        self._poses, self._scratch = np.empty((0, 10)), np.empty((2, 1, 10))
+        self._poses = np.empty((3, 1, 10))  # A player's, a layer's and a clip's.
 
     def tables(self, prefix: str) -> dict[str, Table[Any]]:
         return {
@@ -73,11 +74,10 @@ class Animator(Generic[P]):
         bindings = np.zeros(len(rows), BINDING)
         bindings["row"], bindings["index"], bindings["carried"][carried] = rows, np.arange(len(rows)), True
         bound = np.argsort(rows)[(rows < 0).sum() :]
-        # The pose buffer is laid out as the bindings are, and needs a place for each node, bound or not.
-        player["bindings"] = self._bindings.place(bindings[[*bound, *root_path, *np.flatnonzero(rows < 0)]])
+        player["bindings"] = self._bindings.place(bindings[[*bound, *root_path]])
         player["size"], player["root_depth"] = len(bound), len(root_path)
-        if len(rows) > self._scratch.shape[1]:
-            self._scratch = np.empty((2, len(rows), 10))
+        if len(rows) > self._poses.shape[1]:
+            self._poses = np.empty((3, len(rows), 10))
 
     def own(self, node: int) -> int:
         """The playback that the user last asked for, even if it is waiting."""
@@ -89,6 +89,13 @@ class Animator(Generic[P]):
         base = self.layers[self._player(node)["base"]]
         is_covered = base["above"] >= 0 and not self.layers[base["above"]]["leaving"]
         return int((self.layers[base["above"]] if is_covered else base)["newest"])
+
+    def read_shown(self, players: Array) -> Array:
+        """For rows of players, as (players, 3): the clip that shows or -1, the time in it, and its share of a fade."""
+        shown, playing, specs = np.empty_like(players), np.empty((len(players), 3)), self.playbacks.specs
+        read_shown(self.players.rows, self.layers.rows, self.playbacks.rows, players, shown, playing)
+        playing[:, 0] = [-1 if (clip := specs[index].clip) is None else clip for index in shown.tolist()]
+        return playing
 
     def is_covered(self, node: int) -> bool:
         return bool(self.shown(node) != self.layers[self._player(node)["base"]]["newest"])
@@ -186,11 +193,10 @@ class Animator(Generic[P]):
 
     def _run(self, players: Array, dt: float) -> list[int]:
         graph, bindings, ended = self._graph, self._bindings.data, np.empty(len(players), np.int64)
-        if len(self._poses) < len(bindings):
-            self._poses = np.empty((len(bindings), 10))
+        pose, layer_pose, clip_pose = self._poses
         count = run_players(
             graph.nodes.rows, graph.intents.rows, players, self.layers.rows, self.playbacks.rows,
-            self.playbacks.clips.data, bindings, self._poses, self._scratch[0], self._scratch[1], dt, graph.tick, ended,
+            self.playbacks.clips.data, bindings, pose, layer_pose, clip_pose, dt, graph.tick, ended,
         )  # fmt: skip
         return list(ended[:count].tolist())
 

@@ -83,14 +83,14 @@ def run_players(
     playbacks: Playbacks,
     data: Floats,
     bindings: Bindings,
-    poses: Floats2,
+    pose: Floats2,
     layer_pose: Floats2,
     clip_pose: Floats2,
     dt: float,
     tick: int,
     ended: Ints,
 ) -> int:
-    """Leave each player's local pose in its part of `poses`, and on its nodes. The next two buffers are scratch.
+    """Put each player's local pose on its nodes. The players use the three pose buffers in turn.
 
     Lists in `ended` the players whose clip ended, and counts them.
     """
@@ -103,7 +103,7 @@ def run_players(
             ended[count] = row
             count += 1
 
-        lowest, own, pose = first_layer(player, layers), bindings[player.bindings :], poses[player.bindings :]
+        lowest, own = first_layer(player, layers), bindings[player.bindings :]
         travel, travels_differ, as_velocities = survey_travel(layers, playbacks, lowest)
         root_path = own[player.size : player.size + player.root_depth]
         job = _Job(player, own[: player.size], root_path, travel, travels_differ or as_velocities)

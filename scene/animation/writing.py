@@ -46,7 +46,8 @@ def write_pose(
         node, value = nodes[row], pose(poses[index])
         if not player.keeps_unkeyed and (node.in_ragdoll or (node.authority == ANIMATION and node.intent < 0)):
             set_local(node, value, tick)
-            node.covered = covered
+            if node.covered != covered:  # Writing it would cost a still node a line of the cache.
+                node.covered = covered
         else:
             keyed = _keyed(layer, playbacks, data, index)
             if keyed == 0 and node.authority != ANIMATION:

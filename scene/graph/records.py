@@ -29,10 +29,10 @@ NODE = record(
     world_version=int,
     seen_parent_version=int,
     covered=float,  # How much of a ragdoll's bone an exclusive layer has, such as getting up. Writers get the rest.
-    moved_at=int,  # The tick of its last change,
-    previous=10,  # and its local pose before that tick.
+    moved_at=int,  # The tick of its last change.
     local=10,
     world=10,
+    previous=10,  # Its local pose before the tick `moved_at`. What few nodes need comes last, to stay out of the cache.
     basis=9,
     arcs=(np.uint8, (ARC_SLOTS,)),  # Which way round each crossfade that is under way is turning it.
 )
