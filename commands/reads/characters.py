@@ -138,7 +138,9 @@ class CharacterSampler:
 
     def read(self) -> CharacterSample:
         characters, own = self._characters.table.rows, self._ragdoll_rows
-        playing = self._animator.read_shown(self._player_rows)
+        playing = np.empty((len(self._player_rows), 3))
+        shown = self._animator.read_shown(self._player_rows, playing)
+        playing[:, 0] = [-1 if play.clip is None else play.clip for play in shown]
         touching = characters["limbs"]["touching"][own] & characters["activation"]["in_solver"][own, None]
         resting = self._characters.ragdolls.table.rows["resting"][own]
         return CharacterSample(

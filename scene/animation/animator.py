@@ -90,12 +90,11 @@ class Animator(Generic[P]):
         is_covered = base["above"] >= 0 and not self.layers[base["above"]]["leaving"]
         return int((self.layers[base["above"]] if is_covered else base)["newest"])
 
-    def read_shown(self, players: Array) -> Array:
-        """For rows of players, as (players, 3): the clip that shows or -1, the time in it, and its share of a fade."""
-        shown, playing, specs = np.empty_like(players), np.empty((len(players), 3)), self.playbacks.specs
-        read_shown(self.players.rows, self.layers.rows, self.playbacks.rows, players, shown, playing)
-        playing[:, 0] = [-1 if (clip := specs[index].clip) is None else clip for index in shown.tolist()]
-        return playing
+    def read_shown(self, players: Array, out: Array) -> list[P]:
+        """What rows of players show. The last two columns of `out` get the time in that, and its share of a fade."""
+        shown, specs = np.empty_like(players), self.playbacks.specs
+        read_shown(self.players.rows, self.layers.rows, self.playbacks.rows, players, shown, out)
+        return [specs[index] for index in shown.tolist()]
 
     def is_covered(self, node: int) -> bool:
         return bool(self.shown(node) != self.layers[self._player(node)["base"]]["newest"])
