@@ -45,6 +45,7 @@ def with_a_ball() -> PhysicsWorld:
     world = PhysicsWorld(ground=True)
     node = world.scene.create_node()
     node.add_component(RigidBody(colliders=[Collider(shape=Sphere(radius=0.5))]))
+    node.transform_authority = "physics"
     world.add_body(node)
     world.step()
     return world
