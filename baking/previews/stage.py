@@ -31,7 +31,7 @@ class Stage:
         asset = load_asset(file.to_glb(), NO_LIMITS)
         document = document_of(asset)
         self._worlds = [asset.tree.matrices(asset.clips[0].sample(time)) for time in timeline.times.astype("f4")]
-        self._surfaces = list(surfaces(document))
+        self._surfaces = list(surfaces(document, asset.skeleton.hidden))
         painter, triangles, colours, first = _Painter(document), [], [], 0
         for surface in self._surfaces:
             own = _triangles(document, surface)

@@ -82,7 +82,7 @@ class PosedSkeleton:
 
     def _candidates(self) -> set[int]:
         """Joints and all above them; or every node, in a file that has no skin."""
-        candidates = set(self.asset.skeleton.joints or self.tree.order)
+        candidates = set(self.asset.skeleton.joints or self.asset.skeleton.shown)
         for node in reversed(self.tree.order):
             if node in candidates and self.tree.parents[node] >= 0:
                 candidates.add(int(self.tree.parents[node]))

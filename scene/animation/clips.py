@@ -60,8 +60,8 @@ def carriers_of(asset: Asset) -> list[int]:
             carriers = [top for top in tree.levels[0] if not joints.isdisjoint(tree.subtree(top))]
         else:
             moved = {(track.path, track.node) for clip in asset.clips for track in clip.tracks if track.varies}
-            ranked = [node for path in (0, 1) for node in tree.order if (path, node) in moved]
-            carriers = (ranked or tree.order)[:1]
+            ranked = [node for path in (0, 1) for node in asset.skeleton.shown if (path, node) in moved]
+            carriers = (ranked or asset.skeleton.shown)[:1]
         asset.derived[carriers_of] = carriers
     return list(asset.derived[carriers_of])
 

@@ -109,11 +109,16 @@ class Asset(Listed):
         def turned_track(track: Track) -> Track:
             return replace(track, values=turned(track.path, track.values)) if roots[track.node] else track
 
-        rest = self.skeleton.rest.copy()
-        rest[roots, POSITION] = turned(TRANSLATION_PATH, rest[roots, POSITION])
-        rest[roots, ROTATION] = turned(ROTATION_PATH, rest[roots, ROTATION])
+        def turned_poses(local: Array) -> Array:
+            local = local.copy()
+            local[roots, POSITION] = turned(TRANSLATION_PATH, local[roots, POSITION])
+            local[roots, ROTATION] = turned(ROTATION_PATH, local[roots, ROTATION])
+            return local
+
+        rest, bind = turned_poses(self.skeleton.rest), self.skeleton.bind
+        skeleton = replace(self.skeleton, rest=rest, bind=None if bind is None else turned_poses(bind), up_axis="y")
         clips = [replace(clip, tracks=tuple(map(turned_track, clip.tracks)), rest=rest) for clip in self.clips]
         model = self.model
         if model.rest_bounds is not None:
             model = replace(model, rest_bounds=np.sort(turned(TRANSLATION_PATH, model.rest_bounds), axis=0))
-        return replace(self, skeleton=replace(self.skeleton, rest=rest, up_axis="y"), clips=tuple(clips), model=model)
+        return replace(self, skeleton=skeleton, clips=tuple(clips), model=model)

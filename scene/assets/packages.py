@@ -18,7 +18,7 @@ from poseblend.scene.limits import Limits
 ZIP_MAGIC = b"PK"
 SideFiles = Callable[[str], bytes | None]  # From a URI to its bytes, or to None if there is no such file.
 
-_MAIN_SUFFIXES = (".gltf", ".glb", ".vrm", ".bvh")
+_MAIN_SUFFIXES = (".gltf", ".glb", ".vrm", ".vrma", ".bvh")
 ZIP_FAULTS = (
     zipfile.BadZipFile,
     zlib.error,

@@ -88,6 +88,36 @@ def human_bones(arms="t"):
     return bones
 
 
+def skinned(bones, frame=None, mesh_space=None):
+    """A small box around each joint, bound to it. `frame` is the armature's matrix, and `mesh_space` places the
+    vertices; whatever they are, the figure stands in the world as `bones` say."""
+    frame, mesh_space = (np.eye(4) if each is None else np.asarray(each) for each in (frame, mesh_space))
+    file, names = skeleton(bones), [bone[0] for bone in bones]
+    nodes, world = file.document["nodes"], np.tile(np.eye(4), (len(bones), 1, 1))
+    for index, (_, parent, offset) in enumerate(bones):
+        world[index, :3, 3] = np.add(offset, world[names.index(parent), :3, 3] if parent else 0)
+    del nodes[0]["translation"], nodes[-1]["scale"]
+    nodes[-1]["matrix"] = frame.T.ravel().tolist()
+    nodes[0]["matrix"] = (np.linalg.inv(frame) @ world[0]).T.ravel().tolist()
+    corners = 0.04 * np.array([(x, y, z) for x in (-1, 1) for y in (0, 1) for z in (-1, 1)])
+    points = (world[:, None, :3, 3] + corners).reshape(-1, 3)
+    points = (points - mesh_space[:3, 3]) @ np.linalg.inv(mesh_space[:3, :3]).T
+    faces = [0, 1, 3, 0, 3, 2, 4, 6, 7, 4, 7, 5, 0, 4, 5, 0, 5, 1, 2, 3, 7, 2, 7, 6, 0, 2, 6, 0, 6, 4, 1, 5, 7, 1, 7, 3]
+    points, owners = points.astype("f4"), np.arange(len(bones)).repeat(8)
+    attributes = {
+        "POSITION": file.accessor(points, min=points.min(axis=0).tolist(), max=points.max(axis=0).tolist()),
+        "JOINTS_0": file.accessor(np.outer(owners, (1, 0, 0, 0)), "uint8"),
+        "WEIGHTS_0": file.accessor(np.tile((1, 0, 0, 0), (len(points), 1))),
+    }
+    indices = file.accessor(np.add.outer(8 * np.arange(len(bones)), faces).ravel(), "uint16")
+    file.document["meshes"] = [{"primitives": [{"attributes": attributes, "indices": indices}]}]
+    binds = np.linalg.inv(world) @ mesh_space
+    file.document["skins"][0]["inverseBindMatrices"] = file.accessor(binds.transpose(0, 2, 1))
+    nodes.append({"name": "body", "mesh": 0, "skin": 0})
+    file.document["scenes"] = [{"nodes": [len(bones), len(bones) + 1]}]
+    return file
+
+
 def skeleton(bones, unit=1.0):
     """A skinned glTF with no mesh. The bones are given in `unit` metres, under a last node of that scale."""
     names = [bone[0] for bone in bones]

@@ -79,7 +79,7 @@ def made_motion(actor: Performance, timeline: Timeline) -> Motion:
 
 def _hierarchy(asset: Asset) -> tuple[list[int], list[int]]:
     """The asset's node for each joint, and that joint's parent. A node of -1 is a root that joins several tops."""
-    wanted = asset.skeleton.joints or set(asset.tree.order)
+    wanted = asset.skeleton.joints or set(asset.skeleton.shown)
     below: dict[int, list[int]] = {}
     for node in sorted(wanted):
         below.setdefault(next((each for each in list(asset.tree.lineage(node))[1:] if each in wanted), -1), []).append(

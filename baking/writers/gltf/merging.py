@@ -34,12 +34,12 @@ class Importer:
         self._copied: dict[tuple[str, int], int] = {}
         self._declare(["KHR_mesh_quantization"])  # No part names it.
 
-    def add_nodes(self) -> int:
-        """Gives the index that the first of them now has."""
+    def add_nodes(self, hidden: Container[int]) -> int:
+        """Gives the index that the first of them now has. Hidden ones only keep their places, and are empty."""
         target, first = self._target, len(self._target.raw.get("nodes", ()))
         skins = {}
-        for original in self._source.raw["nodes"]:
-            node = copy.deepcopy(original)
+        for index, original in enumerate(self._source.raw["nodes"]):
+            node = {} if index in hidden else copy.deepcopy(original)
             # Other extensions of a node may lean on those of its file, which cannot be merged.
             extensions = {
                 name: value for name, value in (node.pop("extensions", None) or {}).items() if name == _INSTANCING

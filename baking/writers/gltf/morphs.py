@@ -17,8 +17,8 @@ def morph_weights(actor: Performance) -> dict[int, Array]:
     for clip in np.unique(actor.clips[actor.clips >= 0]).tolist():
         animation, playing = document.gltf.animations[clip], actor.clips == clip
         for channel in animation.channels:
-            node, sampler = channel.target.node, animation.samplers[channel.sampler]
-            if channel.target.path == "weights" and node is not None and len(rest := _at_rest(document, node)):
+            (node, path), sampler = channel.target.node_and_path(), animation.samplers[channel.sampler]
+            if path == "weights" and node is not None and len(rest := _at_rest(document, node)):
                 own = weights.setdefault(node, np.tile(rest, (len(playing), 1)))
                 if (values := _sampled(document, sampler, actor.clip_times[playing], len(rest))) is not None:
                     own[playing] = values

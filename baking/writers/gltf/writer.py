@@ -75,8 +75,8 @@ class _Scene:
         is_figure = as_figure or not asset.model.has_document
         if asset.id not in self._importers:
             self._importers[asset.id] = Importer(figure_file(asset) if is_figure else model_of(asset), self.file)
-        first = self._importers[asset.id].add_nodes()
-        tops = asset.tree.levels[0] + ([count] if is_figure else [])
+        first = self._importers[asset.id].add_nodes(asset.skeleton.hidden)
+        tops = asset.skeleton.roots + ([count] if is_figure else [])
         root, place = self._add_root(
             actor, composed(actor.poses, actor.upright), children=[first + top for top in tops]
         )
@@ -87,7 +87,8 @@ class _Scene:
         radii = np.append(_radii(asset), _BARE_RADIUS / actor.scale)
         self.animation.add_tree([*range(first, first + count), root], tree, rest, local, radii)
         for node, weights in ({} if is_figure else morph_weights(actor)).items():
-            self.animation.add_weights(first + node, self._timeline.numbers(weights))
+            if node not in asset.skeleton.hidden:
+                self.animation.add_weights(first + node, self._timeline.numbers(weights))
         return root
 
     def add_prop(self, prop: Prop) -> int:

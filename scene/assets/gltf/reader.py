@@ -1,15 +1,16 @@
 """From a glTF document to an asset."""
 
-from typing import Any
-
 import numpy as np
 
 from poseblend.scene.animation.sampling import CUBIC, LINEAR, ROTATION_PATH, SCALE_PATH, STEP
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.clip import Clip, Track
 from poseblend.scene.assets.gltf import schema
-from poseblend.scene.assets.gltf.document import MESHOPT, Document, item, malformed
-from poseblend.scene.assets.gltf.skinning import read_flesh
+from poseblend.scene.assets.gltf.bind_pose import read_bind_pose
+from poseblend.scene.assets.gltf.document import MESHOPT, Compressed, Document, item, malformed
+from poseblend.scene.assets.gltf.hierarchy import hidden_nodes, read_tree
+from poseblend.scene.assets.gltf.skinning import read_flesh, surfaces
+from poseblend.scene.assets.gltf.vrm import humanoid_bones
 from poseblend.scene.assets.model import Model
 from poseblend.scene.assets.options import AssetOptions
 from poseblend.scene.assets.skeleton import Skeleton
@@ -38,18 +39,26 @@ def read_gltf(document: Document, options: AssetOptions, limits: Limits) -> Asse
         item(gltf.nodes, joint, "node")
     limits.check("max_asset_keys", sum(_key_count(gltf, animation) for animation in gltf.animations))
 
-    tree = Tree(_parents(gltf))
+    tree = read_tree(gltf)
     rest = np.array([_rest_pose(node, index) for index, node in enumerate(gltf.nodes)])
     rest[:, SCALE] = _even_scales(rest[:, SCALE])
     if not (np.abs(tree.matrices(rest)) < 1e30).all():
         raise malformed("its scales multiply to more than any scene can hold")
-    flesh, bounds = read_flesh(document, tree.matrices(rest))
+    named = humanoid_bones(gltf)
+    hidden = hidden_nodes(gltf, tree, named.values())
+    try:
+        shown = list(surfaces(document, hidden))
+    except Compressed:
+        shown = []
+    flesh, bounds = read_flesh(shown, tree.matrices(rest))
     skeleton = Skeleton(
         names=tuple(node.name and node.name.encode(errors="replace").decode() for node in gltf.nodes),
         tree=tree,
         rest=rest,
-        joints=frozenset(joint for skin in gltf.skins for joint in skin.joints),
-        named_roles=_vrm_roles(gltf),
+        bind=read_bind_pose(shown, tree, rest),
+        joints=frozenset(joint for skin in gltf.skins for joint in skin.joints) - hidden | _between(tree, named),
+        hidden=hidden,
+        named_roles=named,
         up_axis=options.up_axis or "y",
     )
     return Asset(
@@ -61,14 +70,16 @@ def read_gltf(document: Document, options: AssetOptions, limits: Limits) -> Asse
     )
 
 
-def _parents(gltf: schema.Gltf) -> list[int]:
-    parents = [-1] * len(gltf.nodes)
-    for index, node in enumerate(gltf.nodes):
-        for child in node.children:
-            if item(parents, child, "node") not in (-1, index):
-                raise malformed(f"node {child} has two parents")
-            parents[child] = index
-    return parents
+def _between(tree: Tree, named: dict[str, int]) -> set[int]:
+    """The named bones, and the nodes on the way from one to another, such as twist bones."""
+    bones, inside = set(named.values()), set(named.values())
+    for node in tree.order:
+        if tree.parents[node] in inside:
+            inside.add(node)
+    for node in reversed(tree.order):
+        if node in bones and tree.parents[node] in inside:
+            bones.add(int(tree.parents[node]))
+    return bones
 
 
 def _rest_pose(node: schema.Node, index: int) -> Array:
@@ -106,15 +117,15 @@ def _read_clip(document: Document, animation: schema.Animation, rest: Array) -> 
     timelines = {index: _read_times(document, index, where) for index in inputs}
     duration = max([0.0, *(float(times[-1]) for times in timelines.values())])
     for channel in animation.channels:
-        sampler, target = animation.samplers[channel.sampler], channel.target
+        sampler, (node, name) = animation.samplers[channel.sampler], channel.target.node_and_path()
         times = timelines[sampler.input]
-        if target.node is not None and target.path in PATHS:
-            item(document.gltf.nodes, target.node, "node")
-            path = PATHS.index(target.path)
+        if node is not None and name in PATHS:
+            item(document.gltf.nodes, node, "node")
+            path = PATHS.index(name)
             values = _read_keys(document, sampler, path, len(times), where)
-            tracks[target.node, path] = Track(target.node, path, _INTERPOLATIONS[sampler.interpolation], times, values)
-    name = animation.name and animation.name.encode(errors="replace").decode()
-    return Clip(name or None, duration, tuple(tracks.values()), rest)
+            tracks[node, path] = Track(node, path, _INTERPOLATIONS[sampler.interpolation], times, values)
+    title = animation.name and animation.name.encode(errors="replace").decode()
+    return Clip(title or None, duration, tuple(tracks.values()), rest)
 
 
 def _read_times(document: Document, accessor: int, where: str) -> Array:
@@ -134,14 +145,3 @@ def _read_keys(document: Document, sampler: schema.Sampler, path: int, count: in
         values = values.copy()
         values[keys] = _unit_rotations(values[keys], where) if path == ROTATION_PATH else _even_scales(values[keys])
     return values
-
-
-def _vrm_roles(gltf: schema.Gltf) -> dict[str, int]:
-    """The humanoid bones that VRM 0 or VRM 1 names, by their VRM names."""
-    extensions: Any = gltf.extensions or {}
-    try:
-        bones = (extensions.get("VRMC_vrm") or extensions["VRM"])["humanoid"]["humanBones"]
-        pairs = bones.items() if isinstance(bones, dict) else ((bone["bone"], bone) for bone in bones)
-        return {str(name): int(bone["node"]) for name, bone in pairs if bone["node"] in range(len(gltf.nodes))}
-    except (KeyError, TypeError):
-        return {}

@@ -1,5 +1,6 @@
 """The parts of a glTF document that poseblend reads. The rest is left as it came."""
 
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -7,8 +8,18 @@ from pydantic.alias_generators import to_camel
 
 from poseblend.scene.values import LARGEST
 
+POINTER = "KHR_animation_pointer"
+_NODE_POINTER = re.compile(r"/nodes/([0-9]{1,9})/(translation|rotation|scale|weights)")
+
 Whole = Annotated[int, Field(ge=0, lt=2**53)]
 Real = Annotated[float, Field(ge=-LARGEST, le=LARGEST)]
+
+
+def field(value: Any, *path: str) -> Any:
+    """What unchecked JSON has at a path of names, or None."""
+    for name in path:
+        value = value.get(name) if isinstance(value, dict) else None
+    return value
 
 
 class Part(BaseModel):
@@ -98,6 +109,11 @@ class Target(Part):
     node: Whole | None = None
     path: str
 
+    def node_and_path(self) -> tuple[int | None, str]:
+        """What it animates, also where KHR_animation_pointer says so."""
+        found = self.path == "pointer" and _NODE_POINTER.fullmatch(str(field(self.extensions, POINTER, "pointer")))
+        return (int(found[1]), found[2]) if found else (self.node, self.path)
+
 
 class Channel(Part):
     sampler: Whole
@@ -116,6 +132,8 @@ class About(Part):
 
 class Gltf(Part):
     asset: About
+    scene: Any = None  # A fault in these two is no reason to refuse a file.
+    scenes: Any = None
     buffers: list[Buffer] = Field(default_factory=list)
     images: list[Image] = Field(default_factory=list)
     buffer_views: list[BufferView] = Field(default_factory=list)

@@ -1,13 +1,13 @@
 """Where a model's vertices lie, which is what heights and colliders are measured from."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from poseblend.scene.assets.gltf import schema
-from poseblend.scene.assets.gltf.document import DRACO, Compressed, Document, item, malformed
+from poseblend.scene.assets.gltf.document import DRACO, FLOAT, Compressed, Document, item, malformed
 from poseblend.scene.kernel import Array
 
 _MOST_POINTS = 2000  # For each node. More would not fit a capsule any better.
@@ -18,11 +18,14 @@ class Surface:
     """One primitive. Each vertex follows up to eight of `nodes`; a rigid mesh follows its own node alone."""
 
     primitive: schema.Primitive
+    node: int  # The one that has its mesh.
     vertices: Array
     nodes: Array
     binds: Array  # From the mesh's space to that of each of `nodes`.
     influences: Array  # (vertices, k), as indices into `nodes`.
     weights: Array
+    is_skinned: bool = False
+    is_quantised: bool = False
 
     def posed(self, world: Array) -> Array:
         """The vertices in the world, given every node's world matrix."""
@@ -33,10 +36,10 @@ class Surface:
         return posed
 
 
-def surfaces(document: Document) -> Iterator[Surface]:
+def surfaces(document: Document, hidden: Container[int]) -> Iterator[Surface]:
     """Raises `Compressed` on reaching a primitive that cannot be read."""
     for index, node in enumerate(document.gltf.nodes):
-        if node.mesh is not None:
+        if node.mesh is not None and index not in hidden:
             for primitive in item(document.gltf.meshes, node.mesh, "mesh").primitives:
                 if primitive.extension(DRACO):
                     raise Compressed("unsupported_extension", f"The mesh is compressed with {DRACO}.")
@@ -44,21 +47,18 @@ def surfaces(document: Document) -> Iterator[Surface]:
                     yield _surface(document, index, primitive)
 
 
-def read_flesh(document: Document, rest_world: Array) -> tuple[dict[int, Array], Array | None]:
-    """Each node's vertices in its own space, and the bounds of the rest mesh. Nothing if it is compressed."""
+def read_flesh(shown: Iterable[Surface], rest_world: Array) -> tuple[dict[int, Array], Array | None]:
+    """Each node's vertices in its own space, and the bounds of the rest mesh."""
     parts: dict[int, list[Array]] = defaultdict(list)
     corners = []
-    try:
-        for surface in surfaces(document):
-            if len(surface.vertices):
-                posed = surface.posed(rest_world)
-                corners += [posed.min(axis=0), posed.max(axis=0)]
-                owners = surface.influences[np.arange(len(posed)), surface.weights.argmax(axis=1)]
-                local = _transform(surface.binds[owners, :3], surface.vertices)
-                for owner in np.unique(owners).tolist():
-                    parts[int(surface.nodes[owner])].append(local[owners == owner])
-    except Compressed:
-        return {}, None
+    for surface in shown:
+        if len(surface.vertices):
+            posed = surface.posed(rest_world)
+            corners += [posed.min(axis=0), posed.max(axis=0)]
+            owners = surface.influences[np.arange(len(posed)), surface.weights.argmax(axis=1)]
+            local = _transform(surface.binds[owners, :3], surface.vertices)
+            for owner in np.unique(owners).tolist():
+                parts[int(surface.nodes[owner])].append(local[owners == owner])
     joined = {node: np.concatenate(points) for node, points in parts.items()}
     flesh = {node: points[:: 1 + len(points) // _MOST_POINTS] for node, points in joined.items()}
     return flesh, np.array([np.min(corners, axis=0), np.max(corners, axis=0)]) if corners else None
@@ -75,7 +75,7 @@ def _surface(document: Document, index: int, primitive: schema.Primitive) -> Sur
     sets = [n for n in (0, 1) if f"JOINTS_{n}" in attributes and f"WEIGHTS_{n}" in attributes]
     if skin_index is None or not sets:
         whole = np.ones((len(vertices), 1))
-        return Surface(primitive, vertices, np.array([index]), np.eye(4)[None], np.zeros_like(whole, int), whole)
+        return Surface(primitive, index, vertices, np.array([index]), np.eye(4)[None], np.zeros_like(whole, int), whole)
 
     skin = item(document.gltf.skins, skin_index, "skin")
     binds = np.tile(np.eye(4), (len(skin.joints), 1, 1))
@@ -90,4 +90,6 @@ def _surface(document: Document, index: int, primitive: schema.Primitive) -> Sur
         raise malformed(f"a vertex names a joint that skin {skin_index} does not have")
     weights[weights.sum(axis=1) == 0, 0] = 1.0
     weights /= weights.sum(axis=1, keepdims=True)
-    return Surface(primitive, vertices, np.array(skin.joints), binds[: len(skin.joints)], influences, weights)
+    joints, binds = np.array(skin.joints), binds[: len(skin.joints)]
+    is_quantised = document.gltf.accessors[attributes["POSITION"]].component_type != FLOAT
+    return Surface(primitive, index, vertices, joints, binds, influences, weights, True, is_quantised)
