@@ -14,7 +14,8 @@ import numpy as np
 from poseblend.scene.arguments import FilePath, checks_keywords
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.bvh.reader import read_bvh
-from poseblend.scene.assets.gltf.document import GLB_MAGIC, Document
+from poseblend.scene.assets.gltf.document import Document
+from poseblend.scene.assets.gltf.file import GLB_MAGIC
 from poseblend.scene.assets.gltf.reader import read_gltf
 from poseblend.scene.assets.mannequin import mannequin
 from poseblend.scene.assets.options import MANNEQUIN, AssetOptions, PositionChannels, Unit, UpAxis

@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from poseblend.baking.pose_arrays import without_flips
-from poseblend.baking.writers.gltf.file import GltfFile, Json, pose_fields
 from poseblend.baking.writers.gltf.reduction import keys_to_keep
 from poseblend.scene.assets.clip import PARTS
+from poseblend.scene.assets.gltf.file import GltfFile, Json, pose_fields
 from poseblend.scene.assets.gltf.reader import PATHS
 from poseblend.scene.assets.tree import Tree
 from poseblend.scene.kernel import Array

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from poseblend.baking.pose_arrays import rotated, world_poses
-from poseblend.baking.writers.gltf.file import VERTICES, GltfFile, pose_fields
 from poseblend.baking.writers.gltf.shapes import Shell, add_material, add_primitive, capsule
 from poseblend.physics.characters.building.completion import completed
 from poseblend.physics.characters.specs import RagdollSpec
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.gltf.file import VERTICES, GltfFile, pose_fields
 from poseblend.scene.assets.options import STANDARD_HEIGHT
 from poseblend.scene.kernel import Array
 from poseblend.scene.maths.poses import POSITION, ROTATION

@@ -5,10 +5,10 @@ import json
 import numpy as np
 
 from poseblend.baking.writers.gltf.figure import figure_file
-from poseblend.baking.writers.gltf.file import GltfFile, pose_fields
 from poseblend.scene.anatomy.figure import natural_scale
 from poseblend.scene.assets.asset import Asset, turn_to_y_up
 from poseblend.scene.assets.gltf.document import MESHOPT, Document
+from poseblend.scene.assets.gltf.file import GltfFile, pose_fields
 from poseblend.scene.assets.loading import open_source
 from poseblend.scene.limits import NO_LIMITS
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from poseblend.baking.writers.gltf.file import INDICES, VERTICES, GltfFile, Json
 from poseblend.physics.geometry.solid import rotation_matrix, solid_of
 from poseblend.physics.geometry.specs import Box, Capsule, Collider, Cylinder, Sphere
+from poseblend.scene.assets.gltf.file import INDICES, VERTICES, GltfFile, Json
 from poseblend.scene.kernel import Array
 from poseblend.scene.maths.quaternions import Quat, arc
 from poseblend.scene.maths.vectors import Y_AXIS, vec

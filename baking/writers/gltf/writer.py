@@ -10,13 +10,13 @@ from poseblend.baking.pose_arrays import composed, undone
 from poseblend.baking.timeline import Timeline
 from poseblend.baking.writers.gltf.animation import Animation
 from poseblend.baking.writers.gltf.figure import figure_file, figure_rest
-from poseblend.baking.writers.gltf.file import GltfFile, pose_fields
 from poseblend.baking.writers.gltf.merging import Importer
 from poseblend.baking.writers.gltf.models import document_of, model_of
 from poseblend.baking.writers.gltf.morphs import morph_weights
 from poseblend.baking.writers.gltf.shapes import Shell, add_material, add_primitive, box, shells_of
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.gltf.file import GltfFile, pose_fields
 from poseblend.scene.assets.tree import Tree
 from poseblend.scene.kernel import Array
 from poseblend.scene.maths.poses import POSITION, REST_VALUES, SCALE

@@ -11,6 +11,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from poseblend.scene.assets.gltf import schema
+from poseblend.scene.assets.gltf.file import BINARY_CHUNK, COMPONENTS, JSON_CHUNK
 from poseblend.scene.assets.packages import SideFiles, decode_text
 from poseblend.scene.errors import Invalid, quoted
 from poseblend.scene.kernel import Array
@@ -19,12 +20,9 @@ from poseblend.scene.values import LARGEST, describe_faults
 
 T = TypeVar("T")
 
-GLB_MAGIC = b"glTF"
-JSON_CHUNK, BINARY_CHUNK = b"JSON", b"BIN\0"
 MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 DRACO = "KHR_draco_mesh_compression"
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT2": 4, "MAT3": 9, "MAT4": 16}
-COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 FLOAT = 5126
 _MOST_ZEROS = 65_536  # An accessor with no buffer view is all zeros, which must not let a tiny file take much memory.
 

@@ -1,4 +1,4 @@
-"""A glTF file that is being written: its JSON, and one buffer."""
+"""A glTF file that is being written: its JSON, and one buffer. It loads no Numba, for the FBX converter's sake."""
 
 import base64
 import json
@@ -6,13 +6,14 @@ import struct
 from typing import Any
 
 import numpy as np
-
-from poseblend.scene.assets.gltf.document import BINARY_CHUNK, COMPONENTS, GLB_MAGIC, JSON_CHUNK
-from poseblend.scene.kernel import Array
+from numpy.typing import NDArray
 
 Json = dict[str, Any]
+GLB_MAGIC = b"glTF"
+JSON_CHUNK, BINARY_CHUNK = b"JSON", b"BIN\0"
+COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 VERTICES, INDICES = 34962, 34963
-_TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
+_TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 _COMPONENT_TYPES = {np.dtype(name): code for code, name in COMPONENTS.items()}
 
 
@@ -41,7 +42,7 @@ class GltfFile:
             "bufferViews", {"buffer": 0, "byteOffset": self.add_bytes(data), "byteLength": len(data), **fields}
         )
 
-    def add_accessor(self, values: Array, bounded: bool = False, dtype: str = "<f4", **view: Any) -> int:
+    def add_accessor(self, values: NDArray[Any], bounded: bool = False, dtype: str = "<f4", **view: Any) -> int:
         values = values.reshape(len(values), -1).astype(dtype)
         accessor = {
             "bufferView": self.add_view(values.tobytes(), **view),
@@ -70,7 +71,7 @@ class GltfFile:
         return json.dumps(self.raw | buffers, separators=(",", ":")).encode()
 
 
-def pose_fields(pose: Array) -> Json:
+def pose_fields(pose: NDArray[Any]) -> Json:
     """A node's translation, rotation and scale, less those that are the default."""
     parts = {"translation": (pose[:3], 0), "rotation": (pose[3:7], (0, 0, 0, 1)), "scale": (pose[7:], 1)}
     return {name: values.tolist() for name, (values, usual) in parts.items() if (values != usual).any()}
