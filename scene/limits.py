@@ -22,6 +22,10 @@ class Limits(BaseModel):
     max_unpacked_bytes: int = Field(default=1024 * MEGABYTE, gt=0, description="bytes that one file unpacks to")
     max_asset_nodes: int = Field(default=20_000, gt=0, description="nodes in one asset")
     max_asset_keys: int = Field(default=20_000_000, gt=0, description="animation keys in one asset")
+    max_fbx_seconds: int = Field(default=25, gt=0, description="seconds to convert one FBX file")
+    max_fbx_memory_bytes: int = Field(
+        default=3072 * MEGABYTE, gt=0, description="bytes of memory to convert one FBX file"
+    )
     max_nodes: int = Field(default=1_000_000, gt=0, description="nodes in one world")
     max_bodies: int = Field(default=20_000, gt=0, description="bodies in one world")
     max_ragdolls: int = Field(default=20_000, gt=0, description="ragdolls in one world")

@@ -174,7 +174,7 @@ class Production:
 def _side_files(path: Path, asset: Asset) -> list[Path]:
     """A file that has any was packed with them when it was read."""
     if not asset.source.startswith(ZIP_MAGIC):
-        return []
+        return list(asset.model.side_files)
     return [path.parent / name for name in zipfile.ZipFile(io.BytesIO(asset.source)).namelist() if name != "model.gltf"]
 
 

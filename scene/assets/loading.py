@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from poseblend.scene.arguments import FilePath, checks_keywords
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.bvh.reader import read_bvh
+from poseblend.scene.assets.fbx.reader import convert, is_converted, is_fbx, read_converted
+from poseblend.scene.assets.fbx.side_files import InArchive, OnDisk, TextureFinder
 from poseblend.scene.assets.gltf.document import Document
 from poseblend.scene.assets.gltf.file import GLB_MAGIC
 from poseblend.scene.assets.gltf.reader import read_gltf
@@ -44,13 +45,15 @@ def load_asset(
     unit: Unit | None = None,
     position_channels: PositionChannels | None = None,
 ) -> Asset:
-    """Read a .glb, .vrm, .gltf, .bvh or .zip. The format is told from the content.
+    """Read a .glb, .vrm, .gltf, .fbx, .bvh or .zip. The format is told from the content.
 
     Args:
         source: A path, the file's bytes, or `"mannequin"`.
         limits: A file that is past them is refused. By default they follow the `POSEBLEND_MAX_*` variables.
-        up_axis: The axis that is up in the file. By default Y for glTF, and inferred from the figure for BVH.
-        unit: The file's unit of length. By default glTF is in metres, and a BVH figure stands 1.75 m.
+        up_axis: The axis that is up in the file. By default Y for glTF, what an FBX file states, and inferred from
+            the figure for BVH.
+        unit: The file's unit of length. By default glTF is in metres, FBX is in the unit that it states, and a BVH
+            figure stands 1.75 m.
         position_channels: Whether BVH position channels replace a joint's OFFSET or add to it. By default inferred.
     """
     checked = _check_options({"up_axis": up_axis, "unit": unit, "position_channels": position_channels})
@@ -64,19 +67,41 @@ def load_asset(
         raise Invalid("invalid_value", f"Give an asset as a path, as bytes or as 'mannequin' (got {quoted(source)}).")
     # Numbers that overflow are refused by name further on.
     with np.errstate(all="ignore"), _without_collection():
-        data, content = _opened(source, limits)
-        asset = read_bvh(content, checked, limits) if isinstance(content, str) else read_gltf(content, checked, limits)
+        path = Path(source) if isinstance(source, str | os.PathLike) else None
+        data = read_file(source, limits) if isinstance(source, str | os.PathLike) else bytes(source)
+        limits.check("max_upload_bytes", len(data))
+        return _read(data, path, checked, limits)
+
+
+def _read(data: bytes, path: Path | None, options: AssetOptions, limits: Limits) -> Asset:
+    model, side_files = _unpacked(data, limits)
+    if is_fbx(model):
+        textures = InArchive(data) if data.startswith(ZIP_MAGIC) else OnDisk(path, limits) if path else TextureFinder()
+        asset = _read(convert(model, options, textures, limits), None, AssetOptions(), limits)
+        return replace(asset, model=replace(asset.model, side_files=tuple(textures.paths)))
+    content = _parsed(model, side_files, limits)
+    if isinstance(content, str):
+        asset = read_bvh(content, options, limits)
+    else:
+        if path and not data.startswith(ZIP_MAGIC):
+            data = _with_side_files(path, data, content, limits)
+        asset = (read_converted if is_converted(content) else read_gltf)(content, options, limits)
     limits.check("max_depth", len(asset.tree.levels) + 1)
     digest = hashlib.sha256(data)
-    digest.update(checked.model_dump_json(exclude_none=True).encode())
-    return replace(asset, id=digest.hexdigest()[:32], source=data, options=checked)
+    digest.update(options.model_dump_json(exclude_none=True).encode())
+    return replace(asset, id=digest.hexdigest()[:32], source=data, options=options)
 
 
 def open_source(data: bytes, limits: Limits = DEFAULT_LIMITS) -> Document | str:
     """A glTF document, or the text of a BVH file."""
-    side_files: SideFiles = no_side_files
-    if data.startswith(ZIP_MAGIC):
-        data, side_files = open_archive(data, limits)
+    return _parsed(*_unpacked(data, limits), limits)
+
+
+def _unpacked(data: bytes, limits: Limits) -> tuple[bytes, SideFiles]:
+    return open_archive(data, limits) if data.startswith(ZIP_MAGIC) else (data, no_side_files)
+
+
+def _parsed(data: bytes, side_files: SideFiles, limits: Limits) -> Document | str:
     if data.startswith(GLB_MAGIC):
         return Document.from_glb(data, side_files, limits)
     text = decode_text(data).lstrip()
@@ -84,7 +109,7 @@ def open_source(data: bytes, limits: Limits = DEFAULT_LIMITS) -> Document | str:
         return Document.from_json(text, None, side_files, limits)
     if "HIERARCHY" in text[:4096].upper():
         return decode_text(data)
-    raise Invalid("unknown_format", f"{_guess_at(data)} Give a .glb, .vrm, .gltf, .bvh, or a .zip of one.")
+    raise Invalid("unknown_format", f"{_guess_at(data)} Give a .glb, .vrm, .gltf, .fbx, .bvh, or a .zip of one.")
 
 
 def _guess_at(data: bytes) -> str:
@@ -92,24 +117,17 @@ def _guess_at(data: bytes) -> str:
         return "The file is empty."
     if data.startswith(b"--") and b"Content-Disposition" in data[:512]:
         return "This is a form; send the file's own bytes, as `curl --data-binary @FILE` does."
-    if b"FBX" in data[:64]:
-        return "This is an FBX file; export it as glTF."
     if data.startswith(b"version https://git-lfs"):
         return "This is a Git LFS pointer; run `git lfs pull` to get the file."
-    return "The file is neither glTF nor BVH."
+    return "The file is not glTF, FBX or BVH."
 
 
-def _opened(source: Any, limits: Limits) -> tuple[bytes, Document | str]:
-    """The bytes and their content. A file that has side files is packed with them, so that an asset is whole."""
-    is_path = isinstance(source, str | os.PathLike)
-    data = read_file(source, limits) if is_path else bytes(source)
-    limits.check("max_upload_bytes", len(data))
-    content = open_source(data, limits)
-    if is_path and isinstance(content, Document) and not data.startswith(ZIP_MAGIC):
-        data = with_side_files(Path(source), data, content.side_file_uris(), limits)
-        if data.startswith(ZIP_MAGIC):
-            content.side_files = open_archive(data, limits)[1]
-    return data, content
+def _with_side_files(path: Path, data: bytes, document: Document, limits: Limits) -> bytes:
+    """A file that has side files is packed with them, so that an asset is whole."""
+    data = with_side_files(path, data, document.side_file_uris(), limits)
+    if data.startswith(ZIP_MAGIC):
+        document.side_files = open_archive(data, limits)[1]
+    return data
 
 
 @contextmanager

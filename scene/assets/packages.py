@@ -61,14 +61,16 @@ def open_archive(data: bytes, limits: Limits) -> tuple[bytes, SideFiles]:
     limits.check("max_unpacked_bytes", sum(entry.file_size for entry in archive.infolist()))
     entries = {entry.filename.replace("\\", "/"): entry for entry in archive.infolist()}
     by_loose_name = {_loose(name): entry for name, entry in entries.items()}
-    models = [
-        name
-        for name in entries
-        if name.lower().endswith(_MAIN_SUFFIXES) and not posixpath.basename(name).startswith("._")
+    files = [name for name in entries if not posixpath.basename(name).startswith("._")]
+    # An FBX file beside another model is what that one was made from.
+    models = [name for name in files if name.lower().endswith(_MAIN_SUFFIXES)] or [
+        name for name in files if name.lower().endswith(".fbx")
     ]
     if len(models) != 1:
         found = ", ".join(map(quoted, models[:5])) or "none"
-        raise Invalid("invalid_asset", f"An archive must hold exactly one .gltf, .glb, .vrm or .bvh. Found: {found}.")
+        raise Invalid(
+            "invalid_asset", f"An archive must hold exactly one .gltf, .glb, .vrm, .fbx or .bvh. Found: {found}."
+        )
 
     def read(entry: zipfile.ZipInfo) -> bytes:
         try:

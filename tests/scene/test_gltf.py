@@ -226,7 +226,7 @@ def test_a_malformed_file_is_refused_with_the_cause(part, index, changes, cause)
     ("data", "cause"),
     [
         (b"", "empty"),
-        (b"Kaydara FBX Binary", "export it as glTF"),
+        (b"Kaydara FBX Binary", "FBX file cannot be read"),
         (b'{"asset": {"version": "1.0"}}', "not glTF 2.0"),
         (zipped({"a.glb": b"", "b.glb": b""}), "exactly one"),
         (b"{" + b'"a":[' * 100_000, "damaged"),

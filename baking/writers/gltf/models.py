@@ -7,6 +7,7 @@ import numpy as np
 from poseblend.baking.writers.gltf.figure import figure_file
 from poseblend.scene.anatomy.figure import natural_scale
 from poseblend.scene.assets.asset import Asset, turn_to_y_up
+from poseblend.scene.assets.fbx.messages import NOTES
 from poseblend.scene.assets.gltf.document import MESHOPT, Document
 from poseblend.scene.assets.gltf.file import GltfFile, pose_fields
 from poseblend.scene.assets.loading import open_source
@@ -38,6 +39,7 @@ def _packed(asset: Asset) -> GltfFile:
     if GltfFile not in asset.derived:
         document = document_of(asset)
         file = asset.derived[GltfFile] = GltfFile(json.loads(json.dumps(document.raw)))  # Faster than deepcopy.
+        file.raw.pop(NOTES, None)
         _join_buffers(document, file)
         for image in file.raw.get("images", ()):
             uri = image.get("uri")

@@ -1,0 +1,1 @@
+"""FBX, which becomes a glTF document on the way in."""

@@ -1,0 +1,62 @@
+"""Blend shapes as morph targets. A channel that has in-between shapes gets a target for each."""
+
+import numpy as np
+
+from poseblend.scene.assets.fbx.converter.source import Array, Element, finite, indices, rows
+from poseblend.scene.assets.gltf.file import GltfFile, Json
+
+_FLOAT, _UNSIGNED = 5126, 5125
+
+
+class BlendShapes:
+    def __init__(self, mesh: Element, placement: Array) -> None:
+        self.channels = [each for blend in mesh.blend_deformers for each in blend.channels if len(each.keyframes)]
+        self.names: list[str] = []
+        self._offsets: list[tuple[Array, Array]] = []  # The vertices that a shape moves, and how far.
+        self._vertex_count = mesh.num_vertices
+        for channel in self.channels:
+            for shape in (key.shape for key in channel.keyframes):
+                self.names.append(channel.name if len(channel.keyframes) == 1 else f"{channel.name}_{shape.name}")
+                moved = indices(shape.offset_vertices)
+                offsets = finite(rows(shape.position_offsets, 3) @ placement[:3, :3].T, channel.name)
+                self._offsets.append((moved[moved < self._vertex_count], offsets[moved < self._vertex_count]))
+
+    def mesh_fields(self) -> Json:
+        if not self.channels:
+            return {}
+        at_rest = self.target_weights(np.array([[channel.weight for channel in self.channels]]))[0]
+        return {"weights": at_rest.tolist(), "extras": {"targetNames": self.names}}
+
+    def target_weights(self, weights: Array) -> Array:
+        """(keys, targets) from (keys, channels), in which 1 is a channel's full weight."""
+        columns = []
+        for channel, own in zip(self.channels, weights.T, strict=True):
+            stops = np.array([0.0, *(key.target_weight for key in channel.keyframes)])
+            if len(stops) == 2:
+                columns.append(own / (stops[1] or 1.0))
+            else:
+                order = np.argsort(stops)
+                columns += [np.interp(own, stops[order], order == target) for target in range(1, len(stops))]
+        return finite(np.column_stack(columns), self.names[0])
+
+    def add_targets(self, file: GltfFile, vertices: Array) -> list[Json]:
+        targets = []
+        for moved, offsets in self._offsets:
+            whole = np.zeros((self._vertex_count, 3), "<f4")
+            whole[moved] = offsets
+            targets.append({"POSITION": _add_sparse(file, whole[vertices])})
+        return targets
+
+
+def _add_sparse(file: GltfFile, offsets: Array) -> int:
+    """Most shapes move few vertices."""
+    moved = np.flatnonzero(offsets.any(axis=1))
+    moved = moved if len(moved) else np.zeros(1, int)
+    sparse = {
+        "count": len(moved),
+        "indices": {"bufferView": file.add_view(moved.astype("<u4").tobytes()), "componentType": _UNSIGNED},
+        "values": {"bufferView": file.add_view(offsets[moved].tobytes())},
+    }
+    bounds = {"min": offsets.min(axis=0).tolist(), "max": offsets.max(axis=0).tolist()}
+    accessor = {"componentType": _FLOAT, "count": len(offsets), "type": "VEC3", "sparse": sparse}
+    return file.add("accessors", accessor | bounds)

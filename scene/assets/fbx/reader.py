@@ -1,0 +1,60 @@
+"""From an FBX file to an asset.
+
+The asset keeps the converted .glb as its source, with its textures and options worked in. So stores, snapshots and
+batch workers never convert again, and a world reopens the same whatever becomes of the converter.
+"""
+
+import re
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import StringConstraints, TypeAdapter, ValidationError
+
+from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.fbx.messages import NOTES
+from poseblend.scene.assets.fbx.process import to_glb
+from poseblend.scene.assets.fbx.side_files import TextureFinder
+from poseblend.scene.assets.gltf.document import Document, malformed
+from poseblend.scene.assets.gltf.reader import read_gltf
+from poseblend.scene.assets.options import AssetOptions
+from poseblend.scene.assets.packages import decode_text
+from poseblend.scene.errors import Invalid
+from poseblend.scene.limits import Limits
+
+_BINARY_MAGIC = b"Kaydara FBX Binary"
+_TEXT_START = re.compile(r"\s*;\s*FBX\s*\d|(\s*;.*\n)*\s*FBXHeaderExtension\s*:")
+_HEAD_BYTES = 4096
+_NOTES = TypeAdapter(list[Annotated[str, StringConstraints(max_length=1000)]])
+
+
+def is_fbx(data: bytes) -> bool:
+    head = data[:_HEAD_BYTES]
+    may_be_text = b"FBX" in head.replace(b"\0", b"")
+    return head.startswith(_BINARY_MAGIC) or (may_be_text and bool(_TEXT_START.match(decode_text(head))))
+
+
+def convert(data: bytes, options: AssetOptions, textures: TextureFinder, limits: Limits) -> bytes:
+    """A .glb in metres, with +Y up."""
+    if options.position_channels:
+        raise Invalid("invalid_value", "position_channels is for BVH files, and this is FBX. Leave it out.")
+    if not data.startswith(_BINARY_MAGIC):
+        data = decode_text(data).encode(errors="replace")
+    return to_glb(data, options, textures.find, limits)
+
+
+def is_converted(document: Document) -> bool:
+    return NOTES in document.raw
+
+
+def read_converted(document: Document, options: AssetOptions, limits: Limits) -> Asset:
+    """A skeleton with no mesh gets a figure of capsules in a bake, as one from BVH does."""
+    try:
+        notes = _NOTES.validate_python(document.raw[NOTES])
+    except ValidationError:
+        raise malformed(f"its {NOTES} is not a list of text") from None
+    try:
+        asset = read_gltf(document, options, limits)
+    except Invalid as error:
+        raise Invalid(error.code, error.message.replace("The glTF file", "The FBX file")) from None
+    model = replace(asset.model, has_document=asset.model.has_mesh)
+    return replace(asset, format="fbx", model=model, warnings=(*notes, *asset.warnings))
