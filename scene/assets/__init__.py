@@ -1,1 +1,1 @@
-"""Readers that turn glTF and BVH files into assets."""
+"""Readers that turn glTF, FBX and BVH files into assets."""

@@ -35,7 +35,7 @@ class Asset(Listed):
     _unlisted = ("skeleton", "model", "get_up_clips", "source", "options", "derived", "tree", "upright")
 
     format: str  # Code asks the skeleton and the model what they have.
-    """The format that it was read from, such as `gltf` or `bvh`."""
+    """The format that it was read from, such as `gltf`, `fbx` or `bvh`."""
     skeleton: Skeleton
     clips: tuple[Clip, ...]
     """Its clips, by index. Each has a `name`, which may be None, and a `duration` in seconds."""

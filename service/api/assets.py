@@ -12,7 +12,7 @@ router = APIRouter(tags=["assets"], prefix="/v1/assets")
 AssetId = Annotated[str, named("mannequin")]
 
 
-@router.post("", summary="Upload a .glb, .vrm, .gltf, .bvh or .zip", status_code=201, openapi_extra=FILE_BODY)
+@router.post("", summary="Upload a .glb, .vrm, .gltf, .fbx, .bvh or .zip", status_code=201, openapi_extra=FILE_BODY)
 async def upload_asset(request: Request, options: Annotated[AssetOptions, Query()]) -> Response:
     """The body is the file's bytes: `curl --data-binary @character.glb`. The same file gets the same id."""
     return await ask(request, "upload_asset", "", await request.body(), options, status=201)

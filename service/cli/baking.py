@@ -44,7 +44,9 @@ Seed = Annotated[
 
 
 def bake(
-    file: Annotated[str, typer.Argument(help="A .glb, .vrm, .gltf, .bvh or .zip, 'mannequin', or a scenario's .json.")],
+    file: Annotated[
+        str, typer.Argument(help="A .glb, .vrm, .gltf, .fbx, .bvh or .zip, 'mannequin', or a scenario's .json.")
+    ],
     output: Annotated[
         list[Path] | None, _output("A .glb, .gltf, .vrm, .bvh or .npz. It can be repeated.", "--output", "-o")
     ] = None,

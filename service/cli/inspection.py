@@ -13,7 +13,7 @@ from poseblend.service.cli.common import reporting_errors
 
 
 def inspect(
-    file: Annotated[str, typer.Argument(help="A .glb, .vrm, .gltf, .bvh or .zip, or 'mannequin'.")],
+    file: Annotated[str, typer.Argument(help="A .glb, .vrm, .gltf, .fbx, .bvh or .zip, or 'mannequin'.")],
     height: Annotated[float | None, typer.Option(help="Show the ragdoll at this height, in metres.")] = None,
     up_axis: Annotated[str | None, typer.Option(help="x, y, z, -x, -y or -z.")] = None,
     unit: Annotated[str | None, typer.Option(help="m, dm, cm, mm, in or ft.")] = None,

@@ -109,8 +109,8 @@ export class Tools {
     const empty = session.id === null || (session.stream.status && !session.parts.size);
     const invitation =
       session.id === null
-        ? "There is no world yet. Drop a .glb or .bvh here, or add a mannequin."
-        : "This world is empty. Drop a .glb or .bvh here, or add a mannequin.";
+        ? "There is no world yet. Drop a .glb, .fbx or .bvh here, or add a mannequin."
+        : "This world is empty. Drop a .glb, .fbx or .bvh here, or add a mannequin.";
     setText(byId("power-value"), `${byId("power").value} N·s`);
     setText(byId("hint"), empty ? invitation : HINTS[this.tool]);
   }
