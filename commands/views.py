@@ -14,6 +14,7 @@ def asset(found: Asset) -> View:
     return {
         "id": found.id,
         "format": found.format,
+        "has_mesh": found.model.has_mesh,
         "up_axis": found.up_axis,
         "height": figure.height * natural_scale(found),
         "inferred": found.inferred,

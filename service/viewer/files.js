@@ -2,7 +2,8 @@
 import { Problem } from "./client.js";
 import { withoutMeshopt } from "./meshopt.js";
 
-const MODEL = /\.(glb|vrm|gltf|bvh|zip)$/i;
+const MODEL = /\.(glb|vrm|gltf|fbx|bvh|zip)$/i;
+const PICTURE = /\.(png|jpe?g|tga|bmp|tiff?|dds|psd|gif|webp)$/i;
 
 /** Everything that was dropped, with folders opened. Call it during the event. */
 export async function droppedFiles(transfer) {
@@ -26,8 +27,9 @@ export function modelsAmong(files) {
   return models.length ? models : files.slice(0, 1);
 }
 
-/** The model's own bytes, or for a .gltf a zip of it and those of `files` that it names. */
+/** The model's own bytes, or for a .gltf or an .fbx a zip of it and those of `files` that it names. */
 export async function uploadOf(model, files) {
+  if (/\.fbx$/i.test(model.name)) return packed(model, "model.fbx", await texturesOf(model, files));
   if (!/\.gltf$/i.test(model.name)) return withoutMeshopt(model);
   const gltf = await model
     .text()
@@ -49,9 +51,23 @@ export async function uploadOf(model, files) {
       });
     }
   }
+  return packed(model, "model.gltf", entries);
+}
+
+/** The pictures whose names it holds, by their paths. The server works out which is which. */
+async function texturesOf(model, files) {
+  const pictures = files.filter((file) => PICTURE.test(file.name));
+  const text = pictures.length ? (await model.text()).toLowerCase() : "";
+  const entries = {};
+  for (const file of pictures.filter(({ name }) => text.includes(name.normalize().toLowerCase().replace(PICTURE, "."))))
+    entries[file.path?.slice(1) ?? file.name] = new Uint8Array(await file.arrayBuffer());
+  return entries;
+}
+
+async function packed(model, name, entries) {
   if (!Object.keys(entries).length) return model;
   const { zipSync } = await import("three/addons/libs/fflate.module.js");
-  entries["model.gltf"] = new Uint8Array(await model.arrayBuffer());
+  entries[name] = new Uint8Array(await model.arrayBuffer());
   return new Blob([zipSync(entries, { level: 0, mtime: "2000-01-01T00:00:00" })]); // The same files, the same asset.
 }
 

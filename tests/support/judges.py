@@ -13,17 +13,21 @@ from tests.support.rigs import ROOT, require
 
 def judge(*jobs):
     """A path gives the codes of its validation errors. A path and times, and maybe a clip, gives it as played."""
-    require(shutil.which("node") and (ROOT / "node_modules/gltf-validator").exists(), "Node, and `npm ci`")
     asked = [
         dict(zip(("file", "times", "clip"), (str(job[0]), list(map(float, job[1])), *job[2:]), strict=False))
         if isinstance(job, tuple)
         else {"file": str(job)}
         for job in jobs
     ]
-    command = ["node", ROOT / "tests/support/judge.mjs"]
+    return [_played(**each) if isinstance(each, dict) else each for each in in_node("judge.mjs", asked)]
+
+
+def in_node(script, asked):
+    require(shutil.which("node") and (ROOT / "node_modules/gltf-validator").exists(), "Node, and `npm ci`")
+    command = ["node", ROOT / "tests/support" / script]
     run = subprocess.run(command, input=json.dumps(asked), capture_output=True, text=True, check=False)
     assert run.returncode == 0, run.stderr[-3000:]
-    return [_played(**each) if isinstance(each, dict) else each for each in json.loads(run.stdout)]
+    return json.loads(run.stdout)
 
 
 def _played(names, matrices, morphs):

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.testing import assert_allclose
 
 from tests.support.browser import expect
+from tests.support.fbx import picture, walker
 from tests.support.rigs import rig_path
 from tests.support.server import wait_for
 
@@ -94,3 +95,19 @@ def test_a_mesh_without_normals_has_a_ghost_too(server, viewer):
     with_ghost = viewer.picture()
     viewer.page.locator("#overlays").get_by_text("Target").click()
     assert viewer.drawn().picture() != with_ghost and viewer.errors == []
+
+
+def test_an_fbx_is_drawn_with_the_texture_that_came_with_it_and_a_bare_skeleton_gets_a_body(server, viewer):
+    world, page = empty_world(server, viewer), viewer.page
+    viewer.drop({"hero.fbx": walker(texture="C:\\art\\Skin.tga"), "skin.tga": picture("TGA", *[(255, 0, 0)] * 3)})
+    expect(page.locator("#inspector h3")).to_contain_text("hero")
+    assert (
+        viewer.drawn().page.evaluate("viewer.view.figures.get('hero').look.result.meshes[0].material.map.image.width")
+        == 3
+    )
+    page.locator("#file").set_input_files({"name": "bare.fbx", "mimeType": "", "buffer": walker(with_skin=False)})
+    expect(page.locator("#inspector h3")).to_contain_text("bare")
+    assert viewer.drawn().page.evaluate("viewer.view.figures.get('bare').look.pieces.length") > 10
+    assert [(each["clip"], each["has_ragdoll"]) for each in world("GET", "/actors")["items"]] == [
+        ("mixamo.com", True)
+    ] * 2

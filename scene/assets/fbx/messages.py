@@ -8,6 +8,7 @@ import json
 import struct
 from typing import IO, Any, NamedTuple
 
+BINARY_MAGIC = b"Kaydara FBX Binary"  # Any other file is sent as UTF-8.
 NOTES = "poseblendFbx"  # The property of a converted file that marks it as one, and holds its warnings.
 _SIZES = struct.Struct("<QQ")
 

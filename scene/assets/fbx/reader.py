@@ -11,7 +11,7 @@ from typing import Annotated
 from pydantic import StringConstraints, TypeAdapter, ValidationError
 
 from poseblend.scene.assets.asset import Asset
-from poseblend.scene.assets.fbx.messages import NOTES
+from poseblend.scene.assets.fbx.messages import BINARY_MAGIC, NOTES
 from poseblend.scene.assets.fbx.process import to_glb
 from poseblend.scene.assets.fbx.side_files import TextureFinder
 from poseblend.scene.assets.gltf.document import Document, malformed
@@ -21,8 +21,7 @@ from poseblend.scene.assets.packages import decode_text
 from poseblend.scene.errors import Invalid
 from poseblend.scene.limits import Limits
 
-_BINARY_MAGIC = b"Kaydara FBX Binary"
-_TEXT_START = re.compile(r"\s*;\s*FBX\s*\d|(\s*;.*\n)*\s*FBXHeaderExtension\s*:")
+_TEXT_START = re.compile(r"\s*;\s*FBX\s*\d|(?:\s|;[^\r\n]*)*+FBXHeaderExtension\s*:")
 _HEAD_BYTES = 4096
 _NOTES = TypeAdapter(list[Annotated[str, StringConstraints(max_length=1000)]])
 
@@ -30,15 +29,15 @@ _NOTES = TypeAdapter(list[Annotated[str, StringConstraints(max_length=1000)]])
 def is_fbx(data: bytes) -> bool:
     head = data[:_HEAD_BYTES]
     may_be_text = b"FBX" in head.replace(b"\0", b"")
-    return head.startswith(_BINARY_MAGIC) or (may_be_text and bool(_TEXT_START.match(decode_text(head))))
+    return head.startswith(BINARY_MAGIC) or (may_be_text and bool(_TEXT_START.match(decode_text(head))))
 
 
 def convert(data: bytes, options: AssetOptions, textures: TextureFinder, limits: Limits) -> bytes:
     """A .glb in metres, with +Y up."""
     if options.position_channels:
         raise Invalid("invalid_value", "position_channels is for BVH files, and this is FBX. Leave it out.")
-    if not data.startswith(_BINARY_MAGIC):
-        data = decode_text(data).encode(errors="replace")
+    if not data.startswith(BINARY_MAGIC):
+        data = decode_text(data).replace("\r", "\n").encode(errors="replace")
     return to_glb(data, options, textures.find, limits)
 
 

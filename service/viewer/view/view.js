@@ -182,7 +182,7 @@ export class View extends EventTarget {
   }
 
   #lookOf({ id, asset }, model, colour) {
-    if (asset.format === "gltf") return new Puppet(model, id, this.#cast);
+    if (asset.format === "gltf" || asset.has_mesh) return new Puppet(model, id, this.#cast);
     if (!this.#moulds.has(asset.id)) this.#moulds.set(asset.id, new Mould(model, this.#cast));
     return new Doll(this.#moulds.get(asset.id), id, colour);
   }

@@ -39,6 +39,16 @@ class BlendShapes:
                 columns += [np.interp(own, stops[order], order == target) for target in range(1, len(stops))]
         return finite(np.column_stack(columns), self.names[0])
 
+    def turning_times(self, curves: list[Array]) -> Array:
+        """When any target's weight changes its rate, given each channel's rows of a time and a weight."""
+        times = [curve[:, 0] for curve in curves]
+        for channel, curve in zip(self.channels, curves, strict=True):
+            for key in list(channel.keyframes)[:-1]:  # The channel passes an in-between shape.
+                past = curve[:, 1] - key.target_weight
+                at = np.flatnonzero(past[:-1] * past[1:] < 0)
+                times.append(curve[at, 0] + np.diff(curve[:, 0])[at] * past[at] / -np.diff(past)[at])
+        return np.unique(np.concatenate(times))
+
     def add_targets(self, file: GltfFile, vertices: Array) -> list[Json]:
         targets = []
         for moved, offsets in self._offsets:

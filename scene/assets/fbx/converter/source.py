@@ -1,6 +1,7 @@
 """An FBX file as ufbx reads it, and its lists as arrays."""
 
 import ctypes
+import re
 import sys
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 import ufbx
 from numpy.typing import NDArray
 
-from poseblend.scene.assets.fbx.messages import Job
+from poseblend.scene.assets.fbx.messages import BINARY_MAGIC, Job
 from poseblend.scene.errors import quoted
 
 Array = NDArray[Any]
@@ -45,7 +46,16 @@ class Source:
         self.warnings[message] = None
 
 
+def _check_whole(text: bytes) -> None:
+    """ufbx takes the end of an ASCII file for the end of whatever is open, and would lose the rest without a word."""
+    bare = re.sub(rb'"[^"\n]*"|;.*', b"", text)
+    if bare.count(b"{") > bare.count(b"}") or (b"Objects:" in bare and b"Connections:" not in bare):
+        raise Fault("it is truncated")
+
+
 def _load(data: bytes, most_depth: int) -> Element:
+    if not data.startswith(BINARY_MAGIC):
+        _check_whole(data)
     try:
         return ufbx.load_memory(
             data,

@@ -12,7 +12,7 @@ from poseblend.scene.assets.gltf.file import GltfFile, Json
 
 _LEAST_RATE = 60  # Samples a second, of a curve whose keys are far apart.
 _MOST_SAMPLES = 1024  # Between two keys.
-_SAME_SECONDS = 1e-5
+_SAME_SECONDS, _SAME_VALUE = 1e-5, 1e-9
 _POSE_PROPERTIES = {"Lcl Translation", "Lcl Rotation", "Lcl Scaling", "PreRotation", "PostRotation"}
 _WEIGHT_PROPERTY = "DeformPercent"
 
@@ -62,19 +62,21 @@ class _Animation:
         self._fields: Json = {"channels": [], "samplers": []}
         self._inputs: dict[bytes, int] = {}
         self._resting: tuple[int, str, Array, Array] | None = None
+        self._ends = self._times(np.zeros(0))
 
     def add_poses(self, baked: Element, nodes: Nodes) -> None:
         for node in baked.nodes:
             if (index := nodes.index_of.get(node.typed_id)) is None or index in nodes.pinned:
                 continue
-            for part, keys in zip(PARTS, (node.translation_keys, node.rotation_keys, node.scale_keys), strict=True):
-                stated = self._keys(keys)
-                times = self._times(stated[:, 0])
-                values = nodes.converted(index, part, _sampled(stated, times))
-                if (values == values[0]).all():
-                    times = self._times(times[:0])
-                    values = values[: len(times)]
-                if np.allclose(values, nodes.rest[index, PARTS[part]], rtol=0, atol=1e-9):
+            for part, columns in PARTS.items():
+                keys = getattr(node, f"{part}_keys")
+                if getattr(node, f"constant_{part}"):
+                    times, values = self._ends, np.array([keys[0].value] * len(self._ends))
+                else:
+                    stated = self._keys(keys)
+                    values = _sampled(stated, times := self._times(stated[:, 0]))
+                values = nodes.converted(index, part, values)
+                if np.abs(values - nodes.rest[index, columns]).max() < _SAME_VALUE:
                     self._resting = index, part, times, values
                 else:
                     self._add(index, part, times, values)
@@ -89,7 +91,7 @@ class _Animation:
         for index, shapes in morphing.items():
             if any(channel.element_id in keyed for channel in shapes.channels):
                 own = [keyed.get(each.element_id, np.array([[self._start, each.weight]])) for each in shapes.channels]
-                times = self._times(np.unique(np.concatenate([keys[:, 0] for keys in own])))
+                times = self._times(shapes.turning_times(own))
                 self._source.spend("max_unpacked_bytes", 8 * len(times) * len(shapes.names))
                 weights = shapes.target_weights(np.hstack([_sampled(keys, times) for keys in own]))
                 self._add(index, "weights", times, weights.ravel())
