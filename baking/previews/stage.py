@@ -13,6 +13,8 @@ from poseblend.baking.writers.gltf.models import document_of
 from poseblend.baking.writers.gltf.writer import scene_file
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.gltf.document import Document
+from poseblend.scene.assets.gltf.primitives import Primitives
+from poseblend.scene.assets.gltf.schema import TRIANGLE_FAN, TRIANGLE_STRIP, TRIANGLES
 from poseblend.scene.assets.gltf.skinning import Surface, surfaces
 from poseblend.scene.assets.loading import load_asset
 from poseblend.scene.errors import Invalid
@@ -20,7 +22,6 @@ from poseblend.scene.kernel import Array
 from poseblend.scene.limits import NO_LIMITS
 
 _MOST_VERTICES = 150_000  # A character with more is drawn as capsules.
-_TRIANGLES, _STRIP, _FAN = 4, 5, 6
 
 
 class Stage:
@@ -31,10 +32,11 @@ class Stage:
         asset = load_asset(file.to_glb(), NO_LIMITS)
         document = document_of(asset)
         self._worlds = [asset.tree.matrices(asset.clips[0].sample(time)) for time in timeline.times.astype("f4")]
-        self._surfaces = list(surfaces(document, asset.skeleton.hidden))
-        painter, triangles, colours, first = _Painter(document), [], [], 0
+        primitives = Primitives(document)
+        self._surfaces = list(surfaces(document, primitives, asset.skeleton.hidden))
+        painter, triangles, colours, first = _Painter(document, primitives), [], [], 0
         for surface in self._surfaces:
-            own = _triangles(document, surface)
+            own = _triangles(primitives, surface)
             colour = painter.colours(surface, own)
             triangles.append(first + own[colour[:, 3] > 0.3])
             colours.append(colour[colour[:, 3] > 0.3, :3])
@@ -64,18 +66,19 @@ def _needs_capsules(asset: Asset) -> bool:
     if not asset.model.has_document or not asset.model.has_mesh:
         return True
     gltf = document_of(asset).gltf
-    positions = {primitive.attributes.get("POSITION") for mesh in gltf.meshes for primitive in mesh.primitives}
+    shown = {gltf.nodes[node].mesh for node in asset.skeleton.shown}
+    meshes = [mesh for index, mesh in enumerate(gltf.meshes) if index in shown]
+    positions = {primitive.attributes.get("POSITION") for mesh in meshes for primitive in mesh.primitives}
     return sum(each.count for index, each in enumerate(gltf.accessors) if index in positions) > _MOST_VERTICES
 
 
-def _triangles(document: Document, surface: Surface) -> Array:
-    primitive, count = surface.primitive, len(surface.vertices)
-    order = np.arange(count) if primitive.indices is None else document.array(primitive.indices, "SCALAR")[:, 0]
-    order = order.astype(int)
-    if primitive.mode == _TRIANGLES:
+def _triangles(primitives: Primitives, surface: Surface) -> Array:
+    (indices, mode), count = primitives.indices(surface.primitive), len(surface.vertices)
+    order = np.arange(count) if indices is None else indices
+    if mode == TRIANGLES:
         triangles = order[: len(order) // 3 * 3].reshape(-1, 3)
-    elif primitive.mode in (_STRIP, _FAN) and len(order) > 2:
-        apexes = order[:-2] if primitive.mode == _STRIP else order[:1].repeat(len(order) - 2)
+    elif mode in (TRIANGLE_STRIP, TRIANGLE_FAN) and len(order) > 2:
+        apexes = order[:-2] if mode == TRIANGLE_STRIP else order[:1].repeat(len(order) - 2)
         triangles = np.column_stack([apexes, order[1:-1], order[2:]])
     else:
         return np.zeros((0, 3), int)
@@ -85,8 +88,8 @@ def _triangles(document: Document, surface: Surface) -> Array:
 class _Painter:
     """Each triangle gets one colour: the base colour at its middle."""
 
-    def __init__(self, document: Document) -> None:
-        self._document, self._raw = document, document.raw
+    def __init__(self, document: Document, primitives: Primitives) -> None:
+        self._document, self._raw, self._primitives = document, document.raw, primitives
         self._images: dict[int, Array] = {}
         self._materials = {
             id(primitive): raw.get("material")
@@ -102,9 +105,7 @@ class _Painter:
 
     def _colours(self, surface: Surface, triangles: Array) -> Array:
         def at_middles(attribute: str) -> Array:
-            index = surface.primitive.attributes[attribute]
-            values = self._document.array(index, self._document.gltf.accessors[index].type)
-            return np.asarray(values[triangles].mean(axis=1))
+            return np.asarray(self._primitives.attribute(surface.primitive, attribute)[triangles].mean(axis=1))
 
         material = self._raw["materials"][self._materials[id(surface.primitive)]]
         base = material.get("pbrMetallicRoughness", {})
@@ -128,8 +129,7 @@ class _Painter:
         if index not in self._images:
             image = self._raw["images"][index]
             if "bufferView" in image:
-                view = self._document.gltf.buffer_views[image["bufferView"]]
-                data = self._document.buffer(view.buffer)[view.byte_offset : view.byte_offset + view.byte_length]
+                data = bytes(self._document.view(image["bufferView"]))
             else:
                 data = self._document.resource(image["uri"]) or b""
             picture = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP"))

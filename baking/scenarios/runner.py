@@ -1,9 +1,7 @@
 """A scenario with its files read: everything that any process needs to bake any of its takes."""
 
-import io
 import os
 import warnings
-import zipfile
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -28,7 +26,6 @@ from poseblend.scene.arguments import FilePath
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.loading import load_asset
 from poseblend.scene.assets.options import MANNEQUIN
-from poseblend.scene.assets.packages import ZIP_MAGIC
 from poseblend.scene.errors import BlendWarning, LimitExceeded, PoseblendError
 from poseblend.scene.limits import NO_LIMITS
 from poseblend.scene.values import Checker
@@ -133,7 +130,7 @@ class Production:
                     place = ("assets", name, "path") if name in scenario.assets else ("commands", index, "asset")
                     raise self.script.blame(error, place, draw) from None
                 if path not in self.inputs:
-                    self.inputs += [path, *_side_files(path, self.assets[name])]
+                    self.inputs += [path, *self.assets[name].model.side_files]
 
     def _rehearse(self, scenario: Scenario, draw: Draw) -> None:
         """Applies every command, in order, to a world that is never stepped."""
@@ -169,13 +166,6 @@ class Production:
                 "limit_exceeded",
                 f"{frames:,} frames of {cast.width:,} nodes are more than one take can hold. Bake fewer seconds.",
             )
-
-
-def _side_files(path: Path, asset: Asset) -> list[Path]:
-    """A file that has any was packed with them when it was read."""
-    if not asset.source.startswith(ZIP_MAGIC):
-        return list(asset.model.side_files)
-    return [path.parent / name for name in zipfile.ZipFile(io.BytesIO(asset.source)).namelist() if name != "model.gltf"]
 
 
 def _timeless(command: Command) -> Command:

@@ -12,10 +12,10 @@ from poseblend.baking.scenarios.json_locations import line_and_column
 from poseblend.baking.scenarios.scenario import VERSION, Scenario
 from poseblend.baking.scenarios.variation import Draw, Malformed, Place
 from poseblend.commands.command import tidy_fault
-from poseblend.scene.assets.packages import decode_text
 from poseblend.scene.errors import Invalid, PoseblendError, quoted
 from poseblend.scene.files import read_file
 from poseblend.scene.limits import DEFAULT_LIMITS
+from poseblend.scene.text import decode_text
 from poseblend.scene.values import describe_faults
 
 _MOST_FAULTS, _MOST_NESTING = 8, 64

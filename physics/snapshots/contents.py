@@ -5,7 +5,9 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from poseblend.physics.specs import WorldSpec
+from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.options import AssetOptions
+from poseblend.scene.assets.stored import given_options, pinned_options
 from poseblend.scene.values import Index
 
 VERSION = 2
@@ -37,4 +39,13 @@ class Contents(BaseModel):
     touching: dict[str, dict[str, Any]]
     inside: dict[str, dict[str, Any]]
     assets: dict[str, AssetOptions]
+    pinned: dict[str, AssetOptions] = Field(default_factory=dict)  # For assets that an earlier release stored.
     tables: dict[str, StoredTable]
+
+
+def describe_assets(assets: dict[str, Asset]) -> dict[str, Any]:
+    """The fields of `Contents` that say how to read them."""
+    return {
+        "assets": {key: given_options(asset) for key, asset in assets.items()},
+        "pinned": {key: pinned_options(asset) for key, asset in assets.items() if asset.pinned},
+    }

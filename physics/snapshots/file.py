@@ -15,14 +15,16 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, ValidationError
 
-from poseblend.physics.snapshots.contents import VERSION, Column, Contents
-from poseblend.physics.snapshots.migration import migrate
+from poseblend.physics.snapshots.contents import VERSION, Column, Contents, describe_assets
+from poseblend.physics.snapshots.migration import Columns, evidence_of, migrate
 from poseblend.physics.specs import WorldSpec
 from poseblend.scene.arguments import FilePath
 from poseblend.scene.assets.asset import Asset
-from poseblend.scene.assets.loading import load_asset
-from poseblend.scene.assets.options import MANNEQUIN, AssetOptions
+from poseblend.scene.assets.mannequin import mannequin
+from poseblend.scene.assets.migration import load_version_1
+from poseblend.scene.assets.options import MANNEQUIN
 from poseblend.scene.assets.packages import ZIP_FAULTS
+from poseblend.scene.assets.stored import load_pinned
 from poseblend.scene.errors import Invalid, PoseblendError
 from poseblend.scene.files import read_file, write_whole
 from poseblend.scene.kernel import Array
@@ -122,11 +124,27 @@ class Snapshot(Listed):
             raise damaged(describe_faults(error.errors())) from None
         except (KeyError, *ZIP_FAULTS) as error:
             raise damaged(error) from None
-        assets = {key: _read_asset(key, options, files, limits, find_asset) for key, options in contents.assets.items()}
         try:
-            return cls(*migrate(contents, columns, assets), assets)
+            assets = {key: _read_asset(key, contents, columns, files, limits, find_asset) for key in contents.assets}
+            return cls(*migrate(contents.model_copy(update=describe_assets(assets)), columns, assets), assets)
+        except PoseblendError:
+            raise
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise damaged(error) from None
+
+
+def with_assets(snapshot: Snapshot, assets: dict[str, Asset]) -> Snapshot:
+    """With the assets that now stand for its own, which may have other ids."""
+    ids, tables = {old: asset.id for old, asset in assets.items()}, dict(snapshot.contents.tables)
+    renamed = {
+        "actors": [ids[spec] for spec in tables["actors"].specs],
+        "actor_playbacks": [spec | {"source": ids[spec["source"]]} for spec in tables["actor_playbacks"].specs],
+    }
+    tables |= {name: tables[name].model_copy(update={"specs": specs}) for name, specs in renamed.items()}
+    by_id = {asset.id: asset for asset in assets.values()}
+    return Snapshot(
+        snapshot.contents.model_copy(update={"tables": tables} | describe_assets(by_id)), snapshot.columns, by_id
+    )
 
 
 def _read_index(data: bytes) -> Contents:
@@ -147,13 +165,22 @@ def _read_column(column: Column, data: bytes | None) -> Array:
 
 def _read_asset(
     asset_id: str,
-    options: AssetOptions,
+    contents: Contents,
+    columns: Columns,
     files: dict[str, bytes],
     limits: Limits,
     find_asset: Callable[[str], Asset] | None,
 ) -> Asset:
-    source = MANNEQUIN if asset_id == MANNEQUIN else files.get(f"assets/{asset_id}")
-    asset = load_asset(source, limits, **dict(options)) if source else find_asset(asset_id) if find_asset else None
+    source, given = files.get(f"assets/{asset_id}"), contents.assets[asset_id]
+    asset: Asset | None
+    if asset_id == MANNEQUIN:
+        asset = mannequin()
+    elif not source:
+        asset = find_asset(asset_id) if find_asset else None
+    elif contents.version == 1:
+        asset = load_version_1(source, given, evidence_of(asset_id, contents, columns), limits)
+    else:
+        asset = load_pinned(source, given, dict(contents.pinned.get(asset_id, {})), limits)
     if asset is None or asset.id != asset_id:
         raise damaged("one of its assets is missing or has changed")
     return asset

@@ -10,6 +10,7 @@ import numpy as np
 from poseblend.physics.characters import states
 from poseblend.physics.snapshots.contents import VERSION, Column, Contents, StoredTable
 from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.migration import Evidence
 from poseblend.scene.assets.options import MANNEQUIN
 from poseblend.scene.graph.records import ARC_SLOTS
 from poseblend.scene.kernel import Array
@@ -101,6 +102,29 @@ def migrate(contents: Contents, columns: Columns, assets: dict[str, Asset]) -> t
     stored = {name: table.stored() for name, table in tables.items()}
     update = {"version": VERSION, "tables": {name: each[0] for name, each in stored.items()}}
     return contents.model_copy(update=update), {name: each[1] for name, each in stored.items()}
+
+
+def evidence_of(asset_id: str, contents: Contents, columns: Columns) -> Evidence:
+    """What a snapshot of version 1 shows of how an asset was read."""
+    nodes, actors, players, playbacks, ragdolls = (
+        _Table(columns[name], contents.tables[name])
+        for name in ("nodes", "actors", "actor_players", "actor_layers", "ragdolls")
+    )
+    rows = {name: row for row, name in nodes.specs.items()}
+    own = {actors.get(row, "node") for row, asset in actors.specs.items() if asset == asset_id}
+    # A root that physics moves has the clip's pose kept beside it.
+    animated = {
+        ragdolls.get(row, "limbs.node")[0]: ragdolls.get(row, "limbs.clip_local")[0]
+        for row in ragdolls.live()
+        if ragdolls.get(row, "blended")
+    }
+    poses = []
+    for player in players.live():
+        node, newest = players.get(player, "node"), players.get(player, "newest")
+        if node in own and (root := rows.get(f"{nodes.specs[node]}.0")) is not None:
+            pose = animated.get(root, nodes.get(root, "local"))
+            poses.append((playbacks.specs[newest]["clip"], float(playbacks.get(newest, "time")), pose))
+    return Evidence(root_poses=poses)
 
 
 def _add_layers(tables: dict[str, _Table], kind: str) -> None:

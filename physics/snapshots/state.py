@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from poseblend.physics.simulation import Simulation
-from poseblend.physics.snapshots.contents import Column, Contents, StoredTable
+from poseblend.physics.snapshots.contents import Column, Contents, StoredTable, describe_assets
 from poseblend.physics.snapshots.file import Snapshot, damaged
 from poseblend.physics.snapshots.validation import check_tables
 from poseblend.scene.errors import LimitExceeded
@@ -38,7 +38,7 @@ def capture(simulation: Simulation) -> Snapshot:
         queued=copy.deepcopy(list(simulation.queued)),
         touching=simulation.reports.touching,
         inside=simulation.reports.inside,
-        assets={key: asset.options for key, asset in assets.items()},
+        **describe_assets(assets),
         tables={name: _describe(table, columns[name]) for name, table in simulation.tables().items()},
     )
     return Snapshot(contents, columns, assets)

@@ -10,6 +10,7 @@ from poseblend.scene.animation.clips import ActorClip, carrier_space, carriers_o
 from poseblend.scene.animation.playbacks import Playable
 from poseblend.scene.animation.specs import Play, check_play
 from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.stored import beside
 from poseblend.scene.errors import Conflict, Invalid, NotFound, quoted, unknown
 from poseblend.scene.events import Event
 from poseblend.scene.graph.records import ANIMATION
@@ -47,6 +48,7 @@ class Actors:
         height: float | None,
         parent: int = -1,
     ) -> int:
+        asset = beside(asset, self.assets.get(asset.id))
         graph, upright = self._graph, asset.upright
         actor_id = actor_id or self._scene.new_id("actor", graph.rows)
         if actor_id in graph.rows:

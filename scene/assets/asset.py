@@ -32,7 +32,7 @@ def turn_to_y_up(axis: UpAxis) -> Quat:
 class Asset(Listed):
     """A file's hierarchy, clips and meshes, from `load_asset`. It never changes, so actors can share it."""
 
-    _unlisted = ("skeleton", "model", "get_up_clips", "source", "options", "derived", "tree", "upright")
+    _unlisted = ("skeleton", "model", "get_up_clips", "source", "options", "pinned", "derived", "tree", "upright")
 
     format: str  # Code asks the skeleton and the model what they have.
     """The format that it was read from, such as `gltf`, `fbx` or `bvh`."""
@@ -49,6 +49,7 @@ class Asset(Listed):
     """A hash of the file and its options, or `mannequin`."""
     source: bytes = b""
     options: AssetOptions = field(default_factory=AssetOptions)
+    pinned: frozenset[str] = frozenset()  # The options that keep a stored asset as it was read, and no user gave.
     # What other modules work out from an asset is kept with it, and goes when it goes.
     derived: dict[Any, Any] = field(default_factory=dict, init=False)
 
@@ -97,7 +98,14 @@ class Asset(Listed):
 
     @cached_property
     def upright(self) -> "Asset":
-        """This asset with its roots turned so that +Y is up, as actors use it."""
+        """This asset with its roots turned so that +Y is up, and with its clips' floor at 0, as actors use it."""
+        if self.skeleton.floor:
+            lift, roots = -self.skeleton.floor * axis_vector(self.up_axis), self.tree.levels[0]
+            clips = tuple(clip.shifted(roots, lift) for clip in self.clips)
+            return replace(self, skeleton=replace(self.skeleton, floor=0.0), clips=clips)._turned_upright()
+        return self._turned_upright()
+
+    def _turned_upright(self) -> "Asset":
         if self.skeleton.up_axis == "y":
             return self
         turn, roots = turn_to_y_up(self.skeleton.up_axis), self.tree.parents < 0

@@ -1,6 +1,6 @@
 """Clips, free of any file format."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -38,7 +38,7 @@ class Track:
 class Clip(Listed):
     """One animation of an asset."""
 
-    _unlisted = ("tracks", "rest", "frame_time", "packed", "sample")
+    _unlisted = ("tracks", "rest", "frame_time", "packed", "sample", "shifted")
 
     name: str | None
     """Its name in the file, if it has one."""
@@ -71,6 +71,17 @@ class Clip(Listed):
         # Tracks on one timeline follow each other, so that its key is looked up once.
         headers[:] = headers[np.argsort(headers[:, 3], kind="stable")]
         return np.concatenate(blocks, dtype=float)
+
+    def shifted(self, nodes: list[int], by: Array) -> "Clip":
+        """With these nodes moved in their parents' space throughout."""
+        tracks = {(track.node, track.path): track for track in self.tracks}
+        for node in nodes:
+            still = Track(node, sampling.TRANSLATION_PATH, sampling.STEP, np.zeros(1), self.rest[None, node, PARTS[0]])
+            track = tracks.get((node, still.path), still)
+            values = track.values.copy()
+            values[slice(1, None, 3) if track.interpolation == sampling.CUBIC else slice(None)] += by
+            tracks[node, track.path] = replace(track, values=values)
+        return replace(self, tracks=tuple(tracks.values()))
 
     def sample(self, time: float) -> Array:
         """The local poses of all nodes."""

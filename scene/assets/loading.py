@@ -3,7 +3,7 @@
 import gc
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -19,18 +19,19 @@ from poseblend.scene.assets.gltf.document import Document
 from poseblend.scene.assets.gltf.file import GLB_MAGIC
 from poseblend.scene.assets.gltf.reader import read_gltf
 from poseblend.scene.assets.mannequin import mannequin
-from poseblend.scene.assets.options import MANNEQUIN, AssetOptions, PositionChannels, Unit, UpAxis
+from poseblend.scene.assets.options import MANNEQUIN, AssetOptions, PositionChannels, SceneChoice, Unit, UpAxis
 from poseblend.scene.assets.packages import (
     ZIP_MAGIC,
     SideFiles,
-    decode_text,
     no_side_files,
     open_archive,
+    side_files_on_disk,
     with_side_files,
 )
 from poseblend.scene.errors import Invalid, quoted
 from poseblend.scene.files import read_file
 from poseblend.scene.limits import DEFAULT_LIMITS, Limits
+from poseblend.scene.text import Text, decode_text
 from poseblend.scene.values import Checker
 
 _check_options = Checker[AssetOptions](AssetOptions)
@@ -44,6 +45,10 @@ def load_asset(
     up_axis: UpAxis | None = None,
     unit: Unit | None = None,
     position_channels: PositionChannels | None = None,
+    floor: float | None = None,
+    encoding: str | None = None,
+    scene: SceneChoice | None = None,
+    ignore_extensions: Sequence[str] | None = None,
 ) -> Asset:
     """Read a .glb, .vrm, .gltf, .fbx, .bvh or .zip. The format is told from the content.
 
@@ -55,8 +60,13 @@ def load_asset(
         unit: The file's unit of length. By default glTF is in metres, FBX is in the unit that it states, and a BVH
             figure stands 1.75 m.
         position_channels: Whether BVH position channels replace a joint's OFFSET or add to it. By default inferred.
+        floor: Where a BVH file's floor is on its up axis, in its own units. By default 0, unless the figure is under
+            that throughout.
+        encoding: Of the file's text, such as `shift_jis`. By default detected.
+        scene: The index of the glTF scene that counts, or `"all"`. By default the one that the file displays.
+        ignore_extensions: glTF extensions to read the file without. Without Draco or meshopt, its meshes are not read.
     """
-    checked = _check_options({"up_axis": up_axis, "unit": unit, "position_channels": position_channels})
+    checked = _check_options({name: value for name, value in locals().items() if name in AssetOptions.model_fields})
     if not isinstance(limits, Limits):
         raise Invalid(
             "invalid_value", f"limits: must be a Limits, such as Limits(max_depth=64) (got {quoted(limits)})."
@@ -79,36 +89,43 @@ def _read(data: bytes, path: Path | None, options: AssetOptions, limits: Limits)
         textures = InArchive(data) if data.startswith(ZIP_MAGIC) else OnDisk(path, limits) if path else TextureFinder()
         asset = _read(convert(model, options, textures, limits), None, AssetOptions(), limits)
         return replace(asset, model=replace(asset.model, side_files=tuple(textures.paths)))
-    content = _parsed(model, side_files, limits)
+    content = _parsed(model, side_files, limits, options.encoding)
     if isinstance(content, str):
         asset = read_bvh(content, options, limits)
     else:
-        if path and not data.startswith(ZIP_MAGIC):
-            data = _with_side_files(path, data, content, limits)
+        sides = side_files_on_disk(path, *content.side_file_uris()) if path and not data.startswith(ZIP_MAGIC) else {}
+        if sides:  # It is packed with them, so that an asset is whole.
+            data = with_side_files(data, sides, limits)
+            content.side_files = open_archive(data, limits)[1]
         asset = (read_converted if is_converted(content) else read_gltf)(content, options, limits)
+        asset = replace(asset, model=replace(asset.model, side_files=tuple(sides.values())))
     limits.check("max_depth", len(asset.tree.levels) + 1)
+    return replace(asset, id=asset_id(data, options), source=data, options=options)
+
+
+def asset_id(data: bytes, options: AssetOptions) -> str:
     digest = hashlib.sha256(data)
     digest.update(options.model_dump_json(exclude_none=True).encode())
-    return replace(asset, id=digest.hexdigest()[:32], source=data, options=options)
+    return digest.hexdigest()[:32]
 
 
-def open_source(data: bytes, limits: Limits = DEFAULT_LIMITS) -> Document | str:
+def open_source(data: bytes, limits: Limits = DEFAULT_LIMITS, encoding: str | None = None) -> Document | Text:
     """A glTF document, or the text of a BVH file."""
-    return _parsed(*_unpacked(data, limits), limits)
+    return _parsed(*_unpacked(data, limits), limits, encoding)
 
 
 def _unpacked(data: bytes, limits: Limits) -> tuple[bytes, SideFiles]:
     return open_archive(data, limits) if data.startswith(ZIP_MAGIC) else (data, no_side_files)
 
 
-def _parsed(data: bytes, side_files: SideFiles, limits: Limits) -> Document | str:
+def _parsed(data: bytes, side_files: SideFiles, limits: Limits, encoding: str | None) -> Document | Text:
     if data.startswith(GLB_MAGIC):
-        return Document.from_glb(data, side_files, limits)
-    text = decode_text(data).lstrip()
-    if text.startswith("{"):
+        return Document.from_glb(data, side_files, limits, encoding)
+    text = decode_text(data, encoding)
+    if text.lstrip().startswith("{"):
         return Document.from_json(text, None, side_files, limits)
-    if "HIERARCHY" in text[:4096].upper():
-        return decode_text(data)
+    if "HIERARCHY" in text.lstrip()[:4096].upper():
+        return text
     raise Invalid("unknown_format", f"{_guess_at(data)} Give a .glb, .vrm, .gltf, .fbx, .bvh, or a .zip of one.")
 
 
@@ -120,14 +137,6 @@ def _guess_at(data: bytes) -> str:
     if data.startswith(b"version https://git-lfs"):
         return "This is a Git LFS pointer; run `git lfs pull` to get the file."
     return "The file is not glTF, FBX or BVH."
-
-
-def _with_side_files(path: Path, data: bytes, document: Document, limits: Limits) -> bytes:
-    """A file that has side files is packed with them, so that an asset is whole."""
-    data = with_side_files(path, data, document.side_file_uris(), limits)
-    if data.startswith(ZIP_MAGIC):
-        document.side_files = open_archive(data, limits)[1]
-    return data
 
 
 @contextmanager

@@ -13,7 +13,7 @@ class Model:
     flesh: dict[int, Array] = field(default_factory=dict)  # Vertices, local to the node that moves them most.
     rest_bounds: Array | None = None  # Of the rest mesh: the lowest corner, then the highest.
     has_document: bool = False  # `document_of` gives its meshes and materials, for writers to pass on untouched.
-    side_files: tuple[Path, ...] = ()  # Textures that were read from disk, which no output may overwrite.
+    side_files: tuple[Path, ...] = ()  # What was read from disk, which no output may overwrite.
 
     @property
     def has_mesh(self) -> bool:

@@ -1,6 +1,5 @@
 """Files that come with other files: in a folder, or in an archive."""
 
-import codecs
 import io
 import lzma
 import posixpath
@@ -18,6 +17,9 @@ from poseblend.scene.limits import Limits
 ZIP_MAGIC = b"PK"
 SideFiles = Callable[[str], bytes | None]  # From a URI to its bytes, or to None if there is no such file.
 
+IMAGE_TYPES = {b"\x89PNG": "png", b"\xff\xd8": "jpeg", b"RIFF": "webp", b"\xabKTX": "ktx2", b"DDS ": "vnd-ms.dds"}
+
+_MOST_LEVELS_UP = 64
 _MAIN_SUFFIXES = (".gltf", ".glb", ".vrm", ".vrma", ".bvh")
 ZIP_FAULTS = (
     zipfile.BadZipFile,
@@ -31,25 +33,22 @@ ZIP_FAULTS = (
 )
 
 
-def decode_text(data: bytes) -> str:
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:  # Older Windows tools write names in their own code page.
-        return data.decode("cp1252", errors="replace")
+def inside_path(uri: str, folder: str = "") -> str | None:
+    """The path that a URI names, or None if that leaves the archive, or the folder that paths start from."""
+    path = _relative_path(uri, folder)
+    return None if path is None or path.split("/")[0] == ".." else path
 
 
-def safe_path(uri: str, folder: str = "") -> str:
-    """The path that a URI names, which must stay inside the folder or the archive."""
+def _relative_path(uri: str, folder: str = "") -> str | None:
+    """None for a URL, or an absolute path."""
     path = unquote(uri).replace("\\", "/")
-    joined = posixpath.normpath(posixpath.join(folder, path))
-    if re.match(r"[A-Za-z][A-Za-z0-9+.-]*:|/", path) or joined.split("/")[0] == ".." or "\0" in path:
-        raise _outside(uri)
-    return joined
+    if re.match(r"[A-Za-z][A-Za-z0-9+.-]*:|/", path) or "\0" in path:
+        return None
+    return posixpath.normpath(posixpath.join(folder, path))
 
 
 def no_side_files(uri: str) -> None:
-    safe_path(uri)
+    return None
 
 
 def open_archive(data: bytes, limits: Limits) -> tuple[bytes, SideFiles]:
@@ -80,35 +79,60 @@ def open_archive(data: bytes, limits: Limits) -> tuple[bytes, SideFiles]:
             raise _damaged(error) from None
 
     def side_file(uri: str) -> bytes | None:
-        path = safe_path(uri, posixpath.dirname(models[0]))
-        entry = entries.get(path) or by_loose_name.get(_loose(path))
+        path = inside_path(uri, posixpath.dirname(models[0]))
+        entry = path and (entries.get(path) or by_loose_name.get(_loose(path)))
         return read(entry) if entry else None
 
     return read(entries[models[0]]), side_file
 
 
-def with_side_files(path: Path, data: bytes, uris: Iterable[str], limits: Limits) -> bytes:
-    """An archive of a model and the files that it names, or just `data` if it names none that exist."""
-    folder = path.absolute().parent.resolve()
+def with_side_files(data: bytes, sides: dict[str, Path], limits: Limits) -> bytes:
+    """An archive of a model and its side files."""
     found: dict[str, bytes] = {}
-    for uri in uris:
-        name = safe_path(uri)
+    for name, side in sides.items():
         try:
-            side = _find_loosely(folder, name).resolve()
-            if not side.is_relative_to(folder):
-                raise _outside(uri)
-            if side.is_file():
-                limits.check("max_upload_bytes", side.stat().st_size + sum(map(len, found.values())))
-                found[name] = side.read_bytes()
+            limits.check("max_upload_bytes", side.stat().st_size + sum(map(len, found.values())))
+            found[name] = side.read_bytes()
         except OSError as error:
-            raise Invalid("invalid_asset", f"Cannot read the side file {quoted(uri)}: {error.strerror}.") from None
-    if not found:
-        return data
+            raise _unreadable(name, error) from None
+    # The model lies as deep in the archive as its paths go up.
+    folder = "_/" * max(name.split("/").count("..") for name in found)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, content in {**found, "model.gltf": data}.items():
-            archive.writestr(zipfile.ZipInfo(name), content)  # A bare ZipInfo has a fixed date.
+            archive.writestr(zipfile.ZipInfo(posixpath.normpath(folder + name)), content)  # With a fixed date.
     return packed.getvalue()
+
+
+def side_files_on_disk(path: Path, buffers: Iterable[str], images: Iterable[str]) -> dict[str, Path]:
+    """By their paths from the model. They end up in its bakes, so only images may be outside its folder."""
+    folder, found = path.absolute().parent.resolve(), {}
+    for uri, is_image in [*((uri, False) for uri in buffers), *((uri, True) for uri in images)]:
+        name = _relative_path(uri)
+        if name is None or name.count("../") > _MOST_LEVELS_UP:
+            continue
+        try:
+            side = _find_loosely(folder, name).resolve()
+            is_inside = side.is_relative_to(folder)
+            if not is_inside and not is_image:
+                raise outside(uri)
+            if side.is_file() and (is_inside or _is_image(side)):
+                found[name] = side
+        except OSError as error:
+            raise _unreadable(uri, error) from None
+    return found
+
+
+def _is_image(path: Path) -> bool:
+    with path.open("rb") as file:
+        start = file.read(12)
+    return (
+        start[8:] == b"WEBP" if start[:4] == b"RIFF" else start.startswith(tuple(IMAGE_TYPES)) or b"ftypavif" in start
+    )
+
+
+def _unreadable(uri: str, error: OSError) -> Invalid:
+    return Invalid("invalid_asset", f"Cannot read the side file {quoted(uri)}: {error.strerror}.")
 
 
 def _find_loosely(folder: Path, name: str) -> Path:
@@ -123,7 +147,7 @@ def _loose(name: str) -> str:
     return unicodedata.normalize("NFC", posixpath.normpath(name)).lower()
 
 
-def _outside(uri: str) -> Invalid:
+def outside(uri: str) -> Invalid:
     return Invalid(
         "unsafe_uri",
         f"The file points at {quoted(uri)}, which is a URL or lies outside its own folder or archive. "

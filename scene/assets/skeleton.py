@@ -22,6 +22,7 @@ class Skeleton:
     tips: dict[int, Array] = field(default_factory=dict)  # Where leaf bones end, in their own space.
     named_roles: dict[str, int] = field(default_factory=dict)  # The file's own table, by the names of VRM 1.0.
     up_axis: UpAxis = "y"
+    floor: float = 0.0  # Where the floor is on that axis, in its clips.
     up_axis_known: bool = True  # Otherwise it is inferred from the figure.
     units_known: bool = True  # Lengths are metres.
     has_channels: bool = False  # Its file moves each joint by Euler angles, in an order that a writer can keep.

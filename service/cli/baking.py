@@ -75,6 +75,8 @@ def bake(
     up_axis: Annotated[str | None, _character("x, y, z, -x, -y or -z.")] = None,
     unit: Annotated[str | None, _character("m, dm, cm, mm, in or ft.")] = None,
     position_channels: Annotated[str | None, _character("For BVH: replace or add.")] = None,
+    floor: Annotated[float | None, _character("For BVH: where the floor is, in the file's units.")] = None,
+    encoding: Annotated[str | None, _character("Of the file's text, such as shift_jis or gbk.")] = None,
     seed: Seed = 0,
     take: Annotated[int, typer.Option(min=0, help="Which take of a batch with that seed to bake.", metavar="N")] = 0,
 ) -> None:
@@ -95,7 +97,7 @@ def bake(
         options = given(fps=fps, start=start, end=end, tolerance=tolerance, name=name, actor=actor)
         options |= {"actor": None} if scene else {}
         flags = Flags(clip, seconds, height, mass, hit or None, fall, get_up, loop, root_motion, clip_start, step_rate)
-        reading = given(up_axis=up_axis, unit=unit, position_channels=position_channels)
+        reading = given(up_axis=up_axis, unit=unit, position_channels=position_channels, floor=floor, encoding=encoding)
         if not file.lower().endswith(".json"):
             asset = load_asset(file, **reading)
             production = Production(script_of(file, asset, flags), options, targets.values(), {file: asset})

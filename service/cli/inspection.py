@@ -18,6 +18,8 @@ def inspect(
     up_axis: Annotated[str | None, typer.Option(help="x, y, z, -x, -y or -z.")] = None,
     unit: Annotated[str | None, typer.Option(help="m, dm, cm, mm, in or ft.")] = None,
     position_channels: Annotated[str | None, typer.Option(help="For BVH: replace or add.")] = None,
+    floor: Annotated[float | None, typer.Option(help="For BVH: where the floor is, in the file's units.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="Of the file's text, such as shift_jis or gbk.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
 ) -> None:
     """Show a file's nodes, clips, roles and ragdoll, and what was inferred about it."""
@@ -31,7 +33,7 @@ def inspect(
 
     with reporting_errors():
         options: dict[str, Any] = {"up_axis": up_axis, "unit": unit, "position_channels": position_channels}
-        asset = load_asset(file, **options)
+        asset = load_asset(file, floor=floor, encoding=encoding, **options)
         scale, figure = (
             scale_for(asset, Checker[ActorSpec](ActorSpec)({"height": height}).height),
             figure_of(asset.upright),

@@ -11,9 +11,10 @@ from poseblend.baking.writers.gltf.models import model_of
 from poseblend.commands import views
 from poseblend.commands.reads.pages import Page, page
 from poseblend.scene.assets.asset import Asset
-from poseblend.scene.assets.loading import load_asset
 from poseblend.scene.assets.mannequin import mannequin
-from poseblend.scene.assets.options import MANNEQUIN
+from poseblend.scene.assets.migration import Evidence, load_version_1
+from poseblend.scene.assets.options import MANNEQUIN, AssetOptions
+from poseblend.scene.assets.stored import beside, given_options, load_pinned, pinned_options
 from poseblend.scene.errors import Conflict, quoted, unknown
 from poseblend.scene.limits import NO_LIMITS
 from poseblend.service.store.database import Database
@@ -27,18 +28,23 @@ class AssetShelf:
     def find(self, asset_id: str) -> Asset:
         if asset_id == MANNEQUIN:
             return mannequin()
-        self._require(asset_id)  # Another worker may have deleted it.
-        return self._parse(asset_id)
+        return self._parse(asset_id, self._require(asset_id))  # Another worker may have deleted it.
+
+    def admit(self, asset: Asset) -> Asset:
+        """The asset as it can be kept: under another id, if a stored one with its own is read in another way."""
+        is_stored = self._database.value("SELECT 1 FROM assets WHERE id = ?", asset.id)
+        return beside(asset, self.find(asset.id) if is_stored else None)
 
     def keep(self, asset: Asset) -> None:
         if asset.id != MANNEQUIN:
             summary = to_json({name: value for name, value in views.asset(asset).items() if name != "nodes"})
             self._database.insert(
-                "INSERT OR IGNORE INTO assets VALUES (?, ?, ?, ?)",
+                "INSERT OR IGNORE INTO assets VALUES (?, ?, ?, ?, ?)",
                 asset.id,
-                asset.options.model_dump_json(),
+                given_options(asset).model_dump_json(exclude_none=True),
                 summary,
                 asset.source,
+                pinned_options(asset).model_dump_json(exclude_none=True),
             )
 
     def mark_used(self, world: str, asset_ids: Iterable[str]) -> None:
@@ -79,10 +85,17 @@ class AssetShelf:
     def _ids(self) -> dict[int, str]:
         return {0: MANNEQUIN} | {row[0]: row[1] for row in self._database.rows("SELECT rowid, id FROM assets")}
 
-    def _require(self, asset_id: str) -> None:
-        if not self._database.value("SELECT 1 FROM assets WHERE id = ?", asset_id):
+    def _require(self, asset_id: str) -> str | None:
+        """Gives its pinned options."""
+        row = self._database.row("SELECT pinned FROM assets WHERE id = ?", asset_id)
+        if row is None:
             raise unknown("asset", asset_id, self._ids().values())
+        pinned: str | None = row["pinned"]
+        return pinned
 
-    def _read(self, asset_id: str) -> Asset:
-        options, source = self._database.rows("SELECT options, source FROM assets WHERE id = ?", asset_id)[0]
-        return load_asset(source, NO_LIMITS, **json.loads(options))
+    def _read(self, asset_id: str, pinned: str | None) -> Asset:
+        row = self._database.rows("SELECT options, description, source FROM assets WHERE id = ?", asset_id)[0]
+        given = AssetOptions.model_validate_json(row["options"])
+        if pinned is None:
+            return load_version_1(row["source"], given, Evidence(json.loads(row["description"])), NO_LIMITS)
+        return load_pinned(row["source"], given, json.loads(pinned), NO_LIMITS)

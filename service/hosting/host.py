@@ -166,7 +166,7 @@ class Host:
 
     def upload_asset(self, data: bytes, options: AssetOptions) -> dict[str, Any]:
         with self._status.interruptible():
-            asset = load_asset(data, self._settings, **dict(options))
+            asset = self.assets.admit(load_asset(data, self._settings, **dict(options)))
             described = views.asset(asset)
         self.assets.keep(asset)
         return described

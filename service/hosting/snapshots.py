@@ -6,7 +6,7 @@ from typing import Any
 from poseblend.commands.fingerprint import engine_fingerprint
 from poseblend.commands.reads.control import capture, check_can_step
 from poseblend.commands.reads.pages import Page, page
-from poseblend.physics.snapshots.file import Snapshot
+from poseblend.physics.snapshots.file import Snapshot, with_assets
 from poseblend.physics.specs import WorldSpec
 from poseblend.physics.world import PhysicsWorld
 from poseblend.scene.errors import Invalid
@@ -88,6 +88,7 @@ class SnapshotRequests:
             given = Snapshot.from_bytes(file, self._settings)
             with PhysicsWorld.from_snapshot(given, Scene(self._settings)) as world:
                 snapshot = capture(world)
+            snapshot = with_assets(snapshot, {key: self._assets.admit(each) for key, each in snapshot.assets.items()})
             return snapshot, snapshot.to_bytes(with_assets=False)
 
     def _read(self, data: bytes) -> Snapshot:

@@ -35,6 +35,8 @@ MIGRATIONS = (
     CREATE INDEX answers_by_age ON answers (time);
     """,
     """
+    -- Options that keep an asset as an earlier release read it. NULL: it is of version 1, and they are worked out.
+    ALTER TABLE assets ADD COLUMN pinned TEXT;
     -- The keys of deletions, which outlive what they deleted. world is '' for an asset.
     CREATE TABLE deletions (
         world TEXT NOT NULL, key TEXT NOT NULL, digest TEXT NOT NULL, time REAL NOT NULL, PRIMARY KEY (world, key)

@@ -1,8 +1,7 @@
 // From the files that the user gives to uploads: one for each model, with whatever it names beside it.
 import { Problem } from "./client.js";
-import { withoutMeshopt } from "./meshopt.js";
 
-const MODEL = /\.(glb|vrm|gltf|fbx|bvh|zip)$/i;
+const MODEL = /\.(glb|vrma?|gltf|fbx|bvh|zip)$/i;
 const PICTURE = /\.(png|jpe?g|tga|bmp|tiff?|dds|psd|gif|webp)$/i;
 
 /** Everything that was dropped, with folders opened. Call it during the event. */
@@ -30,7 +29,7 @@ export function modelsAmong(files) {
 /** The model's own bytes, or for a .gltf or an .fbx a zip of it and those of `files` that it names. */
 export async function uploadOf(model, files) {
   if (/\.fbx$/i.test(model.name)) return packed(model, "model.fbx", await texturesOf(model, files));
-  if (!/\.gltf$/i.test(model.name)) return withoutMeshopt(model);
+  if (!/\.gltf$/i.test(model.name)) return model;
   const gltf = await model
     .text()
     .then(JSON.parse)
@@ -41,9 +40,12 @@ export async function uploadOf(model, files) {
       .filter(isSideFile)
       .map(decoded);
   const entries = {};
+  // The model lies as deep in the archive as its paths go up, as to ../textures.
+  const levelsUp = (path) => path.split("/").filter((part) => part === "..").length;
+  const folder = "_/".repeat(Math.max(0, ...[...pathsIn(gltf?.buffers), ...pathsIn(gltf?.images)].map(levelsUp)));
   for (const path of [...pathsIn(gltf?.buffers), ...pathsIn(gltf?.images)]) {
     const file = findFile(path, files);
-    if (file) entries[path.replace(/^\.\//, "")] = new Uint8Array(await file.arrayBuffer());
+    if (file) entries[folder + path.replace(/^\.\//, "")] = new Uint8Array(await file.arrayBuffer());
     else if (pathsIn(gltf.buffers).includes(path)) {
       throw new Problem({
         code: "side_file_missing",
@@ -51,7 +53,7 @@ export async function uploadOf(model, files) {
       });
     }
   }
-  return packed(model, "model.gltf", entries);
+  return packed(model, `${folder}model.gltf`, entries);
 }
 
 /** The pictures whose names it holds, by their paths. The server works out which is which. */
@@ -83,7 +85,7 @@ function decoded(uri) {
 
 /** By its path if a folder was dropped, and else by its name alone. */
 function findFile(path, files) {
-  const wanted = path.toLowerCase();
+  const wanted = path.toLowerCase().replace(/^(\.\.?\/)+/, "");
   return (
     files.find((file) => file.path?.toLowerCase().endsWith(`/${wanted}`)) ??
     files.find((file) => file.name.toLowerCase() === wanted.split("/").at(-1))

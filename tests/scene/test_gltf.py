@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -7,9 +5,12 @@ from scipy.interpolate import CubicHermiteSpline
 from scipy.spatial.transform import Rotation, Slerp
 
 from poseblend import Invalid, LimitExceeded, NotFound, PhysicsWorld, load_asset
+from poseblend.baking.writers.gltf.models import model_of
 from poseblend.scene.limits import Limits
 from tests.support.archives import zipped
+from tests.support.compression import require
 from tests.support.files import Gltf, human_bones, skeleton, slider
+from tests.support.judges import Glb
 from tests.support.worlds import about, angle
 
 TIMES = [0.5, 1, 3]
@@ -28,14 +29,6 @@ def animated(path, values, interpolation="LINEAR", file=None):
 
 def slides(asset):
     return asset.pose("slide", 0.25)[0].tolist() == [[0.5, 0, 0]]
-
-
-def with_plain_copy_left_out(file, view):
-    """As gltfpack writes it: the view points into a buffer that has no data."""
-    document = json.loads(file.text())
-    document["buffers"].append({"byteLength": 999, "extensions": {"EXT_meshopt_compression": {"fallback": True}}})
-    document["bufferViews"][view] |= {"buffer": 1, "extensions": MESHOPT}
-    return json.dumps(document).encode()
 
 
 def test_step_linear_and_cubic_keys_are_held_outside_their_times():
@@ -104,22 +97,26 @@ def test_morph_weights_and_channels_with_no_node_only_lengthen_a_clip():
     assert (clip.duration, clip.tracks) == (4, ())
 
 
-@pytest.mark.parametrize("extension", ["draco", "meshopt"])
-def test_a_compressed_mesh_is_left_alone(extension):
-    file = slider()
-    primitive = {"attributes": {"POSITION": file.accessor(np.zeros((2, 3)), min=[0, -1, 0], max=[1, 2, 1])}}
-    file.document["meshes"], file.document["nodes"][0]["mesh"] = [{"primitives": [primitive]}], 0
-    if extension == "draco":
-        view = file.document["accessors"][-1].pop("bufferView")
-        primitive["extensions"] = {"KHR_draco_mesh_compression": {"bufferView": view, "attributes": {"POSITION": 0}}}
-    asset = load_asset(file.glb() if extension == "draco" else with_plain_copy_left_out(file, -1))
-    assert slides(asset) and not asset.model.has_mesh
+def test_node_channels_play_when_written_as_animation_pointers():
+    file = require(slider(), "KHR_animation_pointer")
+    pointers = [{"KHR_animation_pointer": {"pointer": path}} for path in ("/nodes/0/translation", "/materials/0/x")]
+    channels = [{"sampler": 0, "target": {"path": "pointer", "extensions": each}} for each in pointers]
+    file.document["animations"][0]["channels"] = channels
+    assert slides(load_asset(file.glb())) and not load_asset(file.glb()).warnings
 
 
-def test_compressed_keys_are_refused_by_the_extensions_name_unless_there_is_a_plain_copy():
+def test_an_unknown_required_extension_is_named_whether_or_not_the_file_can_be_read():
+    file = require(require(slider(), "KHR_texture_transform"), "ACME_zip")
+    (warning,) = load_asset(file.glb()).warnings
+    assert slides(load_asset(file.glb())) and "requires 'ACME_zip', which" in warning
+    assert not load_asset(file.glb(), ignore_extensions=["ACME_zip"]).warnings
+    file.document["bufferViews"][1]["byteLength"] = 4
+    with pytest.raises(Invalid, match="requires 'ACME_zip'"):
+        load_asset(file.glb())
+
+
+def test_the_plain_copy_of_compressed_keys_is_read_where_there_is_one():
     file = slider()
-    with pytest.raises(Invalid, match="EXT_meshopt_compression"):
-        load_asset(with_plain_copy_left_out(file, 1))
     file.document["bufferViews"][1]["extensions"] = MESHOPT
     assert slides(load_asset(file.text())) and slides(load_asset(file.glb()))
 
@@ -183,6 +180,28 @@ def test_a_uri_cannot_lead_out_of_the_folder_or_archive(uri, tmp_path):
     for source in (text, tmp_path / "inner" / "model.gltf", zipped({"model.gltf": text, "../a.bin": slider().binary})):
         with pytest.raises(Invalid, match="URL or lies outside"):
             load_asset(source)
+
+
+@pytest.mark.parametrize("uri", ["../../textures/skin.jpg", "..\\..\\Textures\\skin.JPG", "linked.jpg"])
+def test_an_image_outside_the_folder_is_read_from_a_path_alone(uri, tmp_path, monkeypatch):
+    picture, file, folder = b"\xff\xd8 a picture", slider(), tmp_path / "models" / "hero"
+    folder.mkdir(parents=True)
+    (tmp_path / "textures").mkdir()
+    (tmp_path / "textures" / "skin.jpg").write_bytes(picture)
+    (tmp_path / "textures" / "secret.jpg").write_bytes(b"a password")
+    (folder / "linked.jpg").symlink_to(tmp_path / "textures" / "skin.jpg")
+    (folder / "keys.bin").write_bytes(file.binary)
+    file.document["images"] = [{"uri": uri}, {"uri": "../../textures/secret.jpg"}]
+    (folder / "hero.gltf").write_bytes(file.text("keys.bin"))
+
+    asset = load_asset(folder / "hero.gltf")
+    for each in (asset, load_asset(asset.source)):
+        glb = Glb(model_of(each).to_glb())
+        assert slides(each) and glb.view(glb.json["images"][0]["bufferView"]) == picture
+        assert len(each.warnings) == 1 and b"a password" not in each.source
+    monkeypatch.chdir(folder)
+    for upload in (file.text(), zipped({"hero.gltf": file.text()})):
+        assert picture not in model_of(load_asset(upload)).to_glb() and len(load_asset(upload).warnings) == 2
 
 
 def test_a_link_cannot_lead_out_of_the_folder(tmp_path):

@@ -13,7 +13,7 @@ _TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 class Gltf:
     def __init__(self, nodes):
         self.document = {"asset": {"version": "2.0"}, "nodes": nodes, "accessors": [], "bufferViews": []}
-        self.binary = b""
+        self.binary, self.more_buffers = b"", []
 
     def view(self, data, **fields):
         self.document["bufferViews"].append(
@@ -42,10 +42,11 @@ class Gltf:
 
     def text(self, uri=None):
         uri = uri or "data:application/octet-stream;base64," + base64.b64encode(self.binary).decode()
-        return json.dumps({**self.document, "buffers": [{"uri": uri, "byteLength": len(self.binary)}]}).encode()
+        buffers = [{"uri": uri, "byteLength": len(self.binary)}, *self.more_buffers]
+        return json.dumps({**self.document, "buffers": buffers}).encode()
 
     def glb(self):
-        buffers = {"buffers": [{"byteLength": len(self.binary)}]} if self.binary else {}
+        buffers = {"buffers": [{"byteLength": len(self.binary)}, *self.more_buffers]} if self.binary else {}
         text = json.dumps({**self.document, **buffers}).encode()
         text += b" " * (-len(text) % 4)
         body = (
@@ -100,7 +101,8 @@ def skinned(bones, frame=None, mesh_space=None):
     nodes[-1]["matrix"] = frame.T.ravel().tolist()
     nodes[0]["matrix"] = (np.linalg.inv(frame) @ world[0]).T.ravel().tolist()
     corners = 0.04 * np.array([(x, y, z) for x in (-1, 1) for y in (0, 1) for z in (-1, 1)])
-    points = (world[:, None, :3, 3] + corners).reshape(-1, 3)
+    sizes = np.array([2 if name == "skull" else 1 for name in names])[:, None, None]
+    points = (world[:, None, :3, 3] + sizes * corners).reshape(-1, 3)
     points = (points - mesh_space[:3, 3]) @ np.linalg.inv(mesh_space[:3, :3]).T
     faces = [0, 1, 3, 0, 3, 2, 4, 6, 7, 4, 7, 5, 0, 4, 5, 0, 5, 1, 2, 3, 7, 2, 7, 6, 0, 2, 6, 0, 6, 4, 1, 5, 7, 1, 7, 3]
     points, owners = points.astype("f4"), np.arange(len(bones)).repeat(8)

@@ -31,7 +31,7 @@ class Motion:
 def own_motion(actor: Performance, timeline: Timeline) -> Motion:
     asset, local = actor.asset, actor.in_own_space()
     if Bvh not in asset.derived:
-        asset.derived[Bvh] = parse_bvh(str(open_source(asset.source, NO_LIMITS)), NO_LIMITS)
+        asset.derived[Bvh] = parse_bvh(str(open_source(asset.source, NO_LIMITS, asset.options.encoding)), NO_LIMITS)
     source: Bvh = asset.derived[Bvh]
     # A fall moves the hips. If only a joint above them has position channels, that joint can move for them.
     for bone in asset.tree.lineage(figure_of(asset.upright).roles["hips"]):

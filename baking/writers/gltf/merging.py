@@ -4,8 +4,8 @@ import copy
 from collections.abc import Container
 from typing import Any
 
-from poseblend.scene.assets.gltf.document import DRACO, MESHOPT
 from poseblend.scene.assets.gltf.file import GltfFile, Json
+from poseblend.scene.assets.gltf.schema import DRACO, MESHOPT
 
 _INSTANCING, _VARIANTS = "EXT_mesh_gpu_instancing", "KHR_materials_variants"
 # The fields that hold an index, or a list or a map of them, by the kind of part that they are found anywhere in.

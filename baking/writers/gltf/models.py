@@ -8,17 +8,17 @@ from poseblend.baking.writers.gltf.figure import figure_file
 from poseblend.scene.anatomy.figure import natural_scale
 from poseblend.scene.assets.asset import Asset, turn_to_y_up
 from poseblend.scene.assets.fbx.messages import NOTES
-from poseblend.scene.assets.gltf.document import MESHOPT, Document
+from poseblend.scene.assets.gltf.document import Document
 from poseblend.scene.assets.gltf.file import GltfFile, pose_fields
+from poseblend.scene.assets.gltf.schema import MESHOPT
 from poseblend.scene.assets.loading import open_source
+from poseblend.scene.assets.packages import IMAGE_TYPES
 from poseblend.scene.limits import NO_LIMITS
-
-_IMAGE_TYPES = {b"\x89PNG": "png", b"\xff\xd8": "jpeg", b"RIFF": "webp", b"\xabKTX": "ktx2", b"DDS ": "vnd-ms.dds"}
 
 
 def document_of(asset: Asset) -> Document:
     if Document not in asset.derived:
-        asset.derived[Document] = open_source(asset.source, NO_LIMITS)
+        asset.derived[Document] = open_source(asset.source, NO_LIMITS, asset.options.encoding)
     document: Document = asset.derived[Document]
     return document
 
@@ -44,25 +44,31 @@ def _packed(asset: Asset) -> GltfFile:
         for image in file.raw.get("images", ()):
             uri = image.get("uri")
             if uri and not str(uri).startswith("data:") and (data := document.resource(str(uri))):
-                kind = next((kind for magic, kind in _IMAGE_TYPES.items() if data.startswith(magic)), None)
+                kind = next((kind for magic, kind in IMAGE_TYPES.items() if data.startswith(magic)), None)
                 image["mimeType"] = f"image/{kind}" if kind else image.get("mimeType", "image/avif")
                 image["bufferView"] = file.add_view(data)
                 del image["uri"]
         if not file.raw.get("scenes"):
             file.set_scene(asset.tree.levels[0])
+        elif isinstance(asset.options.scene, int):
+            file.raw["scene"] = asset.options.scene
     packed: GltfFile = asset.derived[GltfFile]
     return packed.copy()
 
 
 def _join_buffers(document: Document, file: GltfFile) -> None:
     places, buffers = {}, file.raw.get("buffers", [])
-    kept = [{name: value for name, value in first.items() if name != "uri"} for first in buffers[:1]]
+    kept = [
+        {name: value for name, value in first.items() if name not in ("uri", "extensions")} for first in buffers[:1]
+    ]
     for index, buffer in enumerate(document.gltf.buffers):
-        if buffer.uri or index == 0:
+        if document.has_bytes(index):
             places[index] = 0, file.add_bytes(document.buffer(index)[: buffer.byte_length])
         else:  # It has no bytes, and only gives room to what is decompressed.
             places[index] = len(kept), 0
-            kept.append(buffers[index])
+            kept.append({name: value for name, value in buffers[index].items() if name != "uri"})
+            if (extension := buffer.extension(*MESHOPT)) and extension not in file.raw.get("extensionsRequired", ()):
+                file.raw.setdefault("extensionsRequired", []).append(extension)
     if kept:
         file.raw["buffers"] = kept
     for view in file.raw.get("bufferViews", ()):

@@ -33,6 +33,7 @@ class Bvh:
     joints: list[Joint]
     frame_time: float
     frames: Array
+    stated_frames: int = 0  # What its header says, which may be too few.
 
 
 def parse_bvh(text: str, limits: Limits) -> Bvh:
@@ -46,12 +47,14 @@ def parse_bvh(text: str, limits: Limits) -> Bvh:
     count, frame_time = _number(motion[1], line - 1), _number(motion[2], line)
     if count < 0 or count != int(count):
         raise _fault(line - 1, f"'Frames:' must be a whole number, not {quoted(motion[1])}")
-    if frame_time < 1e-6 and count > 1:
-        raise _fault(line, f"'Frame Time:' must be above 0, not {quoted(motion[2])}")
     limits.check("max_asset_keys", count * len(joints))
     if count > 1 and not hierarchy.columns:
         raise _fault(line - 1, f"it says 'Frames: {motion[1]}' and has no channels")
-    return Bvh(joints, frame_time, _read_frames(text[motion.end() :], line, int(count), hierarchy.columns))
+    frames = _read_frames(text[motion.end() :], line, int(count), hierarchy.columns)
+    limits.check("max_asset_keys", len(frames) * len(joints))
+    if frame_time < 1e-6 and len(frames) > 1:
+        raise _fault(line, f"'Frame Time:' must be above 0, not {quoted(motion[2])}")
+    return Bvh(joints, frame_time, frames, int(count))
 
 
 def _fault(line: int, cause: str) -> Invalid:
@@ -77,7 +80,10 @@ def _read_frames(text: str, first_line: int, count: int, columns: int) -> Array:
         except ValueError:
             row = np.array([math.nan])
         rows.append(row if (np.abs(row) <= LARGEST).all() else np.array([_number(w, number) for w in line.split()]))
-    if sum(map(len, rows)) != count * columns:  # A frame may be wrapped over lines, so the total decides.
+    ends = np.cumsum([0, *map(len, rows)])
+    if columns and ends[-1] % columns == 0 and (ends[1:] % columns == 0).sum() == ends[-1] // columns > count:
+        count = ends[-1] // columns  # Some exporters count too few. Each frame ends with a line, so none is in doubt.
+    if ends[-1] != count * columns:  # A frame may be wrapped over lines, so the total decides.
         for (number, _), row in zip(lines, rows, strict=True):
             if len(row) != columns:
                 raise _fault(number, f"a frame has {len(row)} values for {columns} channels. It may be truncated")

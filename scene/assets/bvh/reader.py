@@ -8,8 +8,9 @@ import numpy as np
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.animation.sampling import LINEAR, ROTATION_PATH, SCALE_PATH, TRANSLATION_PATH
 from poseblend.scene.assets.asset import Asset, axis_vector
+from poseblend.scene.assets.bvh.floor import find_floor
 from poseblend.scene.assets.bvh.parser import Bvh, Joint, parse_bvh
-from poseblend.scene.assets.bvh.up_axis import likeliest_up_axis
+from poseblend.scene.assets.bvh.up_axis import choose_up_axis, uprightness_of
 from poseblend.scene.assets.clip import Clip, Track
 from poseblend.scene.assets.options import METRES_IN, STANDARD_HEIGHT, AssetOptions, PositionChannels, Unit, UpAxis
 from poseblend.scene.assets.skeleton import Skeleton
@@ -18,25 +19,32 @@ from poseblend.scene.kernel import Array
 from poseblend.scene.limits import Limits
 from poseblend.scene.maths.poses import POSITION, REST_VALUES
 from poseblend.scene.maths.quaternions import multiply
+from poseblend.scene.text import Text
 
 
-def read_bvh(text: str, options: AssetOptions, limits: Limits) -> Asset:
+def read_bvh(text: Text, options: AssetOptions, limits: Limits) -> Asset:
+    options.check_format("BVH")
     bvh = parse_bvh(text, limits)
     meaning = options.position_channels or _meaning_below_root(bvh)
     asset = _build(bvh, meaning or "replace")
-    up_axis = options.up_axis or likeliest_up_axis(figure_of(asset))
+    up_axis, warnings = (options.up_axis, ()) if options.up_axis else choose_up_axis(figure_of(asset))
     if meaning is None:
         meaning = _meaning_at_root(bvh, asset, up_axis)
         asset = asset if meaning == "replace" else _build(bvh, meaning)
     asset = replace(asset, skeleton=replace(asset.skeleton, up_axis=up_axis))
-    height = figure_of(asset).height
+    height, has_legs = figure_of(asset).height, uprightness_of(figure_of(asset)) is not None
+    floor, about_floor = find_floor(asset, has_legs) if options.floor is None else (options.floor, ())
+    if len(bvh.frames) != bvh.stated_frames:
+        warnings += (f"The file says 'Frames: {bvh.stated_frames}' and holds {len(bvh.frames)}. All of them are read.",)
     inferred = {
         "up_axis": up_axis,
         "position_channels": meaning,
         "unit": options.unit or _likely_unit(height),
         "metres_per_unit": METRES_IN[options.unit] if options.unit else STANDARD_HEIGHT / height if height else 1.0,
+        "floor": floor,
     }
-    return replace(asset, inferred=inferred)
+    skeleton = replace(asset.skeleton, floor=floor)
+    return replace(asset, skeleton=skeleton, inferred=inferred, warnings=text.warnings + warnings + about_floor)
 
 
 def _columns(bvh: Bvh, joint: Joint, kind: str) -> list[tuple[int, Array]]:

@@ -17,9 +17,9 @@ from poseblend.scene.assets.fbx.side_files import TextureFinder
 from poseblend.scene.assets.gltf.document import Document, malformed
 from poseblend.scene.assets.gltf.reader import read_gltf
 from poseblend.scene.assets.options import AssetOptions
-from poseblend.scene.assets.packages import decode_text
 from poseblend.scene.errors import Invalid
 from poseblend.scene.limits import Limits
+from poseblend.scene.text import decode_text
 
 _TEXT_START = re.compile(r"\s*;\s*FBX\s*\d|(?:\s|;[^\r\n]*)*+FBXHeaderExtension\s*:")
 _HEAD_BYTES = 4096
@@ -34,10 +34,9 @@ def is_fbx(data: bytes) -> bool:
 
 def convert(data: bytes, options: AssetOptions, textures: TextureFinder, limits: Limits) -> bytes:
     """A .glb in metres, with +Y up."""
-    if options.position_channels:
-        raise Invalid("invalid_value", "position_channels is for BVH files, and this is FBX. Leave it out.")
+    options.check_format("FBX")
     if not data.startswith(BINARY_MAGIC):
-        data = decode_text(data).replace("\r", "\n").encode(errors="replace")
+        data = decode_text(data, options.encoding).replace("\r", "\n").encode(errors="replace")
     return to_glb(data, options, textures.find, limits)
 
 

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 
 from poseblend.scene.assets.gltf import schema
 from poseblend.scene.assets.gltf.document import item, malformed
+from poseblend.scene.assets.options import SceneChoice
 from poseblend.scene.assets.tree import Tree
+from poseblend.scene.errors import Invalid
 
 
 def read_tree(gltf: schema.Gltf) -> Tree:
@@ -17,7 +19,7 @@ def read_tree(gltf: schema.Gltf) -> Tree:
     return Tree(parents)
 
 
-def hidden_nodes(gltf: schema.Gltf, tree: Tree, named: Iterable[int]) -> frozenset[int]:
+def hidden_nodes(gltf: schema.Gltf, tree: Tree, named: Iterable[int], chosen: SceneChoice | None) -> frozenset[int]:
     """The trees that are outside the displayed scene. A file with no scene, or an empty one, displays them all.
 
     Some exporters leave bones out of the scene, so a tree counts too if it has a `named` bone or a displayed skin's.
@@ -27,7 +29,12 @@ def hidden_nodes(gltf: schema.Gltf, tree: Tree, named: Iterable[int]) -> frozens
         if tree.parents[node] >= 0:
             tops[node] = tops[tree.parents[node]]
     scenes = gltf.scenes if isinstance(gltf.scenes, list) and gltf.scenes else [None]
-    listed = schema.field(scenes[int(gltf.scene) if gltf.scene in range(len(scenes)) else 0], "nodes")
+    if chosen == "all":
+        return frozenset()
+    if chosen is not None and chosen >= len(scenes):
+        raise Invalid("invalid_value", f"scene: the file's scenes are 0 to {len(scenes) - 1} (got {chosen}).")
+    default = int(gltf.scene) if gltf.scene in range(len(scenes)) else 0
+    listed = schema.field(scenes[default if chosen is None else chosen], "nodes")
     shown = {tops[int(node)] for node in (listed if isinstance(listed, list) else ()) if node in range(len(tops))}
     if not shown:
         return frozenset()

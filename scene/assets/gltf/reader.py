@@ -1,5 +1,8 @@
 """From a glTF document to an asset."""
 
+from dataclasses import replace
+from itertools import chain
+
 import numpy as np
 
 from poseblend.scene.animation.sampling import CUBIC, LINEAR, ROTATION_PATH, SCALE_PATH, STEP
@@ -7,12 +10,15 @@ from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.clip import Clip, Track
 from poseblend.scene.assets.gltf import schema
 from poseblend.scene.assets.gltf.bind_pose import read_bind_pose
-from poseblend.scene.assets.gltf.document import MESHOPT, Compressed, Document, item, malformed
+from poseblend.scene.assets.gltf.document import Document, item, malformed
+from poseblend.scene.assets.gltf.extensions import unknown_extensions
 from poseblend.scene.assets.gltf.hierarchy import hidden_nodes, read_tree
+from poseblend.scene.assets.gltf.primitives import Primitives
 from poseblend.scene.assets.gltf.skinning import read_flesh, surfaces
 from poseblend.scene.assets.gltf.vrm import humanoid_bones
 from poseblend.scene.assets.model import Model
 from poseblend.scene.assets.options import AssetOptions
+from poseblend.scene.assets.packages import inside_path
 from poseblend.scene.assets.skeleton import Skeleton
 from poseblend.scene.assets.tree import Tree
 from poseblend.scene.errors import Invalid, quoted
@@ -26,14 +32,27 @@ _INTERPOLATIONS = {"STEP": STEP, "LINEAR": LINEAR, "CUBICSPLINE": CUBIC}
 
 
 def read_gltf(document: Document, options: AssetOptions, limits: Limits) -> Asset:
+    unknown = ", ".join(map(quoted, unknown_extensions(document.raw, options.ignore_extensions or ())[:8]))
+    notice = f"The file requires {unknown}, which poseblend does not know."
+    try:
+        asset = _read(document, options, limits)
+    except Invalid as error:
+        if not unknown or error.code != "invalid_asset":
+            raise
+        raise Invalid("unsupported_extension", f"{notice} Export it without that. As it is: {error}") from None
+    warning = f"{notice} It was read without that, so its shape or its clips may be wrong."
+    return replace(asset, warnings=(warning, *asset.warnings)) if unknown else asset
+
+
+def _read(document: Document, options: AssetOptions, limits: Limits) -> Asset:
     gltf = document.gltf
-    if options.position_channels:
-        raise Invalid("invalid_value", "position_channels is for BVH files, and this is glTF. Leave it out.")
+    options.check_format("glTF")
     if not gltf.nodes:
         raise Invalid("invalid_asset", "The glTF file has no nodes. Export it with its scene.")
-    missing = [uri for uri in document.side_file_uris() if document.resource(uri) is None]
-    for index, buffer in enumerate(gltf.buffers):
-        if (buffer.uri or index == 0) and not buffer.extension(*MESHOPT):
+    spare = {buffer.uri for buffer in gltf.buffers if buffer.extension(*schema.MESHOPT)}
+    missing = [uri for uri in chain(*document.side_file_uris()) if document.resource(uri) is None and uri not in spare]
+    for index in range(len(gltf.buffers)):
+        if document.has_bytes(index):
             document.buffer(index)
     for joint in (joint for skin in gltf.skins for joint in skin.joints):
         item(gltf.nodes, joint, "node")
@@ -45,11 +64,10 @@ def read_gltf(document: Document, options: AssetOptions, limits: Limits) -> Asse
     if not (np.abs(tree.matrices(rest)) < 1e30).all():
         raise malformed("its scales multiply to more than any scene can hold")
     named = humanoid_bones(gltf)
-    hidden = hidden_nodes(gltf, tree, named.values())
-    try:
-        shown = list(surfaces(document, hidden))
-    except Compressed:
-        shown = []
+    hidden = hidden_nodes(gltf, tree, named.values(), options.scene)
+    ignored = set(options.ignore_extensions or ())
+    has_meshes = ignored.isdisjoint((schema.DRACO, *schema.MESHOPT))
+    shown = list(surfaces(document, Primitives(document), hidden)) if has_meshes else []
     flesh, bounds = read_flesh(shown, tree.matrices(rest))
     skeleton = Skeleton(
         names=tuple(node.name and node.name.encode(errors="replace").decode() for node in gltf.nodes),
@@ -64,10 +82,17 @@ def read_gltf(document: Document, options: AssetOptions, limits: Limits) -> Asse
     return Asset(
         format="gltf",
         skeleton=skeleton,
-        clips=tuple(_read_clip(document, animation, rest) for animation in gltf.animations),
+        clips=tuple(
+            _read_clip(document, animation, rest, schema.POINTER not in ignored) for animation in gltf.animations
+        ),
         model=Model(flesh, bounds, has_document=True),
-        warnings=tuple(f"The side file {quoted(uri)} is missing." for uri in missing),
+        warnings=(*document.warnings, *map(_about_missing, missing)),
     )
+
+
+def _about_missing(uri: str) -> str:
+    why = "" if inside_path(uri) else " It is a URL or lies outside the model's folder: put it beside the model."
+    return f"The side file {quoted(uri)} is missing.{why}"
 
 
 def _between(tree: Tree, named: dict[str, int]) -> set[int]:
@@ -111,7 +136,7 @@ def _key_count(gltf: schema.Gltf, animation: schema.Animation) -> int:
     return sum(item(gltf.accessors, sampler.input, "accessor").count for sampler in samplers)
 
 
-def _read_clip(document: Document, animation: schema.Animation, rest: Array) -> Clip:
+def _read_clip(document: Document, animation: schema.Animation, rest: Array, with_pointers: bool) -> Clip:
     tracks, where = {}, f"clip {quoted(animation.name)}"
     inputs = sorted({animation.samplers[channel.sampler].input for channel in animation.channels})
     timelines = {index: _read_times(document, index, where) for index in inputs}
@@ -119,7 +144,7 @@ def _read_clip(document: Document, animation: schema.Animation, rest: Array) -> 
     for channel in animation.channels:
         sampler, (node, name) = animation.samplers[channel.sampler], channel.target.node_and_path()
         times = timelines[sampler.input]
-        if node is not None and name in PATHS:
+        if node is not None and name in PATHS and (with_pointers or channel.target.path != "pointer"):
             item(document.gltf.nodes, node, "node")
             path = PATHS.index(name)
             values = _read_keys(document, sampler, path, len(times), where)

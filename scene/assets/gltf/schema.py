@@ -9,6 +9,10 @@ from pydantic.alias_generators import to_camel
 from poseblend.scene.values import LARGEST
 
 POINTER = "KHR_animation_pointer"
+DRACO = "KHR_draco_mesh_compression"
+MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
+FLOAT = 5126
+TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN = 4, 5, 6
 _NODE_POINTER = re.compile(r"/nodes/([0-9]{1,9})/(translation|rotation|scale|weights)")
 
 Whole = Annotated[int, Field(ge=0, lt=2**53)]
@@ -46,6 +50,13 @@ class BufferView(Part):
     byte_offset: Whole = 0
     byte_length: Whole
     byte_stride: Whole | None = None
+
+
+class MeshoptView(BufferView):
+    byte_stride: Whole
+    count: Whole
+    mode: Literal["ATTRIBUTES", "TRIANGLES", "INDICES"]
+    filter: Literal["NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR"] = "NONE"
 
 
 class SparseValues(Part):
@@ -87,7 +98,12 @@ class Node(Part):
 class Primitive(Part):
     attributes: dict[str, Whole] = Field(default_factory=dict)
     indices: Whole | None = None
-    mode: Whole = 4
+    mode: Whole = TRIANGLES
+
+
+class DracoMesh(Part):
+    buffer_view: Whole
+    attributes: dict[str, Whole]  # Their ids in the stream.
 
 
 class Mesh(Part):
