@@ -1,4 +1,4 @@
-"""Compressed copies of a .glb, made with the libraries' encoders."""
+"""Changed copies of a .glb. Compressed ones are made with the libraries' encoders."""
 
 import DracoPy
 import meshopt
@@ -76,3 +76,11 @@ def with_meshopt(data, extension="EXT_meshopt_compression"):
         size += rows.nbytes + -rows.nbytes % 4
     file.more_buffers = [{"byteLength": size, "extensions": {extension: {"fallback": True}}}]
     return require(file, extension)
+
+
+def with_second_scene(data):
+    """It is not displayed, and has the first mesh at ten times its size."""
+    file = opened(data)
+    file.document["nodes"].append({"mesh": 0, "scale": [10] * 3})
+    file.document["scenes"].append({"nodes": [len(file.document["nodes"]) - 1]})
+    return file
