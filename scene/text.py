@@ -1,12 +1,15 @@
 """Turning users' bytes into text."""
 
+import codecs
 import math
+from contextlib import suppress
 
 from charset_normalizer import from_bytes
 
 _UNICODE = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
 # Those of Windows for Japanese, Chinese, Korean, Western and Cyrillic text. The first wins a tie.
 _CODE_PAGES = ["cp932", "gb18030", "big5", "euc_kr", "cp1252", "cp1251", "latin_1"]
+_ESCAPES = ("punycode", "utf-7", "unicode-escape", "raw-unicode-escape")  # They can give what is no character.
 _CLOSE = 0.005  # Readings whose share of unlikely characters differs by less cannot be told apart.
 
 
@@ -34,8 +37,7 @@ def decode_text(data: bytes, encoding: str | None = None) -> Text:
 
 
 def check_encoding(name: str) -> str:
-    try:
-        b"\xff".decode(name, errors="replace")
-    except (LookupError, ValueError):
-        raise ValueError("must be the name of a text encoding, such as utf-8, shift_jis, gbk or cp1252") from None
-    return name
+    with suppress(LookupError, ValueError):
+        if codecs.lookup(name).name not in _ESCAPES and b"\xff".decode(name, errors="replace"):
+            return name
+    raise ValueError("must be the name of a text encoding, such as utf-8, shift_jis, gbk or cp1252")

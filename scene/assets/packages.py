@@ -20,7 +20,8 @@ SideFiles = Callable[[str], bytes | None]  # From a URI to its bytes, or to None
 IMAGE_TYPES = {b"\x89PNG": "png", b"\xff\xd8": "jpeg", b"RIFF": "webp", b"\xabKTX": "ktx2", b"DDS ": "vnd-ms.dds"}
 
 _MOST_LEVELS_UP = 64
-_MAIN_SUFFIXES = (".gltf", ".glb", ".vrm", ".vrma", ".bvh")
+# By rank. An FBX file beside another model is what that one was made from, and a .vrma is a clip for it.
+_MODEL_SUFFIXES = ((".gltf", ".glb", ".vrm", ".bvh"), (".fbx",), (".vrma",))
 ZIP_FAULTS = (
     zipfile.BadZipFile,
     zlib.error,
@@ -61,10 +62,8 @@ def open_archive(data: bytes, limits: Limits) -> tuple[bytes, SideFiles]:
     entries = {entry.filename.replace("\\", "/"): entry for entry in archive.infolist()}
     by_loose_name = {_loose(name): entry for name, entry in entries.items()}
     files = [name for name in entries if not posixpath.basename(name).startswith("._")]
-    # An FBX file beside another model is what that one was made from.
-    models = [name for name in files if name.lower().endswith(_MAIN_SUFFIXES)] or [
-        name for name in files if name.lower().endswith(".fbx")
-    ]
+    ranks = ([name for name in files if name.lower().endswith(suffixes)] for suffixes in _MODEL_SUFFIXES)
+    models = next(filter(None, ranks), [])
     if len(models) != 1:
         found = ", ".join(map(quoted, models[:5])) or "none"
         raise Invalid(

@@ -119,7 +119,7 @@ def test_too_few_names_to_tell_the_encoding_by_are_reported_and_it_can_be_given(
     assert "give encoding" in load_asset(data).warnings[0]
     given = load_asset(data, encoding="big5")
     assert (given.names[0], given.warnings) == ("头部".encode("gbk").decode("big5"), ())
-    for encoding in ("klingon", "base64", "idna"):
+    for encoding in ("klingon", "base64", "idna", "unicode_escape"):
         with pytest.raises(Invalid, match="name of a text encoding"):
             load_asset(data, encoding=encoding)
 

@@ -150,6 +150,8 @@ def test_buffers_come_from_data_uris_side_files_and_archives(tmp_path):
         str(tmp_path / "model.vrm"),
         zipped(archive | {"__MACOSX/Export/._model.gltf": b"junk"}),
         zipped({"model.GLB": file.glb()}),
+        zipped({"clip.vrma": file.glb()}),
+        zipped({"model.vrm": file.glb(), "clip.vrma": Gltf([{}]).glb()}),
     ):
         assert slides(load_asset(source)) and slides(load_asset(load_asset(source).source))
 

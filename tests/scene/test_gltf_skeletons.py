@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
 from poseblend import PhysicsWorld, load_asset
+from poseblend.baking.writers.gltf.models import model_of
 from poseblend.scene.anatomy.figure import figure_of
 from tests.support.files import human_bones, skeleton, skinned
 from tests.support.rigs import rig
@@ -90,6 +91,17 @@ def test_a_scene_that_is_absent_faulty_or_lacks_the_bones_hides_nothing(scenes):
     file.document["scenes"] = scenes
     asset = load_asset(file.glb())
     assert not asset.skeleton.hidden and len(asset.model.flesh) == len(BONES)
+    model = model_of(asset).raw
+    assert model["scenes"][model.get("scene", 0)]["nodes"] == [len(BONES), len(BONES) + 1]
+
+
+def test_a_character_that_is_only_in_another_scene_is_reported_and_can_be_chosen():
+    file = skinned(BONES)
+    file.document["nodes"].append({"name": "camera"})
+    file.document["scenes"].insert(0, {"nodes": [len(BONES) + 2]})
+    assert "give scene" in load_asset(file.glb()).warnings[0]
+    chosen = load_asset(file.glb(), scene=1)
+    assert len(chosen.skeleton.joints) == len(BONES) and not chosen.warnings
 
 
 def in_mid_jump(file, frame):

@@ -10,7 +10,8 @@ from poseblend.scene.assets.asset import Asset, turn_to_y_up
 from poseblend.scene.assets.fbx.messages import NOTES
 from poseblend.scene.assets.gltf.document import Document
 from poseblend.scene.assets.gltf.file import GltfFile, pose_fields
-from poseblend.scene.assets.gltf.schema import MESHOPT
+from poseblend.scene.assets.gltf.hierarchy import displayed_scene
+from poseblend.scene.assets.gltf.schema import MESHOPT, field
 from poseblend.scene.assets.loading import open_source
 from poseblend.scene.assets.packages import IMAGE_TYPES
 from poseblend.scene.limits import NO_LIMITS
@@ -48,12 +49,24 @@ def _packed(asset: Asset) -> GltfFile:
                 image["mimeType"] = f"image/{kind}" if kind else image.get("mimeType", "image/avif")
                 image["bufferView"] = file.add_view(data)
                 del image["uri"]
-        if not file.raw.get("scenes"):
-            file.set_scene(asset.tree.levels[0])
-        elif isinstance(asset.options.scene, int):
-            file.raw["scene"] = asset.options.scene
+        _display(asset, document, file)
     packed: GltfFile = asset.derived[GltfFile]
     return packed.copy()
+
+
+def _display(asset: Asset, document: Document, file: GltfFile) -> None:
+    """Have the file display the scene that was read, with any bones that its exporter left out of it."""
+    scenes, chosen = file.raw.get("scenes"), asset.options.scene
+    if not scenes or not isinstance(scenes, list):
+        file.raw["scenes"] = []
+        file.set_scene(asset.skeleton.roots)
+    elif chosen != "all":
+        index = displayed_scene(document.gltf) if chosen is None else chosen
+        listed = field(scenes[index], "nodes")
+        if not isinstance(listed, list) or any(root not in listed for root in asset.skeleton.roots):
+            scenes[index] = (scenes[index] if isinstance(scenes[index], dict) else {}) | {"nodes": asset.skeleton.roots}
+        if index or "scene" in file.raw:
+            file.raw["scene"] = index
 
 
 def _join_buffers(document: Document, file: GltfFile) -> None:

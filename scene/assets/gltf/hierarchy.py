@@ -19,6 +19,10 @@ def read_tree(gltf: schema.Gltf) -> Tree:
     return Tree(parents)
 
 
+def displayed_scene(gltf: schema.Gltf) -> int:
+    return int(gltf.scene) if isinstance(gltf.scenes, list) and gltf.scene in range(len(gltf.scenes)) else 0
+
+
 def hidden_nodes(gltf: schema.Gltf, tree: Tree, named: Iterable[int], chosen: SceneChoice | None) -> frozenset[int]:
     """The trees that are outside the displayed scene. A file with no scene, or an empty one, displays them all.
 
@@ -33,8 +37,7 @@ def hidden_nodes(gltf: schema.Gltf, tree: Tree, named: Iterable[int], chosen: Sc
         return frozenset()
     if chosen is not None and chosen >= len(scenes):
         raise Invalid("invalid_value", f"scene: the file's scenes are 0 to {len(scenes) - 1} (got {chosen}).")
-    default = int(gltf.scene) if gltf.scene in range(len(scenes)) else 0
-    listed = schema.field(scenes[default if chosen is None else chosen], "nodes")
+    listed = schema.field(scenes[displayed_scene(gltf) if chosen is None else chosen], "nodes")
     shown = {tops[int(node)] for node in (listed if isinstance(listed, list) else ()) if node in range(len(tops))}
     if not shown:
         return frozenset()

@@ -86,8 +86,18 @@ def _read(document: Document, options: AssetOptions, limits: Limits) -> Asset:
             _read_clip(document, animation, rest, schema.POINTER not in ignored) for animation in gltf.animations
         ),
         model=Model(flesh, bounds, has_document=True),
-        warnings=(*document.warnings, *map(_about_missing, missing)),
+        warnings=(*document.warnings, *map(_about_missing, missing), *_about_hidden(gltf, hidden)),
     )
+
+
+def _about_hidden(gltf: schema.Gltf, hidden: frozenset[int]) -> list[str]:
+    for kind, nodes in (
+        ("skeleton", {joint for skin in gltf.skins for joint in skin.joints}),
+        ("mesh", {index for index, node in enumerate(gltf.nodes) if node.mesh is not None}),
+    ):
+        if nodes and nodes <= hidden:
+            return [f"Its only {kind} is outside the displayed scene, and does not count. To use it, give scene."]
+    return []
 
 
 def _about_missing(uri: str) -> str:
