@@ -40,7 +40,7 @@ async def get_asset_pose(
 
 @router.get("/{asset}/model", summary="Download it as one .glb that any viewer can show", response_class=Response)
 async def get_asset_model(request: Request, asset: AssetId) -> Response:
-    """Its first nodes are the asset's, by the same indices. A BVH file or the mannequin gets a mesh of capsules."""
+    """Its first nodes are the asset's, by the same indices. A bare skeleton, as from BVH, gets a mesh of capsules."""
     return await ask(request, "assets.model", "", asset, media_type=GLB)
 
 

@@ -21,15 +21,14 @@ from poseblend.scene.errors import Invalid
 from poseblend.scene.limits import Limits
 from poseblend.scene.text import decode_text
 
-_TEXT_START = re.compile(r"\s*;\s*FBX\s*\d|(?:\s|;[^\r\n]*)*+FBXHeaderExtension\s*:")
-_HEAD_BYTES = 4096
+_TEXT_START = re.compile(rb"\s*;\s*FBX\s*\d|(?:\s|;[^\r\n]*)*+FBXHeaderExtension\s*:")
+_HEAD_BYTES, _BYTE_ORDER_MARKS = 4096, b"\xef\xbb\xbf\xfe\xff"
 _NOTES = TypeAdapter(list[Annotated[str, StringConstraints(max_length=1000)]])
 
 
 def is_fbx(data: bytes) -> bool:
-    head = data[:_HEAD_BYTES]
-    may_be_text = b"FBX" in head.replace(b"\0", b"")
-    return head.startswith(BINARY_MAGIC) or (may_be_text and bool(_TEXT_START.match(decode_text(head))))
+    head = data[:_HEAD_BYTES].replace(b"\0", b"").lstrip(_BYTE_ORDER_MARKS)  # The same in any encoding.
+    return data.startswith(BINARY_MAGIC) or bool(_TEXT_START.match(head))
 
 
 def convert(data: bytes, options: AssetOptions, textures: TextureFinder, limits: Limits) -> bytes:

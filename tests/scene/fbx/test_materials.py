@@ -88,7 +88,7 @@ def test_side_files_are_found_in_a_folder_and_in_an_archive_wherever_the_exporte
         (tmp_path / name).write_bytes(data)
     from_path, from_archive = load_asset(tmp_path / "source/hero.fbx"), load_asset(zipped(files))
     assert colours_of(from_path) == [RED, GREEN, BLUE, RED, None] and from_path.id == from_archive.id
-    assert from_path.warnings == ("The texture 'no.png' is missing. Put it beside the file, or embed it.",)
+    assert [warning.split(". ")[0] for warning in from_path.warnings] == ["Textures are missing: 'no.png'"]
     assert glb_of(from_path).json["materials"][4]["pbrMetallicRoughness"]["baseColorFactor"][0] > 0.3  # Not black.
 
 

@@ -33,6 +33,11 @@ def test_a_mixamo_file_is_a_whole_skeleton_in_metres_with_its_one_real_take(with
         assert actor.bone("left_foot") is actor.bone("mixamorig:ankle_l")
 
 
+def test_a_file_of_nothing_but_plain_nodes_is_a_skeleton():
+    plain = load_asset(walker(with_skin=False).replace(b"LimbNode", b"Null"))
+    assert plain.id == load_asset(walker(with_skin=False)).id
+
+
 @pytest.mark.parametrize(
     ("settings", "options", "expected"),
     [

@@ -15,8 +15,9 @@ from poseblend.scene.assets.gltf.file import GltfFile
 
 def convert(data: bytes, job: Job, find_texture: Callable[[str], bytes]) -> bytes:
     source, file = Source(data, job), GltfFile()
-    nodes = Nodes(source, file)
-    morphing = add_meshes(source, file, nodes, Materials(file, Images(source, file, find_texture)))
+    nodes, images = Nodes(source, file), Images(source, file, find_texture)
+    morphing = add_meshes(source, file, nodes, Materials(file, images))
+    images.report_missing()
     add_other_bones(file, nodes)
     add_takes(source, file, nodes, morphing)
     nodes.set_scene()

@@ -15,6 +15,7 @@ from poseblend.scene.errors import quoted
 _FORMATS = ("PNG", "JPEG", "BMP", "TIFF", "DDS", "PSD", "GIF", "WEBP", "TGA")  # TGA has no magic, so it is last.
 _MIME_TYPES = {"PNG": "image/png", "JPEG": "image/jpeg", "MPO": "image/jpeg"}
 _PNG_EFFORT = 1  # Of 9. More takes several times as long, for a file about a tenth smaller.
+_MOST_NAMED = 8
 _FAULTS = (OSError, ValueError, SyntaxError, EOFError, NotImplementedError, Image.DecompressionBombError)
 
 
@@ -36,11 +37,12 @@ class Images:
         self._source, self._file, self._find = source, file, find
         self._pictures: dict[object, Picture | None] = {}
         self._added: dict[Picture, int] = {}
+        self._missing: dict[str, None] = {}
         # A picture that several textures use is embedded once, and not always where a texture points.
         self._embedded = {_path(video): video for video in source.scene.videos if video.content}
 
     def picture(self, texture: Element | None) -> Picture | None:
-        """None, with a warning, if it is missing or is no picture."""
+        """None if it is missing or is no picture."""
         if not texture:
             return None
         key = _path(texture) or texture.typed_id
@@ -61,6 +63,14 @@ class Images:
             self._added[picture] = self._file.add("images", image)
         return self._added[picture]
 
+    def report_missing(self) -> None:
+        if names := [quoted(name) for name in self._missing]:
+            more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+            self._source.warn(
+                f"Textures are missing: {', '.join(names[:_MOST_NAMED])}{more}. "
+                "Put them beside the file or in a .zip with it, or embed them."
+            )
+
     def _read(self, texture: Element) -> Picture | None:
         path = _path(texture)
         name = PureWindowsPath(path).name or texture.name
@@ -69,7 +79,7 @@ class Images:
         )
         if not data:
             if path:
-                self._source.warn(f"The texture {quoted(name)} is missing. Put it beside the file, or embed it.")
+                self._missing[name] = None
             return None
         try:
             pixels = Image.open(io.BytesIO(data), formats=_FORMATS)

@@ -31,6 +31,8 @@ class Nodes:
             raise Fault("it has no skeleton and no mesh")
         self.index_of = {node.typed_id: index for index, node in enumerate(self.elements)}
         self.bones = [index for index, node in enumerate(self.elements) if node.bone or node.typed_id in skinning]
+        if not self.bones and not any(node.mesh and node.mesh.num_triangles for node in self.elements):
+            self.bones = list(range(len(self.elements)))  # Some programs write a skeleton as plain nodes.
         self.parents = [self.index_of.get(node.parent.typed_id, -1) for node in self.elements]
         self.tops: list[int] = []
         for index, parent in enumerate(self.parents):
