@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 from poseblend.baking.writers.gltf.models import document_of, model_of
+from poseblend.scene.assets.gltf.primitives import Primitives
 from poseblend.scene.assets.gltf.skinning import surfaces
 from tests.support.files import human_bones
 from tests.support.judges import Glb
@@ -159,7 +160,11 @@ def picture(kind, *colours):
 def vertices_of(asset, clip=None, time=0.0):
     """In the world, without blend shapes."""
     world = asset.tree.matrices(asset.skeleton.rest if clip is None else asset.clips[clip].sample(time))
-    return np.concatenate([each.posed(world) for each in surfaces(document_of(asset), ())])
+    return np.concatenate([each.posed(world) for each in surfaces_of(asset)])
+
+
+def surfaces_of(asset):
+    return surfaces(document_of(asset), Primitives(document_of(asset)), ())
 
 
 def glb_of(asset):

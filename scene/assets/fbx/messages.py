@@ -8,7 +8,7 @@ import json
 import struct
 from typing import IO, Any, NamedTuple
 
-BINARY_MAGIC = b"Kaydara FBX Binary"  # Any other file is sent as UTF-8.
+BINARY_MAGIC = b"Kaydara FBX Binary"
 NOTES = "poseblendFbx"  # The property of a converted file that marks it as one, and holds its warnings.
 _SIZES = struct.Struct("<QQ")
 
@@ -16,6 +16,7 @@ _SIZES = struct.Struct("<QQ")
 class Job(NamedTuple):
     metres_per_unit: float | None  # Instead of what the file states. So is `up_axis`.
     up_axis: str | None
+    encoding: str | None  # Of an ASCII file.
     limits: dict[str, int]
 
 

@@ -27,7 +27,7 @@ def unreadable(cause: str) -> Invalid:
 
 def to_glb(data: bytes, options: AssetOptions, find_texture: Callable[[str], bytes | None], limits: Limits) -> bytes:
     maxima = {name: limits._maximum(name) for name in Limits.model_fields}
-    job = Job(METRES_IN[options.unit] if options.unit else None, options.up_axis, maxima)
+    job = Job(METRES_IN[options.unit] if options.unit else None, options.up_axis, options.encoding, maxima)
     command, pipe, timed_out = [sys.executable, "-P", "-c", _PROGRAM], subprocess.PIPE, threading.Event()
     child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=os.environ | _ONE_THREAD)
     assert child.stdin and child.stdout

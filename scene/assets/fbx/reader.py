@@ -19,7 +19,6 @@ from poseblend.scene.assets.gltf.reader import read_gltf
 from poseblend.scene.assets.options import AssetOptions
 from poseblend.scene.errors import Invalid
 from poseblend.scene.limits import Limits
-from poseblend.scene.text import decode_text
 
 _TEXT_START = re.compile(rb"\s*;\s*FBX\s*\d|(?:\s|;[^\r\n]*)*+FBXHeaderExtension\s*:")
 _HEAD_BYTES, _BYTE_ORDER_MARKS = 4096, b"\xef\xbb\xbf\xfe\xff"
@@ -34,8 +33,6 @@ def is_fbx(data: bytes) -> bool:
 def convert(data: bytes, options: AssetOptions, textures: TextureFinder, limits: Limits) -> bytes:
     """A .glb in metres, with +Y up."""
     options.check_format("FBX")
-    if not data.startswith(BINARY_MAGIC):
-        data = decode_text(data, options.encoding).replace("\r", "\n").encode(errors="replace")
     return to_glb(data, options, textures.find, limits)
 
 

@@ -7,8 +7,7 @@ from numpy.testing import assert_allclose
 from poseblend import PhysicsWorld, Recorder, load_asset
 from poseblend.baking.writers.gltf.models import document_of
 from poseblend.scene.assets.fbx.converter.triangulation import triangulate
-from poseblend.scene.assets.gltf.skinning import surfaces
-from tests.support.fbx import SQUARE, Fbx, glb_of, moved, vertices_of
+from tests.support.fbx import SQUARE, Fbx, glb_of, moved, surfaces_of, vertices_of
 from tests.support.judges import judge
 
 COMB = [(0, 0), (5, 0), (5, 3), (4, 3), (4, 1), (3, 1), (3, 3), (2, 3), (2, 1), (1, 1), (1, 3), (0, 3), (0, 2), (0, 1)]
@@ -61,7 +60,7 @@ def test_a_mirrored_mesh_still_faces_outward(settings):
     fbx.skin(fbx.mesh(fbx.node("skinned", **mirror)), cluster, mesh_matrix=np.diag([-1, 1, 1, 1]))
     asset, front = load_asset(fbx.bytes()), (0, 0, settings.get("FrontAxisSign", 1))
     document, world = document_of(asset), asset.tree.matrices(asset.skeleton.rest)
-    for surface, name in zip(surfaces(document, ()), ("rigid", "shaped", "skinned"), strict=True):
+    for surface, name in zip(surfaces_of(asset), ("rigid", "shaped", "skinned"), strict=True):
         a, b, c = surface.posed(world)[document.array(surface.primitive.indices, "SCALAR")[:3, 0].astype(int)]
         basis = world[asset.names.index(name), :3, :3]  # glTF turns the faces over where this mirrors.
         assert_allclose(np.cross(b - a, c - a) * np.linalg.det(basis), front, atol=1e-6)

@@ -82,6 +82,11 @@ def test_text_is_the_same_asset_however_it_was_saved(saved):
     assert load_asset(saved(text)).id == load_asset(text.encode()).id
 
 
+def test_names_in_a_code_page_are_read_with_its_encoding():
+    data = walker(with_skin=False).decode().replace("skull", "頭").encode("shift_jis")
+    assert "mixamorig:頭" in load_asset(data, encoding="shift_jis").names
+
+
 def test_a_text_file_that_is_cut_short_is_refused_even_between_its_sections():
     data = walker()
     for end in (len(data) // 2, data.index(b"Connections:"), len(data) - 40):

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from poseblend.scene.assets.fbx.messages import BINARY_MAGIC, Job
 from poseblend.scene.errors import quoted
+from poseblend.scene.text import decode_text
 
 Array = NDArray[Any]
 Element = Any  # One of ufbx's objects.
@@ -32,6 +33,10 @@ class Source:
         self.job = job
         self.warnings: dict[str, None] = {}
         self._spent = dict.fromkeys(job.limits, 0)
+        if not data.startswith(BINARY_MAGIC):
+            text = decode_text(data, job.encoding)
+            self.warnings |= dict.fromkeys(text.warnings)
+            _check_whole(data := text.replace("\r", "\n").encode(errors="replace"))
         self.scene = _load(data, job.limits["max_depth"])
         for element in self.scene.elements:
             _keep_alive(element)
@@ -54,8 +59,6 @@ def _check_whole(text: bytes) -> None:
 
 
 def _load(data: bytes, most_depth: int) -> Element:
-    if not data.startswith(BINARY_MAGIC):
-        _check_whole(data)
     try:
         return ufbx.load_memory(
             data,
