@@ -19,6 +19,8 @@ import numba
 import numpy as np
 from numba.extending import register_jitable
 
+from poseblend.scene.compiler import HelperCompiler
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 Array: TypeAlias = np.ndarray[Any, Any]
@@ -31,6 +33,7 @@ Ints2 = Annotated[Array, np.int64, 2]
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _SCALARS = {float: numba.float64, int: numba.int64, bool: numba.boolean}
 _ROOT = Path(__file__).resolve().parent.parent
+_MARKS = b"@kernel", b"@inline", b"@always_inline", b"@intrinsic", b"= record(", b"= struct(", b"def record("
 _kernels: list["_Kernel"] = []
 
 
@@ -75,17 +78,22 @@ def kernel(function: F) -> F:
 
 def inline(function: F) -> F:
     """Let kernels call `function`."""
-    return cast(F, register_jitable(**_OPTIONS)(function))
+    return cast(F, register_jitable(**_OPTIONS, pipeline_class=HelperCompiler)(function))
 
 
 def always_inline(function: F) -> F:
     """As `inline`, for a helper in an inner loop that the compiler would else call, copying its many arguments."""
-    return cast(F, register_jitable(**_OPTIONS, forceinline=True)(function))
+    return cast(F, register_jitable(**_OPTIONS, pipeline_class=HelperCompiler, forceinline=True)(function))
 
 
 def compile_share(share: int, shares: int) -> None:
-    """Several processes can each compile one share of the imported kernels into the cache."""
-    for each in _kernels[share::shares]:
+    """Several processes can each compile one share of the imported kernels into the cache.
+
+    Neighbours have helpers in common. So two processes work through one run of them from its ends, until they meet.
+    """
+    run, runs = share // 2, (shares + 1) // 2
+    own = _kernels[len(_kernels) * run // runs : len(_kernels) * (run + 1) // runs]
+    for each in reversed(own) if share % 2 else own:
         each.compile()
 
 
@@ -113,10 +121,7 @@ def source_hash() -> str:
     for package in ("scene", "physics"):
         for path in sorted((_ROOT / package).rglob("*.py")):
             source = path.read_bytes()
-            if any(
-                mark in source
-                for mark in (b"@kernel", b"@inline", b"@always_inline", b"= record(", b"= struct(", b"def record(")
-            ):
+            if any(mark in source for mark in _MARKS):
                 digest.update(source)
     return digest.hexdigest()[:16]
 

@@ -19,7 +19,6 @@ from collections.abc import Callable
 from poseblend.service.workers.messages import REPORT
 
 _DIE_WITH_PARENT = 1  # PR_SET_PDEATHSIG
-_MOST_COMPILERS = 4  # Processes.
 
 
 def main() -> None:
@@ -34,13 +33,11 @@ def main() -> None:
 
 def _preload() -> None:
     import poseblend.service.hosting.worker_main  # noqa: F401
-    from poseblend.physics.precompile import warm_up_share
-    from poseblend.scene.kernel import cache_folder
+    from poseblend.physics.precompile import compilers_needed, warm_up_share
 
-    if (folder := cache_folder()) and not any(folder.rglob("*.nbi")):
-        count = min(os.cpu_count() or 1, _MOST_COMPILERS)
-        for child in [_fork(functools.partial(warm_up_share, share, count)) for share in range(count)]:
-            os.waitpid(child, 0)
+    count = compilers_needed()
+    for child in [_fork(functools.partial(warm_up_share, share, count)) for share in range(count)]:
+        os.waitpid(child, 0)
     warm_up_share(0, 1)
     gc.freeze()  # A collection in a worker would else write to, and so copy, every page that it shares.
 

@@ -1,0 +1,62 @@
+"""What poseblend adds to Numba's compiler. This is the only code that reaches below Numba's public interface."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+from numba.extending import intrinsic, overload
+
+_CACHE_LINE = 64  # Bytes.
+_FOR_READING, _ALL_CACHES, _DATA = 0, 3, 1  # The arguments of LLVM's prefetch.
+
+
+class _NoEngine:
+    def set_env(self, *_: Any) -> None:
+        """There is no machine code to tell of its environment."""
+
+
+class _HelperLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """Stays LLVM code. Numba would optimise it and make machine code of it again in each caller, up to the kernel."""
+
+    codegen = _NoEngine()
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class HelperCompiler(Compiler):  # type: ignore[misc]
+    """For functions that only kernels call. It about halves the time that compiling takes."""
+
+    def __init__(self, typing_context: Any, target_context: Any, _library: Any, *others: Any) -> None:
+        super().__init__(typing_context, target_context, _HelperLibrary(target_context.codegen(), "helper"), *others)
+
+
+def prefetch(row: Any, start: int, end: int) -> None:
+    """Have the processor fetch these bytes of a record, while a kernel goes on. The row need not exist."""
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _prefetch_line(_context: Any, row: Any, _offset: Any) -> Any:
+    def generate(_target: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        address = builder.gep(builder.bitcast(arguments[0], cgutils.voidptr_t), [arguments[1]])
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, *map(cgutils.int32_t, (_FOR_READING, _ALL_CACHES, _DATA))])
+
+    return types.void(row, types.intp), generate
+
+
+@overload(prefetch, strict=False)  # type: ignore[untyped-decorator]
+def _prefetch_in_kernels(*_: Any) -> Any:
+    def fetch(row: Any, start: int, end: int) -> None:
+        for offset in range(start, end, _CACHE_LINE):
+            _prefetch_line(row, offset)
+        _prefetch_line(row, end - 1)
+
+    return fetch
