@@ -7,10 +7,11 @@ from poseblend.physics.bodies.records import DYNAMIC, STATIC, Bodies, can_meet
 from poseblend.physics.characters.animated_pose import read_animated, read_shown
 from poseblend.physics.characters.controls import advance_fades
 from poseblend.physics.characters.grid import find_near, insert
-from poseblend.physics.characters.records import Characters
+from poseblend.physics.characters.records import TRACKING_AT, Characters
 from poseblend.physics.characters.states import ANIMATED, FALLEN, LEAVING_FLOOR, REACTING
 from poseblend.physics.geometry.distance import between_segments
-from poseblend.scene.graph.records import Nodes
+from poseblend.scene.compiler import prefetch
+from poseblend.scene.graph.records import PREVIOUS_AT, Nodes
 from poseblend.scene.graph.world import world_frame
 from poseblend.scene.kernel import Floats, Ints, Row, inline, kernel
 from poseblend.scene.maths.poses import frame, put_frame, to_outer
@@ -22,6 +23,7 @@ _WAKING_SPEED = 0.15  # m/s. Anything slower does not wake a resting ragdoll.
 _LIMB_SPEED = 2.0  # What a limb may be doing, in heights per second, for all that the hips show.
 _MARGIN, _STEPS_AHEAD = 0.02, 2.0  # What counts as near: heights, and steps' worth of speed.
 _BUMP_DISTANCE, _BUMP_SPEED = 0.2, 0.6  # Two undisturbed characters meet within this share of their heights, at m/s.
+_CHARACTERS_AHEAD = 3  # How far on a character is prefetched.
 
 
 @inline
@@ -46,10 +48,11 @@ def _watch_body(
         return
     if not can_meet(ragdoll, body) or is_below(nodes, body.node, character.node):
         return
-    read_shown(nodes, character)
+    for index in range(character.count):
+        prefetch(nodes[character.limbs[index].node], 0, PREVIOUS_AT)
     for index in range(character.count):
         link = links[ragdoll.links + index]
-        start, end = capsule(link, frame(character.limbs[index].shown))
+        start, end = capsule(link, world_frame(nodes, character.limbs[index].node))
         if gap_to_capsule(data, body, start, end, link.radius, margin) < margin:
             _disturb(character, ragdoll, speed)
             return
@@ -163,11 +166,21 @@ def _decide(nodes: Nodes, character: Row, ragdoll: Row, links: Links, dt: float)
 
 
 @inline
+def _fetch_ahead(nodes: Nodes, characters: Characters, row: int) -> None:
+    """Characters lie too far apart in memory for the processor to foresee. A root is mostly just before its hips."""
+    prefetch(characters[row + 2 * _CHARACTERS_AHEAD], 0, TRACKING_AT)
+    hips = characters[min(row + _CHARACTERS_AHEAD, len(characters) - 1)].activation.hips
+    prefetch(nodes[hips], 0, PREVIOUS_AT)
+    prefetch(nodes[hips - 1], 0, PREVIOUS_AT)
+
+
+@inline
 def _locate(nodes: Nodes, characters: Characters, cells: Ints, dt: float) -> float:
     """Put each character into the grid. Gives how far from its hips any of them can touch something in this step."""
     cells[:] = -1
     reach = fastest = tallest = 0.0
     for row in range(len(characters)):
+        _fetch_ahead(nodes, characters, row)
         if characters[row].alive:
             own = characters[row].activation
             place, jumps = world_frame(nodes, own.hips)[0], nodes[own.hips].world_jumps

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from poseblend.physics.specs import MOST_LINKS
 from poseblend.scene.kernel import Array
-from poseblend.scene.storage.table import record, struct
+from poseblend.scene.storage.table import offset_of, record, struct
 
 CONTROLS = ("physics_weight", "strength", "pin")
 WEIGHT, STRENGTH, PIN = range(3)
@@ -114,6 +114,8 @@ BLOW = struct(
     speed=float,  # The impulse over the character's mass,
     incoming=float,  # and the part of that which it did not bring on itself by walking into something.
 )
+
+TRACKING_AT = offset_of(CHARACTER, "tracking")  # An undisturbed character's step reads no further into its row.
 
 Characters = Annotated[Array, CHARACTER]
 Blows = Annotated[Array, BLOW]

@@ -10,7 +10,7 @@ import numpy as np
 from poseblend.scene.animation.pipeline import run_players
 from poseblend.scene.animation.playbacks import P, Playable, PlaybackTable
 from poseblend.scene.animation.records import BINDING, LAYER, PLAYER
-from poseblend.scene.animation.shown import read_shown
+from poseblend.scene.animation.shown import read_shown, shown_playback
 from poseblend.scene.graph.hierarchy import Hierarchy
 from poseblend.scene.graph.records import ARC_SLOTS
 from poseblend.scene.kernel import Array, Row
@@ -85,10 +85,7 @@ class Animator(Generic[P]):
         return int(player["queued"] if player["queued"] >= 0 else self.layers[player["base"]]["newest"])
 
     def shown(self, node: int) -> int:
-        """The playback that shows, or is on its way to."""
-        base = self.layers[self._player(node)["base"]]
-        is_covered = base["above"] >= 0 and not self.layers[base["above"]]["leaving"]
-        return int((self.layers[base["above"]] if is_covered else base)["newest"])
+        return shown_playback(self.layers.rows, self._player(node)["base"])
 
     def read_shown(self, players: Array, out: Array) -> list[P]:
         """What rows of players show. The last two columns of `out` get the time in that, and its share of a fade."""

@@ -3,7 +3,7 @@
 import math
 
 from poseblend.scene.animation.records import Layers, Playbacks, first_layer, first_playback, next_layer
-from poseblend.scene.kernel import Row, inline
+from poseblend.scene.kernel import Row, always_inline, inline
 from poseblend.scene.maths.poses import NO_FRAME, Frame, chain, frame, put_frame, undone
 from poseblend.scene.maths.quaternions import normalized
 from poseblend.scene.maths.vectors import clamp
@@ -24,7 +24,7 @@ def _repeated(step: Frame, count: int) -> Frame:
     return total
 
 
-@inline
+@always_inline
 def _advance_playback(playback: Row, dt: float) -> tuple[bool, bool]:
     """Gives whether it wrapped, and whether it has just ended."""
     playback.fade_time += dt
@@ -45,7 +45,7 @@ def _advance_playback(playback: Row, dt: float) -> tuple[bool, bool]:
     return False, just_ended
 
 
-@inline
+@always_inline
 def advance_player(player: Row, layers: Layers, playbacks: Playbacks, dt: float) -> bool:
     """Only what shows moves on. Gives whether a clip has ended that is to be reported."""
     ended, at = False, first_layer(player, layers)

@@ -22,7 +22,7 @@ from poseblend.scene.animation.root_travel import carry, correction, gather_root
 from poseblend.scene.animation.sampling import sample
 from poseblend.scene.animation.writing import write_pose
 from poseblend.scene.graph.records import Intents, Nodes
-from poseblend.scene.kernel import Floats, Floats2, Ints, Row, inline, kernel
+from poseblend.scene.kernel import Floats, Floats2, Ints, Row, always_inline, inline, kernel
 from poseblend.scene.maths.poses import NO_FRAME, Frame, chain, frame, undone
 from poseblend.scene.maths.quaternions import normalized
 from poseblend.scene.maths.vectors import put
@@ -38,7 +38,7 @@ class _Job(NamedTuple):
     tracks_root: bool  # Its playbacks disagree on where the root is going.
 
 
-@inline
+@always_inline
 def _sample(job: _Job, playback: Row, data: Floats, out: Floats2) -> Frame:
     """Fill `out` with a playback's pose in the job's space, and give its root."""
     sample(data, playback.data, playback.time, out)
@@ -60,7 +60,7 @@ def _fade_over(
     return root
 
 
-@inline
+@always_inline
 def _blend_layer(
     nodes: Nodes, job: _Job, layer: Row, playbacks: Playbacks, data: Floats, out: Floats2, clip_pose: Floats2
 ) -> Frame:

@@ -5,7 +5,7 @@ each adds only its own step's move to the next blend: the roots blend as velocit
 """
 
 from poseblend.scene.animation.records import Bindings, Layers, Playbacks, first_playback, next_layer
-from poseblend.scene.kernel import Floats2, Row, inline
+from poseblend.scene.kernel import Floats2, Row, always_inline, inline
 from poseblend.scene.maths.poses import NO_FRAME, NO_SCALE, Frame, chain, frame, pose, put_frame, undone
 from poseblend.scene.maths.quaternions import about_y, inverse, multiply, rotate, yaw_of
 from poseblend.scene.maths.vectors import Vec, scaled, sub, times, vec
@@ -28,7 +28,7 @@ def correction(found: Frame, wanted: Frame) -> Frame:
     return sub(wanted[0], rotate(turn, found[0])), turn
 
 
-@inline
+@always_inline
 def carry(player: Row, bindings: Bindings, travel: Frame, poses: Floats2) -> None:
     """Move a whole pose by a frame in the actor's space."""
     if travel == NO_FRAME:
@@ -41,7 +41,7 @@ def carry(player: Row, bindings: Bindings, travel: Frame, poses: Floats2) -> Non
             put_frame(poses[bindings[at].index], chain(local, frame(poses[bindings[at].index])))
 
 
-@inline
+@always_inline
 def survey_travel(layers: Layers, playbacks: Playbacks, lowest: int) -> tuple[Frame, bool, bool]:
     """Of the playbacks that show, from the layer `lowest` up.
 

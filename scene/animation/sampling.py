@@ -5,6 +5,7 @@ node's pose where no track moves it; a header per track; then times and values.
 """
 
 from poseblend.scene.kernel import Floats, Floats2, inline, kernel
+from poseblend.scene.maths.poses import put_pose
 from poseblend.scene.maths.quaternions import normalized, put_quat_at, quat_at, slerp
 from poseblend.scene.maths.vectors import lerp, put_at, vec_at
 
@@ -41,22 +42,30 @@ def hermite(start: float, start_slope: float, end: float, end_slope: float, t: f
 
 
 @inline
+def _index(value: float) -> int:
+    """Knowing that it is not negative, the compiler leaves out a test at each access, and reads runs at once."""
+    return max(int(value), 0)
+
+
+@inline
 def sample(data: Floats, clip: int, time: float, out: Floats2) -> None:
     """Fill the first rows of `out` with the local poses of the clip that starts at `data[clip]`."""
-    nodes, tracks = int(data[clip]), int(data[clip + 1])
+    clip = _index(clip)
+    nodes, tracks = _index(data[clip]), _index(data[clip + 1])
     base = clip + 2 + nodes
     for node in range(nodes):
-        for part in range(10):
-            out[node, part] = data[base + 10 * node + part]
+        at = _index(base + 10 * node)
+        put_pose(out[node], (vec_at(data, at), quat_at(data, at + 3), vec_at(data, at + 7)))
     timeline, key, following, span, t = -1, 0, 0, 0.0, 0.0
-    for header in range(base + 10 * nodes, base + 10 * nodes + TRACK_SIZE * tracks, TRACK_SIZE):
+    for track in range(tracks):
+        header = _index(base + 10 * nodes + TRACK_SIZE * track)
         if clip + int(data[header + 3]) != timeline:
             timeline, count = clip + int(data[header + 3]), int(data[header + 4])
             key = find_key(data, timeline, 1, count, time)
             following = min(key + 1, count - 1)
             span = data[timeline + following] - data[timeline + key]
             t = max(time - data[timeline + key], 0.0) / span if span > 0.0 else 0.0
-        pose, path, values = out[int(data[header])], int(data[header + 1]), clip + int(data[header + 5])
+        pose, path, values = out[_index(data[header])], int(data[header + 1]), clip + int(data[header + 5])
         place = 0 if path == TRANSLATION_PATH else 3 if path == ROTATION_PATH else 7
         # Time is a sum of steps, which can fall just short of the key that it stands for.
         share = (1.0 if t * span > span - 1e-9 else 0.0) if data[header + 2] == STEP else t
@@ -68,9 +77,11 @@ def sample(data: Floats, clip: int, time: float, out: Floats2) -> None:
             if path == ROTATION_PATH:
                 put_quat_at(pose, 3, normalized(quat_at(pose, 3)))
         elif path == ROTATION_PATH:
-            put_quat_at(pose, 3, slerp(quat_at(data, values + 4 * key), quat_at(data, values + 4 * following), share))
+            a, b = _index(values + 4 * key), _index(values + 4 * following)
+            put_quat_at(pose, 3, slerp(quat_at(data, a), quat_at(data, b), share))
         else:
-            put_at(pose, place, lerp(vec_at(data, values + 3 * key), vec_at(data, values + 3 * following), share))
+            a, b = _index(values + 3 * key), _index(values + 3 * following)
+            put_at(pose, place, lerp(vec_at(data, a), vec_at(data, b), share))
 
 
 @kernel

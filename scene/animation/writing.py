@@ -2,10 +2,11 @@
 
 from poseblend.scene.animation.records import Bindings, Playbacks, first_playback
 from poseblend.scene.animation.sampling import ROTATION_PATH, SCALE_PATH, TRANSLATION_PATH, keyed_paths
+from poseblend.scene.compiler import prefetch
 from poseblend.scene.graph.ownership import intended, submit
-from poseblend.scene.graph.records import ANIMATION, Intents, Nodes
+from poseblend.scene.graph.records import ANIMATION, BASIS_AT, PREVIOUS_AT, ROWS_AHEAD, WORLD_AT, Intents, Nodes
 from poseblend.scene.graph.world import mark_jump, set_local
-from poseblend.scene.kernel import Floats, Floats2, Row, inline
+from poseblend.scene.kernel import Floats, Floats2, Row, always_inline, inline
 from poseblend.scene.maths.poses import Pose, pose
 
 
@@ -27,7 +28,7 @@ def _only_keyed(keyed: int, value: Pose, kept: Pose) -> Pose:
     )
 
 
-@inline
+@always_inline
 def write_pose(
     nodes: Nodes,
     intents: Intents,
@@ -43,6 +44,8 @@ def write_pose(
     """Each node is written once. One that has another owner is offered only what `layer` keys."""
     for at in range(len(bindings)):
         row, index = int(bindings[at].row), int(bindings[at].index)
+        prefetch(nodes[row + ROWS_AHEAD], 0, WORLD_AT)
+        prefetch(nodes[row + ROWS_AHEAD], PREVIOUS_AT, BASIS_AT)
         node, value = nodes[row], pose(poses[index])
         if not player.keeps_unkeyed and (node.in_ragdoll or (node.authority == ANIMATION and node.intent < 0)):
             set_local(node, value, tick)

@@ -153,15 +153,11 @@ class Hierarchy:
 
     def world_poses_between(self, rows: Array, alpha: float) -> Array:
         """As `world_poses`, at share `alpha` of the last step. A node that was written since is where it is now."""
-        nodes, poses = self.copy_of_nodes(), np.empty((len(rows), 10))
+        nodes, poses = self.nodes.copy_of_rows(), np.empty((len(rows), 10))
         if self.tick:
             world.rewind_locals(nodes, self.tick - 1, alpha)
         world.read_world_poses(nodes, rows, poses)
         return poses
-
-    def copy_of_nodes(self) -> Array:
-        """Copied as bytes, since NumPy copies records field by field."""
-        return self.nodes.rows.view(np.uint8).copy().view(NODE)
 
     def to_world(self, row: int, local: Array) -> Array:
         values = np.array(local, dtype=float)

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from poseblend.scene.kernel import Array
-from poseblend.scene.storage.table import record
+from poseblend.scene.storage.table import offset_of, record
 
 # In the order of `AUTHORITIES`.
 MANUAL, ANIMATION, KINEMATIC, PHYSICS, BLENDED, CONSTRAINT, NETWORK = range(7)
@@ -55,6 +55,10 @@ INTENT = record(
     fade_time=float,
     fade_duration=float,
 )
+
+# Where parts of a node's row start, in bytes.
+WORLD_AT, PREVIOUS_AT, BASIS_AT = (offset_of(NODE, name) for name in ("world", "previous", "basis"))
+ROWS_AHEAD = 12  # A kernel that goes through nodes in order prefetches the one that is this far on.
 
 Nodes = Annotated[Array, NODE]
 Intents = Annotated[Array, INTENT]

@@ -1,6 +1,7 @@
 """World poses, worked out on demand and only for nodes that moved."""
 
-from poseblend.scene.graph.records import Nodes
+from poseblend.scene.compiler import prefetch
+from poseblend.scene.graph.records import PREVIOUS_AT, ROWS_AHEAD, Nodes
 from poseblend.scene.kernel import Floats, Floats2, Ints, Row, inline, kernel
 from poseblend.scene.maths.matrices import (
     Mat,
@@ -162,6 +163,7 @@ def read_world_poses(nodes: Nodes, rows: Ints, out: Floats2) -> None:
     """Fill `out`, of shape (rows, 10)."""
     for index in range(len(rows)):
         row = rows[index]
+        prefetch(nodes[row + ROWS_AHEAD], 0, PREVIOUS_AT)
         parent = nodes[row].parent
         # Rows mostly come in runs, so a parent that was just read is found without a walk to the root.
         if parent < 0 or (0 < row - parent <= index and rows[index - (row - parent)] == parent):

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from poseblend.scene.kernel import inline
+from poseblend.scene.kernel import always_inline, inline
 from poseblend.scene.maths.vectors import Vec, add, add_scaled, cross, dot, length, perpendicular, scaled, unit
 
 Quat = tuple[float, float, float, float]
@@ -82,6 +82,12 @@ def _arc_weight(t: float, gap: float) -> float:
 
 
 @inline
+def _wide_arc_weights(t: float, cosine: float) -> tuple[float, float]:
+    angle, sine = math.acos(abs(cosine)), math.sqrt(1.0 - cosine * cosine)
+    return math.sin((1.0 - t) * angle) / sine, math.sin(t * angle) / sine
+
+
+@always_inline
 def slerp(a: Quat, b: Quat, t: float) -> Quat:
     """By the shortest arc, at constant speed."""
     cosine = a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]
@@ -89,9 +95,7 @@ def slerp(a: Quat, b: Quat, t: float) -> Quat:
     if gap > -0.01:  # Neighbouring keys nearly always are this close, and sines are slow.
         u, v = _arc_weight(1.0 - t, gap), _arc_weight(t, gap)
     else:
-        angle = math.acos(abs(cosine))
-        sine = math.sqrt(1.0 - cosine * cosine)
-        u, v = math.sin((1.0 - t) * angle) / sine, math.sin(t * angle) / sine
+        u, v = _wide_arc_weights(t, cosine)
     if cosine < 0.0:
         v = -v
     return u * a[0] + v * b[0], u * a[1] + v * b[1], u * a[2] + v * b[2], u * a[3] + v * b[3]

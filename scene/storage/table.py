@@ -31,6 +31,12 @@ def struct(**fields: Any) -> np.dtype[Any]:
     return np.dtype([(name, layout(kind)) for name, kind in fields.items()], align=True)
 
 
+def offset_of(dtype: np.dtype[Any], name: str) -> int:
+    """Where a field starts in its row, in bytes."""
+    assert dtype.fields is not None
+    return dtype.fields[name][1]
+
+
 def _zeros(count: int, dtype: np.dtype[Any]) -> Array:
     """A large array gets pages of its own. The heap would keep every array that a table has outgrown."""
     if count * dtype.itemsize < 1 << 20:
@@ -40,6 +46,11 @@ def _zeros(count: int, dtype: np.dtype[Any]) -> Array:
         with contextlib.suppress(AttributeError, OSError):  # Only Linux has them, and not always.
             pages.madvise(mmap.MADV_HUGEPAGE)
     return np.frombuffer(pages, dtype)
+
+
+def _bytes_of(rows: Array) -> Array:
+    """A view to copy rows through, since NumPy copies records field by field."""
+    return rows.view(np.uint8).reshape(len(rows), rows.dtype.itemsize)
 
 
 class Table(Generic[S]):
@@ -58,8 +69,8 @@ class Table(Generic[S]):
         self.blank: Array = np.zeros((), dtype)
         for name, value in blank.items():
             self.blank[name] = value
-        self._store: Array = np.zeros(0, dtype)
-        self.rows: Array = self._store
+        self._blank_bytes = _bytes_of(self.blank[None])
+        self._take_store(np.zeros(0, dtype), 0)
         self._free: list[int] = []
 
     def __getitem__(self, row: int) -> Row:
@@ -83,7 +94,7 @@ class Table(Generic[S]):
 
     def add(self, spec: S | None = None, **values: Any) -> int:
         row = self._claim()
-        self.rows[row] = self.blank
+        self._bytes[row] = self._blank_bytes
         fields = self.rows[row]
         fields["alive"] = True
         for name, value in values.items():
@@ -110,16 +121,23 @@ class Table(Generic[S]):
 
     def replace(self, rows: Array, specs: dict[int, S]) -> None:
         """Take over stored contents."""
-        self._store = self.rows = rows
+        self._take_store(np.ascontiguousarray(rows), len(rows))
         self.specs = specs
         self._free = np.flatnonzero(~rows["alive"]).tolist()
         self.count = len(rows) - len(self._free)
         self.revision += 1
         self.journal.edits += 1
 
+    def copy_of_rows(self) -> Array:
+        return self._bytes[: len(self.rows)].flatten().view(self.rows.dtype)
+
+    def _take_store(self, store: Array, used: int) -> None:
+        self._store, self._bytes = store, _bytes_of(store)
+        self.rows: Array = store[:used]
+
     def _remember(self, rows: int | Array) -> None:
-        before = self.rows[rows].copy()
-        self.journal.on_rollback(lambda: self.rows.__setitem__(rows, before))
+        before = self._bytes[rows].copy()
+        self.journal.on_rollback(lambda: self._bytes.__setitem__(rows, before))
 
     def _count(self, change: int) -> None:
         self.count += change
@@ -133,13 +151,14 @@ class Table(Generic[S]):
                 return row
         row = len(self.rows)
         if row == len(self._store):
-            self._store = _zeros(max(4, 2 * row), self._store.dtype)
-            self._store[:row] = self.rows
+            outgrown = self._bytes
+            self._take_store(_zeros(max(1, 2 * row), self._store.dtype), row)
+            self._bytes[:row] = outgrown
         self.rows = self._store[: row + 1]
         return row
 
     def _release(self, row: int) -> None:
-        self.rows[row] = self.blank
+        self._bytes[row] = self._blank_bytes
         heapq.heappush(self._free, row)
         self._count(-1)
 
