@@ -2,7 +2,7 @@
 
 A limb that whips round in one substep can end past a joint's limit, or beyond a thin wall, where the next contact would
 hold it. So each move is measured against the planes and limits that it was solved for, which still know which side it
-came from. Only positions change, and only what this substep has done is undone.
+came from. Only positions change, and only what this substep has done is undone, until the ragdoll comes to rest.
 """
 
 import math
@@ -23,9 +23,9 @@ from poseblend.physics.articulation.integration import move_joints
 from poseblend.physics.articulation.iteration import find_islands, relax
 from poseblend.physics.articulation.jacobians import append_limb, load_ragdoll
 from poseblend.physics.articulation.kinematics import centre_of_mass, centre_velocity, place_limbs
-from poseblend.physics.articulation.limits import angle_slopes, begin_limit
+from poseblend.physics.articulation.limits import INSET, angle_slopes, begin_limit, is_settling
 from poseblend.physics.articulation.mass_matrix import to_speeds
-from poseblend.physics.articulation.records import Links, Ragdolls, Touches
+from poseblend.physics.articulation.records import Links, Ragdolls, Touches, Work
 from poseblend.physics.bodies.records import DYNAMIC, Bodies
 from poseblend.scene.kernel import Floats, Ints, Row, inline, kernel
 from poseblend.scene.maths.poses import frame, to_outer
@@ -35,6 +35,7 @@ from poseblend.scene.maths.vectors import Vec, add, add_scaled, dot, length, put
 _DEPTH = 0.25  # In radii: how deep a limb may get in something,
 _OVERSHOOT = 0.07  # and in radians, how far past a limit.
 _DEEPER, _FURTHER = 0.001, 0.005  # Metres and radians that one which is already there may add.
+_CLOSE_ENOUGH = 0.001  # Radians short of where it is due, for a joint of a ragdoll that is coming to rest.
 _NEAR_LIMIT = 0.5  # Radians. A correction is taken not to turn a joint by more.
 _LARGEST_TURN = 0.4  # Radians in one round, for its own straight lines to hold.
 _MOST_ROUNDS = 8
@@ -61,12 +62,13 @@ def _find_strays(ragdolls: Ragdolls, moving: Ints, links: Links, bodies: Bodies,
     for row in moving:
         ragdoll = ragdolls[row]
         ragdoll.strays = False
+        overshoot, further = (0.0, _CLOSE_ENOUGH) if is_settling(ragdoll) else (_OVERSHOOT, _FURTHER)
         for index in range(1, ragdoll.count):
             link, limb = links[ragdoll.links + index], ragdoll.limbs[index]
             if limb.scratch.widest[0] < math.inf:
                 angles = joint_angles(link, quat(limb.relative))
                 for axis in range(3):
-                    most = max(link.half_range[axis] + _OVERSHOOT, limb.scratch.widest[axis] + _FURTHER)
+                    most = max(link.half_range[axis] + overshoot, INSET, limb.scratch.widest[axis] + further)
                     ragdoll.strays |= abs(angles[axis]) > most
         found |= ragdoll.strays
     for at in range(len(touches)):
@@ -119,6 +121,7 @@ def correct_positions(
     ragdolls: Ragdolls,
     moving: Ints,
     links: Links,
+    work: Work,
     factors: Floats,
     bodies: Bodies,
     touches: Touches,
@@ -135,7 +138,7 @@ def correct_positions(
             unknowns[index].first = -1
         for row in moving:
             if ragdolls[row].strays:
-                load_ragdoll(unknowns, ragdolls[row], links, factors)
+                load_ragdoll(unknowns, ragdolls[row], links, work, factors)
                 _hold_limits(system, ragdolls[row], links, factors)
         for at in range(len(touches)):
             touch, ragdoll = touches[at], ragdolls[touches[at].ragdoll]

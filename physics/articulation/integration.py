@@ -13,7 +13,7 @@ from poseblend.physics.articulation.kinematics import (
     spread_velocities,
 )
 from poseblend.physics.articulation.mass_matrix import to_speeds, whole_inertia
-from poseblend.physics.articulation.records import Links, Ragdolls
+from poseblend.physics.articulation.records import Links, Ragdolls, Work
 from poseblend.scene.kernel import Floats, Ints, Row, inline, kernel
 from poseblend.scene.maths.matrices import solve
 from poseblend.scene.maths.quaternions import put_quat, quat, quat_at, turned, unrotate
@@ -47,7 +47,14 @@ def take_speeds(unknowns: Unknowns, ragdoll: Row, links: Links, matrix: Floats, 
 
 @kernel
 def advance_ragdolls(
-    unknowns: Unknowns, ragdolls: Ragdolls, moving: Ints, links: Links, factors: Floats, pushed: Floats, dt: float
+    unknowns: Unknowns,
+    ragdolls: Ragdolls,
+    moving: Ints,
+    links: Links,
+    work: Work,
+    factors: Floats,
+    pushed: Floats,
+    dt: float,
 ) -> None:
     """Positions move with the push, and velocities are kept without it. `pushed` is scratch."""
     for row in moving:
@@ -66,4 +73,4 @@ def advance_ragdolls(
             put(root.frame, add(vec(root.frame), sub(arrival, centre_of_mass(ragdoll, links)[0])))
             place_limbs(ragdoll, links)
             lost = sub(angular, angular_momentum(ragdoll, links))
-            add_whole_spin(ragdoll, arrival, solve(whole_inertia(ragdoll, links, arrival), lost))
+            add_whole_spin(ragdoll, arrival, solve(whole_inertia(ragdoll, links, work, arrival), lost))

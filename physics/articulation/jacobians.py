@@ -2,17 +2,17 @@
 
 from poseblend.physics.articulation.equations import System, Unknowns, append
 from poseblend.physics.articulation.mass_matrix import factor, fill_mass_matrix, scaled_speed, weigh_limbs
-from poseblend.physics.articulation.records import Links
+from poseblend.physics.articulation.records import Links, Work
 from poseblend.scene.kernel import Floats, Row, inline
 from poseblend.scene.maths.vectors import Vec, cross, put, put_at, sub, vec
 
 
 @inline
-def load_ragdoll(unknowns: Unknowns, ragdoll: Row, links: Links, factors: Floats) -> None:
+def load_ragdoll(unknowns: Unknowns, ragdoll: Row, links: Links, work: Work, factors: Floats) -> None:
     """Factor the bare mass matrix, and give the solver the velocities that the motors left in `driven`."""
     matrix = factors[ragdoll.first_factor :]
-    weigh_limbs(ragdoll, links, vec(ragdoll.limbs[0].frame))
-    fill_mass_matrix(ragdoll, links, matrix)
+    weigh_limbs(ragdoll, links, work, vec(ragdoll.limbs[0].frame))
+    fill_mass_matrix(ragdoll, links, work, matrix)
     factor(ragdoll, links, matrix)
     for index in range(3 + 3 * ragdoll.count):
         unknown = unknowns[ragdoll.first_unknown + index]

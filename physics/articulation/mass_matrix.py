@@ -6,7 +6,7 @@ the entries for those ancestors, from the root down, and then its own. Rows are 
 
 import math
 
-from poseblend.physics.articulation.records import Links
+from poseblend.physics.articulation.records import Links, Work
 from poseblend.scene.kernel import Floats, Ints, Row, inline
 from poseblend.scene.maths.matrices import Mat, mat
 from poseblend.scene.maths.quaternions import quat_at, rotate
@@ -30,9 +30,9 @@ from poseblend.scene.maths.vectors import (
 
 
 @inline
-def weigh_limb(link: Row, limb: Row, origin: Vec, extra_mass: float, extra_inertia: float) -> None:
+def weigh_limb(link: Row, limb: Row, origin: Vec, extra_mass: float, extra_inertia: float, out: Row) -> None:
     """Start a limb's composite with its own mass, first moment and inertia about `origin`."""
-    out, mass, arm = limb.scratch.composite, link.mass + extra_mass, sub(vec(limb.centre), origin)
+    mass, arm = link.mass + extra_mass, sub(vec(limb.centre), origin)
     axis, axial = rotate(quat_at(limb.frame, 3), vec(link.axis)), link.inertia_along - link.inertia_across
     out.mass = mass
     put(out.moment, scaled(arm, mass))
@@ -42,16 +42,16 @@ def weigh_limb(link: Row, limb: Row, origin: Vec, extra_mass: float, extra_inert
 
 
 @inline
-def weigh_limbs(ragdoll: Row, links: Links, origin: Vec) -> None:
+def weigh_limbs(ragdoll: Row, links: Links, work: Work, origin: Vec) -> None:
     for index in range(ragdoll.count):
-        weigh_limb(links[ragdoll.links + index], ragdoll.limbs[index], origin, 0.0, 0.0)
+        weigh_limb(links[ragdoll.links + index], ragdoll.limbs[index], origin, 0.0, 0.0, work[index].composite)
 
 
 @inline
-def _sum_composites(ragdoll: Row, links: Links) -> None:
+def _sum_composites(ragdoll: Row, links: Links, work: Work) -> None:
     for index in range(ragdoll.count - 1, 0, -1):
-        own = ragdoll.limbs[index].scratch.composite
-        parent = ragdoll.limbs[links[ragdoll.links + index].parent].scratch.composite
+        own = work[index].composite
+        parent = work[links[ragdoll.links + index].parent].composite
         parent.mass += own.mass
         put(parent.moment, add(vec(parent.moment), vec(own.moment)))
         for part in range(9):
@@ -59,26 +59,26 @@ def _sum_composites(ragdoll: Row, links: Links) -> None:
 
 
 @inline
-def whole_inertia(ragdoll: Row, links: Links, centre: Vec) -> Mat:
-    weigh_limbs(ragdoll, links, centre)
-    _sum_composites(ragdoll, links)
-    return mat(ragdoll.limbs[0].scratch.composite.inertia)
+def whole_inertia(ragdoll: Row, links: Links, work: Work, centre: Vec) -> Mat:
+    weigh_limbs(ragdoll, links, work, centre)
+    _sum_composites(ragdoll, links, work)
+    return mat(work[0].composite.inertia)
 
 
 @inline
-def fill_mass_matrix(ragdoll: Row, links: Links, matrix: Floats) -> None:
+def fill_mass_matrix(ragdoll: Row, links: Links, work: Work, matrix: Floats) -> None:
     """From limbs that were weighed about the root's origin.
 
     A row is the momentum that a unit of its unknown gives all below its joint, as each joint above sees that.
     """
-    _sum_composites(ragdoll, links)
+    _sum_composites(ragdoll, links, work)
     origin, width = vec(ragdoll.limbs[0].frame), ragdoll.width
     for axis in range(3):
         put_at(matrix, axis * width, ZERO)
-        matrix[axis * width + axis] = ragdoll.limbs[0].scratch.composite.mass
+        matrix[axis * width + axis] = work[0].composite.mass
     for index in range(ragdoll.count):
         limb = ragdoll.limbs[index]
-        below, anchor = limb.scratch.composite, sub(vec(limb.frame), origin)
+        below, anchor = work[index].composite, sub(vec(limb.frame), origin)
         for axis in range(3):
             spin = (X_AXIS, Y_AXIS, Z_AXIS)[axis]
             origin_velocity, row = cross(anchor, spin), (3 + 3 * index + axis) * width

@@ -16,7 +16,7 @@ from poseblend.physics.articulation.kinematics import (
     velocity_from_joints,
 )
 from poseblend.physics.articulation.mass_matrix import factor, fill_mass_matrix, solve_speeds, weigh_limb, whole_inertia
-from poseblend.physics.articulation.records import Links, Motors, Ragdolls
+from poseblend.physics.articulation.records import Links, Motors, Ragdolls, Work
 from poseblend.scene.kernel import Floats, Ints, Row, inline, kernel
 from poseblend.scene.maths.matrices import solve
 from poseblend.scene.maths.poses import frame, to_outer
@@ -68,7 +68,7 @@ def _goal_spin(now: Quat, target: Quat, spin: Vec, gain: float, elapsed: float) 
 
 
 @inline
-def _pull_of_pin(limb: Row, pin: Row, dt: float, elapsed: float) -> tuple[float, float, Vec, Vec]:
+def _pull_of_pin(limb: Row, own: Row, pin: Row, dt: float, elapsed: float) -> tuple[float, float, Vec, Vec]:
     """The mass and the inertia that a pin adds to its limb, and their momenta."""
     weight, gain = _spring(pin.strength, dt)
     point = to_outer(frame(limb.frame), vec(pin.point))
@@ -76,10 +76,10 @@ def _pull_of_pin(limb: Row, pin: Row, dt: float, elapsed: float) -> tuple[float,
     lag = sub(add_scaled(vec(pin.place), vec(pin.velocity), elapsed), point)
     velocity = add(vec(pin.velocity), capped(scaled(lag, gain), _FASTEST_RETURN))
     velocity = add(velocity, cross(spin, sub(vec(limb.centre), point)))
-    mass, inertia = 0.0 if limb.scratch.pin_slips else weight * pin.mass, weight * pin.inertia
-    limb.scratch.pin_mass = mass
-    put(limb.scratch.pin_goal, velocity)
-    linear = vec(limb.scratch.pin_impulse) if limb.scratch.pin_slips else scaled(velocity, mass)
+    mass, inertia = 0.0 if own.pin_slips else weight * pin.mass, weight * pin.inertia
+    own.pin_mass = mass
+    put(own.pin_goal, velocity)
+    linear = vec(own.pin_impulse) if own.pin_slips else scaled(velocity, mass)
     return mass, inertia, linear, scaled(spin, inertia)
 
 
@@ -97,7 +97,7 @@ def _add_momentum(total: Row, part: Row) -> None:
 
 @inline
 def _gather_momenta(
-    ragdoll: Row, links: Links, motors: Motors, gravity: Vec, dt: float, elapsed: float, share: float
+    ragdoll: Row, links: Links, work: Work, motors: Motors, gravity: Vec, dt: float, elapsed: float, share: float
 ) -> None:
     """Weigh each limb with its pin, and sum up the tree its momentum and the impulse that its target takes."""
     origin = vec(ragdoll.limbs[0].frame)
@@ -107,40 +107,42 @@ def _gather_momenta(
         angular = spin_momentum(link, limb, vec(limb.angular))
         pin_mass = pin_inertia = 0.0
         if motor.pin.strength > 0.0:
-            pin_mass, pin_inertia, pin_linear, pin_angular = _pull_of_pin(limb, motor.pin, dt, elapsed)
+            pin_mass, pin_inertia, pin_linear, pin_angular = _pull_of_pin(limb, work[index], motor.pin, dt, elapsed)
             linear, angular = add(linear, pin_linear), add(angular, pin_angular)
-        weigh_limb(link, limb, origin, pin_mass, pin_inertia)
+        weigh_limb(link, limb, origin, pin_mass, pin_inertia, work[index].composite)
         arm = sub(vec(limb.centre), origin)
-        _put_momentum(limb.scratch.momentum, arm, linear, angular)
+        _put_momentum(work[index].momentum, arm, linear, angular)
         needed = scaled(add_scaled(scaled(vec(motor.linear_change), share), gravity, -dt), link.mass)
         needed_angular = spin_momentum(link, limb, scaled(vec(motor.angular_change), share))
-        _put_momentum(limb.scratch.feed_forward, arm, needed, needed_angular)
+        _put_momentum(work[index].feed_forward, arm, needed, needed_angular)
     for index in range(ragdoll.count - 1, 0, -1):
-        own, parent = ragdoll.limbs[index].scratch, ragdoll.limbs[links[ragdoll.links + index].parent].scratch
+        own, parent = work[index], work[links[ragdoll.links + index].parent]
         _add_momentum(parent.momentum, own.momentum)
         _add_momentum(parent.feed_forward, own.feed_forward)
 
 
 @inline
-def _measure_joint_inertias(ragdoll: Row, links: Links) -> None:
+def _measure_joint_inertias(ragdoll: Row, links: Links, work: Work) -> None:
     for index in range(ragdoll.count):
-        ragdoll.limbs[index].scratch.joint_inertia = 0.0
+        work[index].joint_inertia = 0.0
     for index in range(1, ragdoll.count):
         link, centre, above = links[ragdoll.links + index], vec(ragdoll.limbs[index].centre), index
         while above > 0:
             joint = ragdoll.limbs[above]
             across = link.inertia_across + link.mass * distance(centre, vec(joint.frame)) ** 2
-            joint.scratch.joint_inertia += (link.inertia_along + 2.0 * across) / 3.0
+            work[above].joint_inertia += (link.inertia_along + 2.0 * across) / 3.0
             above = links[ragdoll.links + above].parent
 
 
 @inline
-def _add_springs(ragdoll: Row, links: Links, motors: Motors, matrix: Floats, dt: float, elapsed: float) -> None:
+def _add_springs(
+    ragdoll: Row, links: Links, work: Work, motors: Motors, matrix: Floats, dt: float, elapsed: float
+) -> None:
     """Put the joints' springs on the matrix's diagonal, and the momenta to solve for into `values`."""
     origin = vec(ragdoll.limbs[0].frame)
     for index in range(ragdoll.count):
         link, limb, motor = links[ragdoll.links + index], ragdoll.limbs[index], motors[index]
-        own, anchor = limb.scratch, sub(vec(limb.frame), origin)
+        own, anchor = work[index], sub(vec(limb.frame), origin)
         linear = add_scaled(vec(own.momentum.linear), vec(own.feed_forward.linear), motor.feed_forward)
         angular = add_scaled(vec(own.momentum.angular), vec(own.feed_forward.angular), motor.feed_forward)
         momentum = sub(angular, cross(anchor, linear))
@@ -161,11 +163,11 @@ def _add_springs(ragdoll: Row, links: Links, motors: Motors, matrix: Floats, dt:
 
 
 @inline
-def _damp_fast_joints(ragdoll: Row, motors: Motors) -> bool:
+def _damp_fast_joints(ragdoll: Row, work: Work, motors: Motors) -> bool:
     """Raise the damping of joints that would spin too fast. Gives whether there were any."""
     found = False
     for index in range(1, ragdoll.count):
-        own = ragdoll.limbs[index].scratch
+        own = work[index]
         excess = length(vec_at(ragdoll.values, 3 + 3 * index)) / (FASTEST_SPIN + length(vec(motors[index].spin)))
         if excess > _SPIN_TOLERANCE:
             own.extra_damping = (own.extra_damping + _DAMPING_START) * excess - _DAMPING_START
@@ -174,17 +176,17 @@ def _damp_fast_joints(ragdoll: Row, motors: Motors) -> bool:
 
 
 @inline
-def _limit_pins(ragdoll: Row, links: Links, motors: Motors, dt: float) -> bool:
+def _limit_pins(ragdoll: Row, links: Links, work: Work, motors: Motors, dt: float) -> bool:
     """Let pins slip that would pull harder than they may. Gives whether there were any."""
     found = False
     for index in range(ragdoll.count):
-        limb, pin = ragdoll.limbs[index], motors[index].pin
-        if pin.strength > 0.0 and pin.max_force < math.inf and not limb.scratch.pin_slips:
+        pin = motors[index].pin
+        if pin.strength > 0.0 and pin.max_force < math.inf and not work[index].pin_slips:
             velocity = velocity_from_joints(ragdoll, links, ragdoll.values, index)
-            impulse = scaled(sub(vec(limb.scratch.pin_goal), velocity), limb.scratch.pin_mass)
+            impulse = scaled(sub(vec(work[index].pin_goal), velocity), work[index].pin_mass)
             if length(impulse) > pin.max_force * dt:
-                put(limb.scratch.pin_impulse, capped(impulse, pin.max_force * dt))
-                limb.scratch.pin_slips = found = True
+                put(work[index].pin_impulse, capped(impulse, pin.max_force * dt))
+                work[index].pin_slips = found = True
     return found
 
 
@@ -201,10 +203,10 @@ def _take_impulses(ragdoll: Row, links: Links) -> None:
 
 
 @inline
-def _limit_tumble(ragdoll: Row, links: Links) -> None:
+def _limit_tumble(ragdoll: Row, links: Links, work: Work) -> None:
     """Without changing the velocity of the centre of mass."""
     centre = centre_of_mass(ragdoll, links)[0]
-    spin = solve(whole_inertia(ragdoll, links, centre), angular_momentum(ragdoll, links))
+    spin = solve(whole_inertia(ragdoll, links, work, centre), angular_momentum(ragdoll, links))
     if length(spin) > ragdoll.max_tumble:
         add_whole_spin(ragdoll, centre, sub(capped(spin, ragdoll.max_tumble), spin))
 
@@ -214,6 +216,7 @@ def drive_ragdolls(
     ragdolls: Ragdolls,
     moving: Ints,
     links: Links,
+    work: Work,
     all_motors: Motors,
     factors: Floats,
     gravity: Floats,
@@ -229,18 +232,18 @@ def drive_ragdolls(
         ragdoll.pinned = False
         for index in range(ragdoll.count):
             ragdoll.pinned |= motors[index].pin.strength > 0.0
-            ragdoll.limbs[index].scratch.extra_damping, ragdoll.limbs[index].scratch.pin_slips = 0.0, False
+            work[index].extra_damping, work[index].pin_slips = 0.0, False
         _take_impulses(ragdoll, links)
         if not ragdoll.pinned:
-            _limit_tumble(ragdoll, links)
-        _measure_joint_inertias(ragdoll, links)
+            _limit_tumble(ragdoll, links, work)
+        _measure_joint_inertias(ragdoll, links, work)
         for _ in range(_MOST_PASSES):
-            _gather_momenta(ragdoll, links, motors, vec(gravity), dt, elapsed, 1.0 / substeps)
-            fill_mass_matrix(ragdoll, links, matrix)
-            _add_springs(ragdoll, links, motors, matrix, dt, elapsed)
+            _gather_momenta(ragdoll, links, work, motors, vec(gravity), dt, elapsed, 1.0 / substeps)
+            fill_mass_matrix(ragdoll, links, work, matrix)
+            _add_springs(ragdoll, links, work, motors, matrix, dt, elapsed)
             factor(ragdoll, links, matrix)
             solve_speeds(ragdoll, links, matrix, ragdoll.values)
-            if not (_limit_pins(ragdoll, links, motors, dt) or _damp_fast_joints(ragdoll, motors)):
+            if not (_limit_pins(ragdoll, links, work, motors, dt) or _damp_fast_joints(ragdoll, work, motors)):
                 break
         spread_velocities(ragdoll, links, ragdoll.values)
         for index in range(3 + 3 * ragdoll.count):

@@ -36,19 +36,23 @@ COMPOSITE = struct(mass=float, moment=3, inertia=9)  # kg, kg·m, kg·m².
 # Linear and angular momentum of a limb and all below it, about the root's origin.
 MOMENTUM = struct(linear=3, angular=3)
 
-# Worked out again in each substep.
-LIMB_SCRATCH = struct(
+# A limb's part of the work on one ragdoll. The ragdolls use one array of these in turn.
+WORK = struct(
     pin_slips=bool,  # Its pin is at its limit, and gives `pin_impulse` and no more.
     pin_mass=float,  # kg that the pin's spring adds to it,
     pin_goal=3,  # moving at this velocity.
     pin_impulse=3,
-    joint_spin=3,  # rad/s against its parent, along the world's axes.
     joint_inertia=float,  # kg·m² that its joint has to turn, as the mean over all axes.
     extra_damping=float,  # A multiple of that inertia, added to a joint that would spin too fast.
-    widest=3,  # The joint angles that this substep may end at, to either side.
     composite=COMPOSITE,
     momentum=MOMENTUM,
     feed_forward=MOMENTUM,  # The impulse that following the motor targets takes.
+)
+
+# Worked out again in each substep.
+LIMB_SCRATCH = struct(
+    joint_spin=3,  # rad/s against its parent, along the world's axes.
+    widest=3,  # The joint angles that this substep may end at, to either side.
 )
 
 LIMB = struct(
@@ -150,6 +154,7 @@ TOUCH = struct(
 Links = Annotated[Array, LINK]
 Ragdolls = Annotated[Array, RAGDOLL]
 Motors = Annotated[Array, MOTOR]
+Work = Annotated[Array, WORK]
 Touches = Annotated[Array, TOUCH]
 
 

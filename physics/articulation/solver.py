@@ -19,7 +19,7 @@ from poseblend.physics.articulation.projection import (
     take_pushes,
 )
 from poseblend.physics.articulation.ragdolls import NO_ROWS, RagdollSet
-from poseblend.physics.articulation.records import TOUCH
+from poseblend.physics.articulation.records import TOUCH, WORK
 from poseblend.physics.articulation.rigid import BODY_UNKNOWNS
 from poseblend.physics.articulation.substep import assemble_joints, assemble_ragdolls, hand_over, measure_joints, solve
 from poseblend.physics.articulation.supports import NO_TOUCHES, ContactsFor, Supports
@@ -38,7 +38,8 @@ _MOST_ATTEMPTS = 4  # At one substep, while joints bear more than was allowed fo
 _MOST_ROUNDS = 12  # Of closing joints.
 _NO_JOINTS = Order(NO_ROWS, NO_ROWS, 0)
 
-Buffers = tuple[Array, Array, Array, Array, Array, Array]  # What kernels make a `System` of.
+# What kernels make a `System` of. Passing them a named tuple would cost 3 µs a call.
+Buffers = tuple[Array, Array, Array, Array, Array, Array]
 
 
 class ArticulationSolver:
@@ -65,10 +66,10 @@ class ArticulationSolver:
         if not len(ragdolls.present) and not self._joints.table.count:
             return NO_TOUCHES
         rows, links, moving, motors = ragdolls.table.rows, ragdolls.links.data, ragdolls.moving, ragdolls.motors
-        spec, dt, gravity = self._spec, self._dt, self._bodies.gravity
+        spec, dt, gravity, work = self._spec, self._dt, self._bodies.gravity, self._buffer("work", WORK, MOST_LINKS)
         factors, touches = self._buffer("factors", np.float64, ragdolls.factor_size + 1), NO_TOUCHES
         if len(ragdolls.present):
-            drive_ragdolls(rows, moving, links, motors, factors, gravity, dt, substep, spec.substeps)
+            drive_ragdolls(rows, moving, links, work, motors, factors, gravity, dt, substep, spec.substeps)
             touches = self._find_touches()
         yielding, supports = self._supports.find(touches["other_body"].tolist(), self._standing_contacts, False)
         everything = np.concatenate([touches, supports]) if len(supports) else touches
@@ -76,7 +77,7 @@ class ArticulationSolver:
 
         for attempt in itertools.count(1):
             self._assemble_joints(system, yielding)
-            assemble_ragdolls(*system, bodies, rows, moving, links, motors, factors, everything, dt, spec.dt)
+            assemble_ragdolls(*system, bodies, rows, moving, links, work, motors, factors, everything, dt, spec.dt)
             solve(*system, spec.iterations, True)
             broke, strained = measure_joints(*system, bodies, joints, dt) if len(joints) else (False, False)
             self._joints.broke |= broke  # What it held goes on as if it had not been there.
@@ -84,8 +85,8 @@ class ArticulationSolver:
                 break
         hand_over(*system, bodies, yielding, everything, gravity, dt)
         if len(moving):
-            advance_ragdolls(system[2], rows, moving, links, factors, self._pushed, dt)
-            correct_positions(*system, rows, moving, links, factors, bodies, touches, dt, spec.iterations)
+            advance_ragdolls(system[2], rows, moving, links, work, factors, self._pushed, dt)
+            correct_positions(*system, rows, moving, links, work, factors, bodies, touches, dt, spec.iterations)
         return everything
 
     def close_joints(self) -> None:
@@ -129,9 +130,9 @@ class ArticulationSolver:
     def _assemble_joints(self, system: Buffers, yielding: Array) -> None:
         bodies, joints, order = self._bodies.table.rows, self._joints.table.rows, self._order
         if not len(yielding) and not self._joints.table.count:
-            self._tallies.fill(0)
+            self._tallies[0] = 0, 0, 0
             return
-        least = np.empty((len(bodies), 2))
+        least = self._buffer("least_inertias", np.float64, 2 * len(bodies)).reshape(-1, 2)
         assemble_joints(
             *system, bodies, yielding, joints, order.rows, order.reaches, least, self._bodies.gravity, self._dt
         )

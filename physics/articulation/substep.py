@@ -6,7 +6,7 @@ from poseblend.physics.articulation.iteration import find_islands, relax
 from poseblend.physics.articulation.jacobians import load_ragdoll
 from poseblend.physics.articulation.joints import add_joints, measure_joint
 from poseblend.physics.articulation.limits import add_limits
-from poseblend.physics.articulation.records import Links, Motors, Ragdolls, Touches
+from poseblend.physics.articulation.records import Links, Motors, Ragdolls, Touches, Work
 from poseblend.physics.articulation.rigid import take_back, take_push, take_velocity
 from poseblend.physics.articulation.tension import load_bodies, raise_tension
 from poseblend.physics.bodies.feed import wake as wake_body
@@ -52,6 +52,7 @@ def assemble_ragdolls(
     ragdolls: Ragdolls,
     moving: Ints,
     links: Links,
+    work: Work,
     motors: Motors,
     factors: Floats,
     touches: Touches,
@@ -61,7 +62,7 @@ def assemble_ragdolls(
     """Add the ragdolls with their limits, and then all contacts."""
     system = System(equations, entries, unknowns, locks, lock_factors, tallies[0])
     for row in moving:
-        load_ragdoll(unknowns, ragdolls[row], links, factors)
+        load_ragdoll(unknowns, ragdolls[row], links, work, factors)
         add_limits(system, ragdolls[row], links, motors, factors, dt, step)
     for index in range(len(touches)):
         add_contact(system, bodies, ragdolls, links, factors, touches[index], dt)

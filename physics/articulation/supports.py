@@ -33,7 +33,7 @@ class Supports:
         A contact with a jointed body is settled here, since pybullet would take that body to be free. pybullet repeats
         the others, and any that bounces. With `with_bounces`, strikes that bounce are listed too.
         """
-        if not touched and not self._joints.table.count:
+        if not self._joints.table.count and not (touched and self._bodies.counts[DYNAMIC]):
             return NO_ROWS, NO_TOUCHES
         bodies, jointed, strikes = self._bodies.table.rows, self._joints.dynamic_bodies(), NO_TOUCHES
         if len(jointed):

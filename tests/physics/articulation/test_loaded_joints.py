@@ -7,7 +7,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from poseblend import Capsule, Collider, FixedJoint, HingeJoint, Motor, PhysicsWorld
-from tests.support.worlds import FLOATING, G, about, ball, body, box, trace
+from tests.support.worlds import DT, FLOATING, G, about, ball, body, box, trace
 
 LINK = 0.2  # Metres.
 CAPSULE = [Collider(shape=Capsule(radius=0.03, height=LINK), rotation=about("z", 90))]
@@ -51,6 +51,24 @@ def test_a_chain_released_from_the_horizontal_keeps_its_length_and_gains_no_ener
     assert stretch.max() < 0.01 * count * LINK
     assert energy.max() <= 0
     assert height.min() < top - 0.9 * min(top, count * LINK)  # It did swing.
+
+
+@pytest.mark.parametrize("last_mass", [1, 100])
+@pytest.mark.parametrize("count", [1, 2, 3, 5])
+def test_a_short_chain_with_no_damping_gains_no_energy_with_its_spin_counted(count, last_mass):
+    world, radius, links = PhysicsWorld(), 0.05, []
+    masses, undamped = np.array([1.0] * (count - 1) + [last_mass]), {"linear_damping": 0, "angular_damping": 0}
+    for index, mass in enumerate(masses):
+        place, before = (LINK * (index + 0.5), 0, 0), f"link{index - 1}" if index else None
+        links.append(body(world, f"link{index}", place, colliders=ball(radius), mass=mass, **undamped)[1])
+        world.add_joint({"type": "ball", "a": f"link{index}", "b": before, "anchor": (LINK * index, 0, 0)})
+    states = trace(world, 300, lambda: [[x.position[1], *x.linear_velocity, *x.angular_velocity] for x in links])
+    potential = G * states[..., 0] @ masses
+    kinetic = (np.square(states[..., 1:4]).sum(2) + 0.4 * radius**2 * np.square(states[..., 4:]).sum(2)) @ masses / 2
+    # A velocity is that over the last step, so it goes with the height halfway through that step.
+    energy = kinetic[1:] + (potential[1:] + potential[:-1]) / 2
+    assert energy.max() < -1e-4 * potential.min()
+    assert potential.max() < masses.sum() * G * (G * DT**2 / 8)  # The fall of half a step, which the first one skips.
 
 
 def bridge(world, sag, joints):

@@ -9,7 +9,7 @@ from poseblend.physics.articulation import mass_matrix
 from poseblend.physics.articulation.equations import ENTRY, EQUATION, TALLY, UNKNOWN, System, begin
 from poseblend.physics.articulation.jacobians import append_limb
 from poseblend.physics.articulation.kinematics import place_limbs, spread_velocities
-from poseblend.physics.articulation.records import LINK, RAGDOLL
+from poseblend.physics.articulation.records import LINK, RAGDOLL, WORK
 
 
 def random_ragdoll(seed):
@@ -74,8 +74,9 @@ def dense(ragdoll, links):
 
 def packed(ragdoll, links):
     matrix = np.zeros((3 + 3 * ragdoll.count) * ragdoll.width)
-    mass_matrix.weigh_limbs(ragdoll, links, tuple(ragdoll.limbs[0].frame[:3]))
-    mass_matrix.fill_mass_matrix(ragdoll, links, matrix)
+    work = np.zeros(ragdoll.count, WORK).view(np.recarray)
+    mass_matrix.weigh_limbs(ragdoll, links, work, tuple(ragdoll.limbs[0].frame[:3]))
+    mass_matrix.fill_mass_matrix(ragdoll, links, work, matrix)
     return matrix
 
 

@@ -126,7 +126,7 @@ def test_a_fall_and_a_get_up_are_the_same_whichever_way_is_down(turn):
     assert fall(turn) == pytest.approx(fall(about("x", 0)), abs=0.02)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("name", ["robot", "fox"])
 def test_joints_stay_near_their_limits_in_a_hard_fall_and_end_inside_them(name, seed):
     world, actor = character(name)
@@ -135,4 +135,4 @@ def test_joints_stay_near_their_limits_in_a_hard_fall_and_end_inside_them(name, 
     actor.hit("hips", (5.7 + seed % 3 * 2) * actor.ragdoll.mass * direction / np.linalg.norm(direction))
     world.step(12)  # The clip itself may be past a limit.
     degrees = trace(world, 320, lambda: past_limits(actor))
-    assert degrees.max() < 10 and degrees[-1] < 1.5
+    assert degrees.max() < 10 and degrees[-1] <= 0
