@@ -22,7 +22,7 @@ class Limits(BaseModel):
     max_unpacked_bytes: int = Field(default=1024 * MEGABYTE, gt=0, description="bytes that one file unpacks to")
     max_asset_nodes: int = Field(default=20_000, gt=0, description="nodes in one asset")
     max_asset_keys: int = Field(default=20_000_000, gt=0, description="animation keys in one asset")
-    max_fbx_seconds: int = Field(default=25, gt=0, description="seconds to convert one FBX file")
+    max_fbx_seconds: int = Field(default=25, gt=0, description="seconds of processor time to convert one FBX file")
     max_fbx_memory_bytes: int = Field(
         default=3072 * MEGABYTE, gt=0, description="bytes of memory to convert one FBX file"
     )

@@ -18,6 +18,9 @@ from poseblend.scene.limits import Limits
 # It must run this very copy of the package, whatever the working folder holds.
 _ROOT = str(Path(poseblend.__file__).parents[1])
 _PROGRAM = f"import sys; sys.path.insert(0, {_ROOT!r}); import poseblend.scene.assets.fbx.converter.main as m; m.main()"
+_PATIENCE = (
+    5  # Seconds on the clock for each of processor time, so that a busy machine refuses no more than an idle one.
+)
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}  # Each further thread would reserve memory that counts against the cap.
 
 
@@ -36,7 +39,7 @@ def to_glb(data: bytes, options: AssetOptions, find_texture: Callable[[str], byt
         timed_out.set()
         child.kill()
 
-    timer = threading.Timer(min(maxima["max_fbx_seconds"], threading.TIMEOUT_MAX), time_out)
+    timer = threading.Timer(min(_PATIENCE * maxima["max_fbx_seconds"], threading.TIMEOUT_MAX), time_out)
     try:
         timer.start()
         send(child.stdin, job._asdict(), data)
@@ -46,7 +49,7 @@ def to_glb(data: bytes, options: AssetOptions, find_texture: Callable[[str], byt
             answer, glb = receive(child.stdout)
     except (EOFError, OSError):
         code = child.wait()
-        if timed_out.is_set():
+        if timed_out.is_set() or (sys.platform != "win32" and code == -signal.SIGXCPU):
             raise limits.exceeded("max_fbx_seconds") from None
         ending = signal.strsignal(-code) if code < 0 else f"exit code {code}"
         raise unreadable(f"its reader crashed ({ending}), so it is probably damaged") from None

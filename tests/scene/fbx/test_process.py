@@ -39,7 +39,7 @@ def test_a_crash_is_a_refusal():
 
 def test_a_converter_that_hangs_is_ended():
     with pytest.raises(LimitExceeded, match=r"Limits\(max_fbx_seconds="):
-        convert_and_signal(signal.SIGSTOP, Limits(max_fbx_seconds=2))
+        convert_and_signal(signal.SIGSTOP, Limits(max_fbx_seconds=1))
     assert converters() == []
 
 
@@ -53,7 +53,7 @@ def test_the_converter_stops_at_a_limit(limit, value):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps memory")
-def test_a_small_file_cannot_take_much_memory():
+def test_a_small_file_cannot_take_much_memory_or_time():
     fbx = Fbx()
     times = range(0, 17 * 9000, 17)  # Each span is sampled about a thousand times.
     fbx.take("long", (fbx.bone("bone"), "Lcl Rotation", times, [(time % 2, 0, 0) for time in times]))
@@ -61,6 +61,8 @@ def test_a_small_file_cannot_take_much_memory():
     assert load_asset(walker(), limits).clips
     with pytest.raises(LimitExceeded, match=r"Limits\(max_fbx_memory_bytes="):
         load_asset(fbx.bytes(), limits)
+    with pytest.raises(LimitExceeded, match=r"Limits\(max_fbx_seconds="):
+        load_asset(fbx.bytes(), Limits(max_fbx_seconds=1))
 
 
 def test_the_converter_loads_no_slow_library():

@@ -50,23 +50,26 @@ class BlendShapes:
         return np.unique(np.concatenate(times))
 
     def add_targets(self, file: GltfFile, vertices: Array) -> list[Json]:
+        """`vertices` has the mesh's vertex for each of a primitive's."""
         targets = []
         for moved, offsets in self._offsets:
-            whole = np.zeros((self._vertex_count, 3), "<f4")
-            whole[moved] = offsets
-            targets.append({"POSITION": _add_sparse(file, whole[vertices])})
+            rows_of = np.full(self._vertex_count, -1, np.int32)
+            rows_of[moved] = np.arange(len(moved))
+            own = np.flatnonzero(rows_of[vertices] >= 0)
+            targets.append({"POSITION": _add_sparse(file, len(vertices), own, offsets[rows_of[vertices[own]]])})
         return targets
 
 
-def _add_sparse(file: GltfFile, offsets: Array) -> int:
+def _add_sparse(file: GltfFile, count: int, moved: Array, offsets: Array) -> int:
     """Most shapes move few vertices."""
-    moved = np.flatnonzero(offsets.any(axis=1))
-    moved = moved if len(moved) else np.zeros(1, int)
+    if not len(moved):  # glTF allows no empty list.
+        moved, offsets = np.zeros(1), np.zeros((1, 3))
+    offsets = offsets.astype("<f4")
     sparse = {
         "count": len(moved),
         "indices": {"bufferView": file.add_view(moved.astype("<u4").tobytes()), "componentType": _UNSIGNED},
-        "values": {"bufferView": file.add_view(offsets[moved].tobytes())},
+        "values": {"bufferView": file.add_view(offsets.tobytes())},
     }
-    bounds = {"min": offsets.min(axis=0).tolist(), "max": offsets.max(axis=0).tolist()}
-    accessor = {"componentType": _FLOAT, "count": len(offsets), "type": "VEC3", "sparse": sparse}
-    return file.add("accessors", accessor | bounds)
+    every = offsets if len(moved) == count else np.vstack([offsets, np.zeros(3)])
+    bounds = {"min": every.min(axis=0).tolist(), "max": every.max(axis=0).tolist()}
+    return file.add("accessors", {"componentType": _FLOAT, "count": count, "type": "VEC3", "sparse": sparse} | bounds)

@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import os
+import signal
 import sys
 import warnings
 
@@ -39,11 +40,12 @@ def main() -> None:
 
 
 def _cap(memory_bytes: int, seconds: int) -> None:
-    """The parent keeps the time. The cap on processor time is for a converter whose parent was killed."""
+    """Past its processor time it gets SIGXCPU, which ends it even inside ufbx, or once its parent is gone."""
     if sys.platform != "win32":
         import resource
 
-        caps = {resource.RLIMIT_AS: memory_bytes, resource.RLIMIT_CPU: seconds + 2, resource.RLIMIT_CORE: 0}
+        signal.signal(signal.SIGXCPU, signal.SIG_DFL)
+        caps = {resource.RLIMIT_AS: memory_bytes, resource.RLIMIT_CPU: min(seconds, 2**31), resource.RLIMIT_CORE: 0}
         for kind, cap in caps.items():
             with contextlib.suppress(ValueError, OSError, OverflowError):  # It is lower already, or macOS refuses.
-                resource.setrlimit(kind, (min(cap, 2**31) if kind == resource.RLIMIT_CPU else cap,) * 2)
+                resource.setrlimit(kind, (cap, resource.getrlimit(kind)[1]))

@@ -11,7 +11,7 @@ from poseblend.scene.errors import quoted
 
 _MOST_INFLUENCES = 8
 _LEAST_WEIGHT = 1e-7
-_MOST_PAIRS, _PAIRS_AT_ONCE = 200_000_000, 500_000  # Of vertices, in a search. SciPy's is slow to import.
+_MOST_PAIRS, _PAIRS_AT_ONCE = 50_000_000, 100_000  # Of vertices, in a search. SciPy's is slow to import.
 
 
 @dataclass(frozen=True)
