@@ -179,6 +179,7 @@ class Simulation:
         return self.scene.tables() | {
             "bodies": self.bodies.table,
             "joints": self.joints.table,
+            "riders": self.characters.riders.table,
             **self.characters.tables(),
         }
 

@@ -21,6 +21,7 @@ from poseblend.physics.characters.controls import set_controls
 from poseblend.physics.characters.motor_targets import set_motor_targets
 from poseblend.physics.characters.notices import collect_notices
 from poseblend.physics.characters.records import BLOW
+from poseblend.physics.characters.riders import Riders
 from poseblend.physics.characters.sensing import sense
 from poseblend.physics.characters.specs import BoneBlend, CharacterState, Hit, RagdollSpec
 from poseblend.physics.characters.tables import Built, CharacterTables
@@ -56,6 +57,7 @@ class CharacterSystem(CharacterTables):
     def __init__(self, scene: SceneState, world: WorldSpec, bodies: BodySystem, queued: list[Event]) -> None:
         super().__init__(scene, world.dt, self._link_all)
         self._graph, self._world, self._bodies, self._queued = scene.graph, world, bodies, queued
+        self.riders = Riders(self)
         self._behaviours = [kind(self) for kind in BEHAVIOURS]
         self._get_up = next(each for each in self._behaviours if isinstance(each, GetUp))
         self._present = self._active = NO_ROWS  # In this step: those in the solver, and those with something to do.
@@ -103,6 +105,7 @@ class CharacterSystem(CharacterTables):
             row = table.attach(actor)
         self.table.set_spec(row, built)
         self._link(row)
+        self.riders.add(actor, bones, self._rig(row).riders)
         graph.nodes.edit_many(bones, authority=BLENDED, in_ragdoll=True)
         graph.nodes.touch()
 
@@ -190,6 +193,7 @@ class CharacterSystem(CharacterTables):
 
     def track(self) -> None:
         """After animation: take in the animated pose."""
+        self.riders.track()
         if len(self._present):
             ragdolls, nodes = self.ragdolls, self._graph.nodes.rows
             track_animation(nodes, self.table.rows, ragdolls.table.rows, self._present, ragdolls.links.data, self.dt)
@@ -234,9 +238,11 @@ class CharacterSystem(CharacterTables):
         if len(self._active) > len(self._present):
             for behaviour in self._behaviours:
                 behaviour.pose(rows)
+        self.riders.publish(rows)
 
     def unpublish(self) -> None:
         output.unpublish_characters(self._graph.nodes.rows, self.table.rows)
+        self.riders.unpublish()
 
     def report(self) -> list[Event]:
         if not len(self._active):
@@ -249,6 +255,7 @@ class CharacterSystem(CharacterTables):
         if node in self.table.by_node:
             for table in self.tables().values():
                 table.detach(node)
+            self.riders.remove(node)
             self._bodies.shake()
 
     def restored(self) -> None:
@@ -265,6 +272,7 @@ class CharacterSystem(CharacterTables):
             self.table.specs[row] = Built(
                 spec=completed(self.asset_of(row), built.spec, built.scale), scale=built.scale
             )
+        self.riders.check()
         self.ragdolls.links.rebuild()
 
     def _edit(self, row: int) -> None:
@@ -312,6 +320,9 @@ class CharacterSystem(CharacterTables):
             limbs["controls"][: len(new.bones)] = limbs["controls"][[_limb_of(asset, old.bones, b) for b in new.bones]]
             limbs["touching"] = character["activation"]["in_solver"] = character["activation"]["located"] = False
             character["output"]["fading"], ragdoll["resting"] = True, False
+            actor = self.actor_of(row)
+            self.riders.remove(actor)
+            self.riders.add(actor, self.scene.actors.bone_rows(actor), new.riders)
             self._graph.nodes.touch()
         if not np.array_equal(new.links, old.links):
             self._bodies.shake()

@@ -1,4 +1,4 @@
-"""What a humanoid has beyond its trunk and limbs: hair, cloth, wings, weapons, a tail and stray bones."""
+"""What a humanoid has beyond its trunk and limbs: hair, cloth, wings, weapons and a tail."""
 
 import itertools
 
@@ -59,18 +59,6 @@ def tail_drafts(figure: Figure, axes: Array) -> list[Draft]:
             capsule = fit_capsule(flesh[bone], own, 1, (0.012 * height, 0.1 * height))
         parent = drafts[-1].bone if drafts else hips
         drafts.append(Draft(bone, parent, 1.0, capsule, own, own, ((-50, 50), (-15, 15), (-45, 45))))
-    return drafts
-
-
-def stray_drafts(figure: Figure) -> list[Draft]:
-    """A bone that the file hangs from its root would stay behind when the body falls, so each gets a small body."""
-    skeleton, bodies, drafts = figure.skeleton, set(figure.roles.values()), []
-    for bone in np.flatnonzero(skeleton.tree.parents != skeleton.asset.tree.parents).tolist():
-        parent = next((each for each in skeleton.tree.lineage(bone) if each in bodies), bone)
-        if parent != bone:
-            place, limits = skeleton.rest[bone], (-8.0, 8.0)
-            capsule = place, place, 0.025 * figure.height
-            drafts.append(Draft(bone, parent, 0.5, capsule, np.eye(3), np.eye(3), (limits, limits, limits)))
     return drafts
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from poseblend.physics.characters.building.appendages import dangling_bones, stray_drafts, tail_drafts
+from poseblend.physics.characters.building.appendages import dangling_bones, tail_drafts
 from poseblend.physics.characters.building.draft import (
     Capsule,
     Degrees,
@@ -67,9 +67,7 @@ class HumanoidDrafter:
 
     def drafts(self) -> list[Draft]:
         limbs = [draft for side in SIDES for parts in (ARM, LEG) for draft in self._limb(side, parts)]
-        return [*self._trunk(), *limbs, *stray_drafts(self._figure), *tail_drafts(self._figure, self._pelvis)][
-            :MOST_LINKS
-        ]
+        return [*self._trunk(), *limbs, *tail_drafts(self._figure, self._pelvis)][:MOST_LINKS]
 
     def _trunk(self) -> list[Draft]:
         roles: list[str] = [role for role in ("hips", "spine", "chest", "head") if role in self._roles]

@@ -30,6 +30,7 @@ class Rig:
     bones: list[int]
     feet: list[bool]
     loose: list[bool]  # Its bone does not hang from its parent's bone.
+    riders: list[tuple[int, int, int]]  # As `Riders.add` takes them.
     reach: float  # How far from the hips any capsule can get.
 
 
@@ -52,7 +53,27 @@ def rig_of(asset: Asset, spec: RagdollSpec, scale: float) -> Rig:
         carrier = next((each for each in list(asset.tree.lineage(bones[index]))[1:] if each in bones), None)
         loose.append(carrier != body.parent)
     _allow_overlaps(links, bones, asset, scale)
-    return Rig(links, bones, [body.foot for body in bodies], loose, _reach(links, bones, asset, scale))
+    riders = _riders(asset, bones, links["parent"].tolist(), loose)
+    return Rig(links, bones, [body.foot for body in bodies], loose, riders, _reach(links, bones, asset, scale))
+
+
+def _riders(asset: Asset, bones: list[int], parents: list[int], loose: list[bool]) -> list[tuple[int, int, int]]:
+    """The bones that the file's own hierarchy would leave behind, or move with the wrong body."""
+    skeleton, limbs = figure_of(asset).skeleton, {bone: limb for limb, bone in enumerate(bones)}
+    belongs, follows, riders = {-1: -1}, {-1: -1}, []  # A limb for each node.
+    for node in skeleton.tree.order:
+        belongs[node] = limbs.get(node, belongs[int(skeleton.tree.parents[node])])
+    below_rider = {-1: False}
+    for node in asset.tree.order:
+        parent = int(asset.tree.parents[node])
+        follows[node], below_rider[node] = limbs.get(node, follows[parent]), below_rider[parent] and node not in limbs
+        if node in limbs:
+            if loose[limbs[node]] or below_rider[parent]:
+                riders.append((node, max(parents[limbs[node]], 0), limbs[node]))
+        elif belongs[node] not in (-1, follows[node]):
+            follows[node], below_rider[node] = belongs[node], True
+            riders.append((node, belongs[node], -1))
+    return riders
 
 
 def _reach(links: Array, bones: list[int], asset: Asset, scale: float) -> float:
