@@ -10,6 +10,7 @@ NAMES = (
     "crowd",
     "blended_spheres",
     "tunnelling",
+    "skeletons",
     "stored_step",
     "streaming",
     "batch",

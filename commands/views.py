@@ -1,5 +1,6 @@
 """Assets as plain data."""
 
+import math
 from typing import Any
 
 from poseblend.physics.characters.building.completion import warnings_about
@@ -19,6 +20,9 @@ def asset(found: Asset) -> View:
         "height": figure.height * natural_scale(found),
         "inferred": found.inferred,
         "roles": figure.roles,
+        "role_sources": figure.sources,
+        "heading": figure.heading,
+        "facing": ("+z", "+x", "-z", "-x")[round(figure.heading / (math.pi / 2)) % 4],
         "warnings": warnings_about(found.upright, natural_scale(found)),
         "nodes": [
             {"index": index, "name": name, "parent": _parent(found, index)} for index, name in enumerate(found.names)

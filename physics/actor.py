@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from poseblend.physics.characters.building.completion import warnings_about
 from poseblend.physics.characters.records import CONTROLS
 from poseblend.physics.characters.specs import BoneBlend, CharacterState, GetUpClips, Hit, RagdollBody, RagdollSpec
+from poseblend.scene.anatomy.bones import find_bone
 from poseblend.scene.anatomy.figure import figure_of
-from poseblend.scene.animation.actors import find_bone
 from poseblend.scene.animation.specs import RootMotion, check_play
 from poseblend.scene.arguments import SpecDict, Unset, VectorLike, checks_keywords, given
 from poseblend.scene.assets.asset import Asset

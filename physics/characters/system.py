@@ -26,8 +26,8 @@ from poseblend.physics.characters.sensing import sense
 from poseblend.physics.characters.specs import BoneBlend, CharacterState, Hit, RagdollSpec
 from poseblend.physics.characters.tables import Built, CharacterTables
 from poseblend.physics.specs import WorldSpec
+from poseblend.scene.anatomy.bones import find_bone
 from poseblend.scene.anatomy.figure import figure_of
-from poseblend.scene.animation.actors import find_bone
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.errors import Conflict, Invalid, quoted
 from poseblend.scene.events import Event

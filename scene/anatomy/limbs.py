@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from poseblend.scene.anatomy.humanoid import Limb, Sides
 from poseblend.scene.anatomy.posed_skeleton import PosedSkeleton
 
 _NOT_A_LIMB = re.compile(r"hair|skirt|wing|cape|cloth|tail|pole|ctrl|control|(?<![a-z])ik|ik(?![a-z])")
@@ -30,18 +31,11 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Limb:
-    upper: int
-    lower: int
-    end: int | None
-
-
-@dataclass(frozen=True)
 class Limbs:
     """A pair, read as arms or as legs."""
 
     pair: Pair
-    sides: tuple[Limb, Limb]
+    sides: Sides
     span: float  # From the shoulder to the wrist, or from the hip to the ankle.
     cost: float  # How unlike a human's they are.
 

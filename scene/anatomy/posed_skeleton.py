@@ -1,6 +1,7 @@
 """An asset's bones, measured in its own space."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -15,28 +16,41 @@ def unit(vectors: Array) -> Array:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30))
 
 
+class Poses:
+    """The poses that a file offers: `still` ones, which are rest and perhaps bind, and `frames` from its clips.
+
+    Those two are world positions, (poses, nodes, 3).
+    """
+
+    def __init__(self, asset: Asset) -> None:
+        self.asset, bind = asset, asset.skeleton.bind
+        self.still_locals = [asset.skeleton.rest] if bind is None else [asset.skeleton.rest, bind]
+        self.frame_locals = _sampled_poses(asset)
+        self.still: Array = np.array([asset.tree.matrices(local)[:, :3, 3] for local in self.still_locals])
+        self.frame_matrices = np.array([asset.tree.matrices(local) for local in self.frame_locals])
+        self.frames: Array = self.frame_matrices[:, :, :3, 3]
+
+
 class PosedSkeleton:
     """The bones that shape the figure. Controls, sockets and props are left out where a mesh shows them up.
 
-    `frames` are poses from the clips. `rest` is the file's rest pose or, given `frame`, that one of them: zero
-    rotations give no human shape in some BVH files. `tree` is how the bones are joined, where that is not how the
-    file has them.
+    `rest` has their places in the pose `local_rest`. `tree` is how they are joined, where that is not how the file
+    has them. The nodes in `kept` are bones whatever the mesh says.
     """
 
-    def __init__(self, asset: Asset, frame: int | None = None, tree: Tree | None = None) -> None:
-        self.asset, self.tree = asset, tree or asset.tree
+    def __init__(self, poses: Poses, local_rest: Array, tree: Tree | None = None, kept: Iterable[int] = ()) -> None:
+        self.poses, self.asset, self.tree = poses, poses.asset, tree or poses.asset.tree
+        self.frame_matrices, self.frames = poses.frame_matrices, poses.frames
         self._points_below: dict[int, Array] = {}
-        poses = _sampled_poses(asset)
-        self.frame_matrices = np.array([asset.tree.matrices(local) for local in poses])
-        self.frames: Array = self.frame_matrices[:, :, :3, 3]
-        self.local_rest = asset.skeleton.rest if frame is None else poses[frame]
-        self.rest_matrices = asset.tree.matrices(self.local_rest)
+        self.local_rest, self._kept = local_rest, set(kept)
+        self.rest_matrices = self.asset.tree.matrices(local_rest)
         self.rest: Array = self.rest_matrices[:, :3, 3]
         self._places = self.rest.tolist()
 
-        candidates = self._candidates()
-        self.flesh = self._gather_flesh(candidates)
-        self.bones = self._shaping(candidates)
+        self.candidates = self._with_ancestors(self._kept.union(self.asset.skeleton.joints or self._rigid_parts()))
+        self.flesh = self._gather_flesh()
+        has_mesh = len(self.flesh) >= 4  # Less is too little to judge by.
+        self.bones = self._with_ancestors(self._kept.union(self.flesh)) if has_mesh else self.candidates
         self.children = {bone: [c for c in self.tree.children[bone] if c in self.bones] for bone in self.bones}
         self.tips = {bone: self._tip(bone) for bone in self.bones if not self.children[bone]}
         self.reach: dict[int, float] = {}  # The longest way down from each bone.
@@ -47,6 +61,14 @@ class PosedSkeleton:
             elif bone in self.bones:
                 ways = [(self.gap(bone, child) + self.reach[child], -child) for child in self.children[bone]]
                 self.reach[bone], self.heir[bone] = max(ways)[0], -max(ways)[1]
+
+    def posed(self, local: Array) -> "PosedSkeleton":
+        return self if local is self.local_rest else PosedSkeleton(self.poses, local, self.tree, self._kept)
+
+    def rejoined(self, tree: Tree, kept: Iterable[int] = ()) -> "PosedSkeleton":
+        kept = set(kept)
+        is_same = tree is self.tree and kept <= self.bones
+        return self if is_same else PosedSkeleton(self.poses, self.local_rest, tree, kept | self._kept)
 
     def gap(self, first: int, second: int) -> float:
         return math.dist(self._places[first], self._places[second])
@@ -77,46 +99,47 @@ class PosedSkeleton:
         """Where a point of the rest pose that rides on a bone is in each sampled frame."""
         return np.asarray(self.frame_matrices[:, bone, :3, :3] @ self.to_local(bone, point) + self.frames[:, bone])
 
-    def _in_rest(self, node: int, points: Array) -> Array:
+    def in_rest(self, node: int, points: Array) -> Array:
         return np.asarray(points @ self.rest_matrices[node, :3, :3].T + self.rest[node])
 
-    def _candidates(self) -> set[int]:
-        """Joints and all above them; or every node, in a file that has no skin."""
-        candidates = set(self.asset.skeleton.joints or self.asset.skeleton.shown)
-        for node in reversed(self.tree.order):
-            if node in candidates and self.tree.parents[node] >= 0:
-                candidates.add(int(self.tree.parents[node]))
-        return candidates
+    def _rigid_parts(self) -> list[int]:
+        """In a file with no skin every node is a bone, but for a mesh that stands right at the group that moves it."""
+        flesh, tree = self.asset.model.flesh, self.asset.tree
 
-    def _gather_flesh(self, candidates: set[int]) -> dict[int, Array]:
+        def is_held(node: int) -> bool:
+            parent = int(tree.parents[node])
+            is_leaf = node in flesh and parent >= 0 and parent not in flesh and not tree.children[node]
+            return is_leaf and tree.parents[parent] >= 0 and self.gap(node, parent) == 0
+
+        return [node for node in self.asset.skeleton.shown if not is_held(node)]
+
+    def _with_ancestors(self, nodes: set[int]) -> set[int]:
+        parents = self.tree.parents.tolist()
+        for node in reversed(self.tree.order):
+            if node in nodes and parents[node] >= 0:
+                nodes.add(parents[node])
+        return nodes
+
+    def _gather_flesh(self) -> dict[int, Array]:
         """Vertices in the rest pose, by bone. A rigid mesh counts only for a bone with no skin near it."""
-        own = {node: self._in_rest(node, points) for node, points in self.asset.model.flesh.items()}
-        flesh = {node: points for node, points in own.items() if node in candidates}
-        rigid: dict[int, list[Array]] = {}
-        for node in own.keys() - candidates:
-            bone = next((each for each in self.tree.lineage(node) if each in self.asset.skeleton.joints), None)
+        own = {node: self.in_rest(node, points) for node, points in self.asset.model.flesh.items()}
+        flesh = {node: points for node, points in own.items() if node in self.candidates}
+        joints, rigid = self.asset.skeleton.joints, dict[int, list[Array]]()
+        holders = joints | self._kept if joints else self.candidates
+        for node in sorted(own.keys() - self.candidates):
+            bone = next((each for each in self.tree.lineage(node) if each in holders), None)
             if bone is not None:
                 rigid.setdefault(bone, []).append(own[node])
         for bone, parts in sorted(rigid.items()):
-            skinned_nearby = any(each in own for each in list(self.tree.lineage(bone))[:2])
-            if not skinned_nearby:
-                flesh[bone] = np.concatenate(parts)
+            if not joints or not any(each in own for each in list(self.tree.lineage(bone))[:2]):
+                flesh[bone] = np.concatenate([*parts, flesh.get(bone, np.zeros((0, 3)))])
         return flesh
-
-    def _shaping(self, candidates: set[int]) -> set[int]:
-        if len(self.flesh) < 4:  # Too little mesh to judge by.
-            return candidates
-        shaping = set(self.flesh)
-        for node in reversed(self.tree.order):
-            if node in shaping and self.tree.parents[node] >= 0:
-                shaping.add(int(self.tree.parents[node]))
-        return shaping
 
     def _tip(self, bone: int) -> Array:
         """Where a last bone ends: at its End Site, at a marker node, or at the far side of its vertices."""
         start: Array = self.rest[bone]
         if bone in self.asset.skeleton.tips:
-            return self._in_rest(bone, self.asset.skeleton.tips[bone])
+            return self.in_rest(bone, self.asset.skeleton.tips[bone])
         markers = [c for c in self.tree.children[bone] if c not in self.asset.model.flesh and self.gap(bone, c) > 0]
         if (len(markers) == 1 or (markers and not self.flesh)) and not any(self.tree.children[c] for c in markers):
             return np.asarray(self.rest[max(markers, key=lambda marker: self.gap(bone, marker))])

@@ -56,7 +56,7 @@ def carriers_of(asset: Asset) -> list[int]:
     if carriers_of not in asset.derived:
         tree, roles = asset.tree, figure_of(asset).roles
         if roles:
-            joints = asset.skeleton.joints | {roles["hips"]}
+            joints = asset.skeleton.joints.union(figure_of(asset).skeleton.tree.subtree(roles["hips"]))
             carriers = [top for top in tree.levels[0] if not joints.isdisjoint(tree.subtree(top))]
         else:
             moved = {(track.path, track.node) for clip in asset.clips for track in clip.tracks if track.varies}

@@ -3,13 +3,14 @@
 import gc
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.arguments import FilePath, checks_keywords
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.bvh.reader import read_bvh
@@ -49,6 +50,7 @@ def load_asset(
     encoding: str | None = None,
     scene: SceneChoice | None = None,
     ignore_extensions: Sequence[str] | None = None,
+    roles: Mapping[str, int | str | None] | None = None,
 ) -> Asset:
     """Read a .glb, .vrm, .gltf, .fbx, .bvh or .zip. The format is told from the content.
 
@@ -65,6 +67,8 @@ def load_asset(
         encoding: Of the file's text, such as `shift_jis`. By default detected.
         scene: The index of the glTF scene that counts, or `"all"`. By default the one that the file displays.
         ignore_extensions: glTF extensions to read the file without. Without Draco or meshopt, its meshes are not read.
+        roles: A bone's name or index for any role that is found wrongly, such as `{"head": "Skull"}`. None leaves a
+            role out.
     """
     checked = _check_options({name: value for name, value in locals().items() if name in AssetOptions.model_fields})
     if not isinstance(limits, Limits):
@@ -72,6 +76,8 @@ def load_asset(
             "invalid_value", f"limits: must be a Limits, such as Limits(max_depth=64) (got {quoted(limits)})."
         )
     if source == MANNEQUIN:
+        if checked.roles:
+            raise Invalid("invalid_roles", "roles: The mannequin's cannot be changed. Leave them out.")
         return mannequin()
     if not isinstance(source, str | os.PathLike | bytes | bytearray | memoryview):
         raise Invalid("invalid_value", f"Give an asset as a path, as bytes or as 'mannequin' (got {quoted(source)}).")
@@ -80,14 +86,17 @@ def load_asset(
         path = Path(source) if isinstance(source, str | os.PathLike) else None
         data = read_file(source, limits) if isinstance(source, str | os.PathLike) else bytes(source)
         limits.check("max_upload_bytes", len(data))
-        return _read(data, path, checked, limits)
+        asset = _read(data, path, checked, limits)
+        if checked.roles:
+            figure_of(asset.upright)  # Refuses those that form no body.
+        return asset
 
 
 def _read(data: bytes, path: Path | None, options: AssetOptions, limits: Limits) -> Asset:
     model, side_files = _unpacked(data, limits)
     if is_fbx(model):
         textures = InArchive(data) if data.startswith(ZIP_MAGIC) else OnDisk(path, limits) if path else TextureFinder()
-        asset = _read(convert(model, options, textures, limits), None, AssetOptions(), limits)
+        asset = _read(convert(model, options, textures, limits), None, AssetOptions(roles=options.roles), limits)
         return replace(asset, model=replace(asset.model, side_files=tuple(textures.paths)))
     content = _parsed(model, side_files, limits, options.encoding)
     if isinstance(content, str):

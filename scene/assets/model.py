@@ -14,6 +14,7 @@ class Model:
     rest_bounds: Array | None = None  # Of the rest mesh: the lowest corner, then the highest.
     has_document: bool = False  # `document_of` gives its meshes and materials, for writers to pass on untouched.
     side_files: tuple[Path, ...] = ()  # What was read from disk, which no output may overwrite.
+    weighted: frozenset[int] = frozenset()  # The nodes that move any vertex, however little.
 
     @property
     def has_mesh(self) -> bool:

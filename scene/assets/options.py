@@ -1,12 +1,14 @@
 """What a user can tell a reader that a file does not say."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from poseblend.scene.errors import Invalid
+from poseblend.scene.anatomy.roles import Role
+from poseblend.scene.errors import Invalid, quoted
 from poseblend.scene.text import check_encoding
-from poseblend.scene.values import LARGEST, Spec
+from poseblend.scene.values import LARGEST, Index, Name, Spec
 
 UpAxis = Literal["x", "y", "z", "-x", "-y", "-z"]
 """The axis that is up in a file."""
@@ -23,7 +25,12 @@ STANDARD_HEIGHT = 1.75
 _ONLY_FOR = {"position_channels": "BVH", "floor": "BVH", "scene": "glTF", "ignore_extensions": "glTF"}
 
 
-class AssetOptions(Spec):
+def _in_order(roles: dict[Role, int | str | None]) -> dict[Role, int | str | None] | None:
+    """An asset's id is a hash of its options, and their order must not change it."""
+    return dict(sorted(roles.items())) or None
+
+
+class FileOptions(Spec):
     """Each is inferred from the figure when it is left out. glTF is Y-up and in metres."""
 
     up_axis: UpAxis | None = None
@@ -47,3 +54,23 @@ class AssetOptions(Spec):
         for name, own in _ONLY_FOR.items():
             if own != format and getattr(self, name) not in (None, ()):
                 raise Invalid("invalid_value", f"{name} is for {own} files, and this is {format}. Leave it out.")
+
+
+class AssetOptions(FileOptions):
+    """How to read a file, and its skeleton."""
+
+    roles: Annotated[dict[Role, Index | Name | None], AfterValidator(_in_order)] | None = Field(
+        None, description="A bone's name or index for any role that is found wrongly, or null to leave the role out."
+    )
+
+
+def roles_from_text(entries: Iterable[str]) -> dict[str, str | None] | None:
+    """From flags or a query, where each is `ROLE=BONE`, or `ROLE=` for none."""
+    roles: dict[str, str | None] = {}
+    for entry in entries:
+        role, equals, bone = entry.partition("=")
+        if not equals:
+            raise Invalid("invalid_roles", f"Give a role as ROLE=BONE, such as head=Skull (got {quoted(entry)}).")
+        if roles.setdefault(role, bone or None) != (bone or None):
+            raise Invalid("invalid_roles", f"The role {quoted(role)} is given twice. Give it one bone.")
+    return roles or None

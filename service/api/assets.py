@@ -3,18 +3,28 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
+from pydantic import Field
 
-from poseblend.scene.assets.options import AssetOptions
+from poseblend.scene.assets.options import AssetOptions, FileOptions, roles_from_text
+from poseblend.scene.values import Checker
 from poseblend.service.api.dispatch import FILE_BODY, RETRIABLE, Cursor, Limit, ask, named
 from poseblend.service.api.recordings import GLB
 
 router = APIRouter(tags=["assets"], prefix="/v1/assets")
 AssetId = Annotated[str, named("mannequin")]
+_check_options = Checker[AssetOptions](AssetOptions)
+
+
+class UploadOptions(FileOptions):
+    role: list[str] = Field(
+        [], description="`ROLE=BONE` for a role that is found wrongly, or `ROLE=` for none. It can be repeated."
+    )
 
 
 @router.post("", summary="Upload a .glb, .vrm, .gltf, .fbx, .bvh or .zip", status_code=201, openapi_extra=FILE_BODY)
-async def upload_asset(request: Request, options: Annotated[AssetOptions, Query()]) -> Response:
+async def upload_asset(request: Request, query: Annotated[UploadOptions, Query()]) -> Response:
     """The body is the file's bytes: `curl --data-binary @character.glb`. The same file gets the same id."""
+    options = _check_options(query.model_dump(exclude={"role"}) | {"roles": roles_from_text(query.role)})
     return await ask(request, "upload_asset", "", await request.body(), options, status=201)
 
 

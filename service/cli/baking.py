@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from poseblend.baking.options import Format, format_of
+from poseblend.scene.assets.options import roles_from_text
 from poseblend.scene.errors import Invalid, quoted
 from poseblend.service.cli.common import reporting_errors, say
 from poseblend.service.cli.progress import compile_if_first_run, progress_bar
@@ -77,6 +78,9 @@ def bake(
     position_channels: Annotated[str | None, _character("For BVH: replace or add.")] = None,
     floor: Annotated[float | None, _character("For BVH: where the floor is, in the file's units.")] = None,
     encoding: Annotated[str | None, _character("Of the file's text, such as shift_jis or gbk.")] = None,
+    role: Annotated[
+        list[str] | None, _character("Correct a role, such as head=Skull. It can be repeated.", metavar="ROLE=BONE")
+    ] = None,
     seed: Seed = 0,
     take: Annotated[int, typer.Option(min=0, help="Which take of a batch with that seed to bake.", metavar="N")] = 0,
 ) -> None:
@@ -98,13 +102,14 @@ def bake(
         options |= {"actor": None} if scene else {}
         flags = Flags(clip, seconds, height, mass, hit or None, fall, get_up, loop, root_motion, clip_start, step_rate)
         reading = given(up_axis=up_axis, unit=unit, position_channels=position_channels, floor=floor, encoding=encoding)
+        reading |= given(roles=roles_from_text(role or ()))
         if not file.lower().endswith(".json"):
             asset = load_asset(file, **reading)
             production = Production(script_of(file, asset, flags), options, targets.values(), {file: asset})
             for advice in advice_on(asset, flags):
                 say(f"note: {advice}", err=True)
         elif misplaced := [*given(**vars(flags)), *reading]:
-            flag = misplaced[0].replace("_", "-")
+            flag = misplaced[0].replace("_", "-").replace("roles", "role")
             raise Invalid("invalid_value", f"--{flag} is for a character's file. Put it in the scenario instead.")
         else:
             production = Production(Script.read(Path(file)), options, targets.values())

@@ -20,6 +20,10 @@ def inspect(
     position_channels: Annotated[str | None, typer.Option(help="For BVH: replace or add.")] = None,
     floor: Annotated[float | None, typer.Option(help="For BVH: where the floor is, in the file's units.")] = None,
     encoding: Annotated[str | None, typer.Option(help="Of the file's text, such as shift_jis or gbk.")] = None,
+    role: Annotated[
+        list[str] | None,
+        typer.Option(help="Correct a role, such as head=Skull. It can be repeated.", metavar="ROLE=BONE"),
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
 ) -> None:
     """Show a file's nodes, clips, roles and ragdoll, and what was inferred about it."""
@@ -29,11 +33,12 @@ def inspect(
     from poseblend.scene.anatomy.figure import figure_of
     from poseblend.scene.animation.actors import scale_for
     from poseblend.scene.assets.loading import load_asset
+    from poseblend.scene.assets.options import roles_from_text
     from poseblend.scene.values import Checker
 
     with reporting_errors():
         options: dict[str, Any] = {"up_axis": up_axis, "unit": unit, "position_channels": position_channels}
-        asset = load_asset(file, floor=floor, encoding=encoding, **options)
+        asset = load_asset(file, floor=floor, encoding=encoding, roles=roles_from_text(role or ()), **options)
         scale, figure = (
             scale_for(asset, Checker[ActorSpec](ActorSpec)({"height": height}).height),
             figure_of(asset.upright),
@@ -65,6 +70,9 @@ def _print(report: dict[str, Any]) -> None:
             f"{report['height']:.3g} m tall, up axis {report['up_axis']}"
         )
     )
+    if report["roles"]:
+        kind, degrees = "humanoid" if len(report["roles"]) > 1 else "not a humanoid", math.degrees(report["heading"])
+        console.print(f"{kind}, facing {report['facing']} (heading {round(degrees)}°)")
     for name, value in report["inferred"].items():
         console.print(_plain(f"{name}: {'none of the usual ones' if value is None else value}"))
     clips = Table("clip", "name", "seconds", box=None)
@@ -73,7 +81,7 @@ def _print(report: dict[str, Any]) -> None:
     roles = {bone: role for role, bone in report["roles"].items()}
     bodies = {body["bone"]: body for body in ragdoll["bodies"]} if ragdoll else {}
     shares = sum(body["mass_share"] for body in bodies.values())
-    nodes = Table("node", "parent", "name", "role", "body", box=None)
+    nodes = Table("node", "parent", "name", "role", "found by", "body", box=None)
     for node in report["nodes"]:
         body, described = bodies.get(node["index"]), ""
         if body:
@@ -82,7 +90,9 @@ def _print(report: dict[str, Any]) -> None:
                 f"{ragdoll['mass'] * body['mass_share'] / shares:.3g} kg, {length:.2f} × {2 * body['radius']:.2f} m"
             )
         parent = "" if node["parent"] is None else str(node["parent"])
-        nodes.add_row(str(node["index"]), parent, _plain(node["name"] or ""), roles.get(node["index"], ""), described)
+        role = roles.get(node["index"], "")
+        source = report["role_sources"].get(role, "")
+        nodes.add_row(str(node["index"]), parent, _plain(node["name"] or ""), role, source, described)
     for table in (clips, nodes):
         console.print()
         console.print(table)

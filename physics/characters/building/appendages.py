@@ -44,6 +44,7 @@ def tail_drafts(figure: Figure, axes: Array) -> list[Draft]:
         points = np.array([*skeleton.rest[chain], skeleton.tips[chain[-1]]])
         across, _, ahead = ((points - skeleton.rest[hips]) @ axes / height).T
         is_tail = np.abs(across).max() < 0.03 and ahead.min() < -0.3 and len(chain) > 1
+        is_tail = is_tail and root not in skeleton.asset.tree.lineage(hips)
         if is_tail and set(figure.roles.values()).isdisjoint(skeleton.below(root)):
             break
     else:

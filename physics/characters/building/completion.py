@@ -10,8 +10,9 @@ from poseblend.physics.characters.building.generic import generic_drafts
 from poseblend.physics.characters.building.humanoid import HumanoidDrafter
 from poseblend.physics.characters.specs import GetUpClips, RagdollBody, RagdollSpec
 from poseblend.physics.geometry.solid import capsule_moments
+from poseblend.scene.anatomy.bones import find_bone
 from poseblend.scene.anatomy.figure import figure_of
-from poseblend.scene.animation.actors import find_bone
+from poseblend.scene.anatomy.height import lies
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.options import STANDARD_HEIGHT
 from poseblend.scene.errors import Invalid
@@ -97,6 +98,8 @@ def warnings_about(asset: Asset, scale: float) -> list[str]:
     low, high = (0.5, 3.0) if figure.humanoid else (0.05, 15.0)
     if figure.roles and not low <= height <= high:
         found.append(f"It stands {height:.3g} m tall, which is implausible. Give it a height.")
+    if figure.humanoid and asset.skeleton.up_axis_known and lies(figure.skeleton, figure.humanoid):
+        found.append("It does not stand upright in any pose. If the file has another axis up, give up_axis.")
     if figure.roles and not figure.humanoid:
         found.append("It is not recognised as a humanoid, so it gets a generic ragdoll and only the role 'hips'.")
     if figure.roles and asset.skeleton.units_known and not asset.model.has_mesh:

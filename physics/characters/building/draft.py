@@ -64,6 +64,15 @@ def bone_axes(skeleton: PosedSkeleton, bone: int) -> Array:
     return np.asarray(skeleton.asset.derived[key])
 
 
+def frame_turns(skeleton: PosedSkeleton, bone: int) -> Array:
+    """How a bone is turned from the reference pose in each sampled frame, as matrices."""
+    now, before = (
+        unit(each[..., bone, :3, :3].swapaxes(-1, -2)) for each in (skeleton.frame_matrices, skeleton.rest_matrices)
+    )
+    turns = now.swapaxes(-1, -2) @ before
+    return np.where((np.linalg.det(turns) > 0.5)[:, None, None], turns, np.eye(3))  # A clip may scale it to nothing.
+
+
 def axes_along(direction: Array, x_hint: Array) -> Array:
     """Y along `direction`, and X as near the hint as it can be."""
     y = unit(direction) if np.linalg.norm(direction) > 1e-20 else np.array([0.0, 1.0, 0.0])

@@ -1,28 +1,39 @@
-"""Bodies for any other skeleton: a capsule on each bone that is long enough, free to bend a little from rest."""
+"""Bodies for any other skeleton: a capsule on each long bone, free to bend a little, and as its clips do."""
+
+import math
 
 import numpy as np
 
 from poseblend.physics.characters.building.draft import (
     Capsule,
+    Degrees,
     Draft,
     axes_along,
     capsule_between,
     fit_capsule,
     flesh_by_body,
+    frame_turns,
 )
 from poseblend.physics.geometry.solid import capsule_moments
+from poseblend.physics.specs import MOST_LINKS
 from poseblend.scene.anatomy.figure import Figure
 from poseblend.scene.anatomy.posed_skeleton import PosedSkeleton
 from poseblend.scene.kernel import Array
+from poseblend.scene.maths.quaternions import about_y, from_axes, multiply, to_turn, yaw_of
+from poseblend.scene.maths.vectors import Y_AXIS
 
-_MOST_LINKS = 24
+_MOST_LINKS = 24  # For one with up to four legs.
+_ON_FLOOR = 0.1  # In heights.
+_WIDEST = 130.0  # Degrees from the reference pose, that a clip can open a joint's range to.
 
 
 def generic_drafts(figure: Figure) -> list[Draft]:
     skeleton, hips = figure.skeleton, figure.roles["hips"]
     size = max(skeleton.reach.get(hips, 0.0), 0.5 * figure.height, 1e-6)
     shortest = 0.06 * size
-    while len(parents := _choose(skeleton, hips, shortest)) > _MOST_LINKS:
+    ends = np.array([skeleton.tips[bone][1] for bone in skeleton.below(hips) if bone in skeleton.tips])
+    has_many_legs = (ends < ends.min() + _ON_FLOOR * figure.height).sum() > 4
+    while len(parents := _choose(skeleton, hips, shortest)) > (MOST_LINKS if has_many_legs else _MOST_LINKS):
         shortest *= 1.15
     flesh = flesh_by_body(skeleton, set(parents))
     floor = min(_far_end(skeleton, bone, parents)[1] for bone in parents)
@@ -30,7 +41,7 @@ def generic_drafts(figure: Figure) -> list[Draft]:
     drafts = []
     for bone, parent in parents.items():
         start, end = skeleton.rest[bone], _far_end(skeleton, bone, parents)
-        axes = axes_along(end - start, np.array([1.0, 0.0, 0.0]))
+        axes = axes_along(end - start, np.cross(Y_AXIS, figure.forward))
         radius = float(np.clip(0.2 * np.linalg.norm(end - start), 0.03 * size, 0.08 * size))
         is_leaf = bone not in parents.values()
         along = None if is_leaf or parent is None else 1
@@ -42,12 +53,32 @@ def generic_drafts(figure: Figure) -> list[Draft]:
         volume = capsule_moments(capsule[2], float(np.linalg.norm(capsule[1] - capsule[0])))[0]
         # A bone that others branch from is part of the trunk, and bends less.
         flex, side = (20, 20) if sum(above == bone for above in parents.values()) > 1 else (50, 28)
-        foot = is_leaf and parent is not None and end[1] < floor + 0.1 * figure.height < skeleton.rest[hips][1]
-        drafts.append(
-            Draft(bone, parent, volume, capsule, axes, axes, ((-flex, flex), (-15, 15), (-side, side)), bool(foot))
-        )
+        foot = is_leaf and parent is not None and end[1] < floor + _ON_FLOOR * figure.height < skeleton.rest[hips][1]
+        limits = _widened(skeleton, bone, parent, axes, np.array([flex, 15, side]))
+        drafts.append(Draft(bone, parent, volume, capsule, axes, axes, limits, bool(foot)))
     heaviest = max(draft.mass_share for draft in drafts)
     return [Draft(**{**vars(draft), "mass_share": max(draft.mass_share / heaviest, 0.02)}) for draft in drafts]
+
+
+def _widened(
+    skeleton: PosedSkeleton, bone: int, parent: int | None, axes: Array, usual: Array
+) -> tuple[Degrees, Degrees, Degrees]:
+    """The usual ranges, and what the clips mostly use. Else a wing that is folded would spring open in a fall."""
+    low, high = -usual, usual
+    if parent is not None:
+        above, own = (frame_turns(skeleton, each) @ axes for each in (parent, bone))
+        turns = np.array([_flex_twist_side(each) for each in above.transpose(0, 2, 1) @ own])
+        least, most = np.percentile(np.degrees(turns), [5, 95], axis=0).clip(-_WIDEST, _WIDEST)
+        low, high = np.minimum(low, least), np.maximum(high, most)
+    flex, twist, side = zip(low.tolist(), high.tolist(), strict=True)
+    return flex, twist, side
+
+
+def _flex_twist_side(matrix: Array) -> tuple[float, float, float]:
+    rotation = from_axes(*map(tuple, matrix.T.tolist()))
+    twist = yaw_of(rotation)
+    flex, _, side = to_turn(multiply(rotation, about_y(-twist)))
+    return flex, math.remainder(twist, math.tau), side
 
 
 def _raised(capsule: Capsule, ground: float) -> Capsule:
@@ -59,13 +90,16 @@ def _raised(capsule: Capsule, ground: float) -> Capsule:
 def _choose(skeleton: PosedSkeleton, hips: int, shortest: float) -> dict[int, int | None]:
     """Each bone that gets a body, with the bone of the body above it."""
     parents: dict[int, int | None] = {hips: None}
-    owners = {hips: hips}
+    owners, above_hips = {hips: hips}, set(skeleton.asset.tree.lineage(hips))
     for bone in skeleton.below(hips)[1:]:
         above = owners[int(skeleton.tree.parents[bone])]
         own_length = skeleton.gap(bone, skeleton.heir[bone]) if bone in skeleton.heir else skeleton.reach[bone]
         is_branch = len(skeleton.children[int(skeleton.tree.parents[bone])]) > 1
         apart = is_branch or skeleton.gap(bone, above) >= shortest
-        if apart and skeleton.reach[bone] >= shortest and own_length > 1e-3 * skeleton.reach[bone]:
+        reach = skeleton.reach[bone]
+        if is_branch and bone in skeleton.tips and bone in skeleton.flesh:  # A rigid part may be centred on its joint.
+            own_length = reach = max(reach, 0.5 * float(np.ptp(skeleton.flesh[bone], axis=0).max()))
+        if apart and reach >= shortest and own_length > 1e-3 * reach and bone not in above_hips:
             parents[bone] = above
         owners[bone] = bone if bone in parents else above
     return parents

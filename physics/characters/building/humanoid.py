@@ -14,8 +14,9 @@ from poseblend.physics.characters.building.draft import (
 )
 from poseblend.physics.specs import MOST_LINKS
 from poseblend.scene.anatomy.figure import Figure
-from poseblend.scene.anatomy.humanoid import ARM, LEG, SIDES, Humanoid
+from poseblend.scene.anatomy.humanoid import Humanoid
 from poseblend.scene.anatomy.posed_skeleton import unit
+from poseblend.scene.anatomy.roles import ARM, LEG, SIDES, role_above
 from poseblend.scene.kernel import Array
 
 # Percent of body mass, and radius over height where there is no mesh. Hands and feet are a little heavy, for stability.
@@ -45,6 +46,7 @@ _LIMITS: dict[str, tuple[Degrees, Degrees, Degrees]] = {
     "lower_leg": ((3, 142), (-12, 12), (-3, 3)),
     "foot": ((-25, 42), (-20, 20), (-18, 18)),
 }
+_SHORTEST_LIMB = 0.02  # In heights.
 _HALF_TURN_ABOUT_X = np.diag([1.0, -1.0, -1.0])
 
 
@@ -52,9 +54,7 @@ def standing_axes(figure: Figure, part: str = "upper_leg") -> Array:
     """Left, up and forward in the reference pose, as the hips or the shoulders have them."""
     humanoid, rest = figure.humanoid, figure.skeleton.rest
     assert humanoid is not None
-    return axes_along(
-        humanoid.trunk(rest[None])[0], rest[humanoid.roles[f"left_{part}"]] - rest[humanoid.roles[f"right_{part}"]]
-    )
+    return axes_along(humanoid.trunk(rest[None])[0], humanoid.leftward(rest[None], part)[0])
 
 
 class HumanoidDrafter:
@@ -97,6 +97,8 @@ class HumanoidDrafter:
             rise = np.clip(top - radius, 0.5 * radius, 1.5 * radius)
             centre = self._at[bone] + axes[:, 1] * rise
             return centre - 0.2 * radius * axes[:, 1], centre, radius
+        if role == "hips" and "chest" not in roles and "spine" not in roles:
+            return capsule_between(hip_line, shoulder_line, 1.3 * radius)
         share = {"hips": 0.1, "spine": 0.45, "chest": 0.8 if "spine" in roles else 0.68}[role]
         centre, across = (
             hip_line + share * (shoulder_line - hip_line),
@@ -108,11 +110,8 @@ class HumanoidDrafter:
         upper, lower, end = (self._roles.get(f"{side}_{part}", -1) for part in parts)
         is_arm, sign = parts == ARM, 1.0 if side == "left" else -1.0
         left, _, forward = (self._shoulders if is_arm else self._pelvis).T
-        wrist = self._at[end] if end >= 0 else self._tip(lower)
-        first, second = self._at[lower] - self._at[upper], wrist - self._at[lower]
-        usual = np.cross(unit(first), forward) if is_arm else left
-        upper_axes = axes_along(first, self._hinge(upper, upper, lower, wrist, usual))
-        lower_axes = axes_along(second, self._hinge(lower, upper, lower, wrist, upper_axes[:, 0]))
+        last = upper if lower < 0 else lower
+        wrist = self._at[end] if end >= 0 else self._tip(last)
         neutral = (
             axes_along(sign * left, np.cross(sign * left, forward)) if is_arm else self._pelvis @ _HALF_TURN_ABOUT_X
         )
@@ -120,7 +119,8 @@ class HumanoidDrafter:
         def draft(part: str, bone: int, parent: int, capsule: Capsule, socket: Array, plug: Array) -> Draft:
             flex, twist, swing = _LIMITS[part]
             limits = (flex, twist, swing) if side == "left" else (flex, (-twist[1], -twist[0]), (-swing[1], -swing[0]))
-            share = _BUILD[part][0] + (_BUILD[parts[2]][0] if bone == lower and end < 0 else 0.0)
+            lacking = sum(_BUILD[each][0] for each in parts if f"{side}_{each}" not in self._roles)
+            share = _BUILD[part][0] + (lacking if bone == last else 0.0)
             return Draft(
                 bone,
                 parent,
@@ -129,7 +129,7 @@ class HumanoidDrafter:
                 socket,
                 plug,
                 limits,
-                foot=not is_arm and bone == (end if end >= 0 else lower),
+                foot=not is_arm and bone == (end if end >= 0 else last),
             )
 
         def shaft(part: str, bone: int, axes: Array, far: Array) -> Capsule:
@@ -140,14 +140,24 @@ class HumanoidDrafter:
                 return capsule_between(self._at[bone], far, fitted[2] if fitted else _BUILD[part][1] * self._height)
             return fitted
 
-        trunk = self._roles.get("chest" if is_arm else "hips", self._roles["hips"])
-        drafts = [
-            draft(parts[0], upper, trunk, shaft(parts[0], upper, upper_axes, self._at[lower]), neutral, upper_axes),
-            draft(parts[1], lower, upper, shaft(parts[1], lower, lower_axes, wrist), upper_axes, lower_axes),
-        ]
+        trunk = self._roles[role_above(f"{side}_{parts[0]}", self._roles) or "hips"]
+        elbow = wrist if lower < 0 else self._at[lower]
+        first = elbow - self._at[upper]
+        if np.linalg.norm(first) < _SHORTEST_LIMB * self._height:  # A toy's may be a block around its joint.
+            first = neutral[:, 1]
+        hinge = np.cross(unit(first), forward) if is_arm else left
+        upper_axes = lower_axes = axes_along(
+            first, hinge if lower < 0 else self._hinge(upper, upper, lower, wrist, hinge)
+        )
+        drafts = [draft(parts[0], upper, trunk, shaft(parts[0], upper, upper_axes, elbow), neutral, upper_axes)]
+        if lower >= 0:
+            lower_axes = axes_along(wrist - elbow, self._hinge(lower, upper, lower, wrist, upper_axes[:, 0]))
+            drafts.append(
+                draft(parts[1], lower, upper, shaft(parts[1], lower, lower_axes, wrist), upper_axes, lower_axes)
+            )
         if end >= 0:
             capsule = self._hand(end, lower_axes) if is_arm else self._foot(end)
-            drafts.append(draft(parts[2], end, lower, capsule, lower_axes, lower_axes))
+            drafts.append(draft(parts[2], end, last, capsule, lower_axes, lower_axes))
         return drafts
 
     def _hinge(self, seen_from: int, upper: int, lower: int, wrist: Array, usual: Array) -> Array:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from poseblend.physics.articulation.records import LINK
-from poseblend.physics.characters.building.draft import bone_axes
+from poseblend.physics.characters.building.draft import bone_axes, frame_turns
 from poseblend.physics.characters.specs import RagdollBody, RagdollSpec
 from poseblend.physics.geometry.distance import between_segments
 from poseblend.physics.geometry.solid import capsule_moments
@@ -19,6 +19,7 @@ from poseblend.scene.maths.vectors import Y_AXIS, sub, unit, vec
 
 _STRETCH = 1.15  # How many times its rest length a clip may make a bone.
 _NEARLY_TOUCHING = 0.25  # A gap, in radii.
+_MOST_FRAMES = 8  # Of clips, that overlaps are looked for in.
 _OVERLAP_ROOM = 0.002  # Metres beyond the overlap of the reference pose.
 
 
@@ -96,19 +97,29 @@ def _weigh(link: Row, body: RagdollBody, mass: float) -> None:
 
 
 def _allow_overlaps(links: Array, bones: list[int], asset: Asset, scale: float) -> None:
-    """Neighbours never meet. Others may stay as deep in each other as the reference pose has them."""
-    skeleton = figure_of(asset).skeleton
-    ends = [
+    """Neighbours never meet. Others may stay as deep in each other as the reference pose has them.
+
+    A creature's may also be as deep as in most of its clips, which fold wings and legs against the body.
+    """
+    figure = figure_of(asset)
+    skeleton, radii, parents = figure.skeleton, links["radius"].tolist(), links["parent"].tolist()
+    offsets = np.array(
         [
-            vec((skeleton.rest[bone] * scale + bone_axes(skeleton, bone) @ link[end]).tolist())
-            for end in ("start", "end")
+            [bone_axes(skeleton, bone) @ link[end] for end in ("start", "end")]
+            for link, bone in zip(links, bones, strict=True)
         ]
-        for link, bone in zip(links, bones, strict=True)
-    ]
-    overlaps, radii, parents = links["overlaps"], links["radius"].tolist(), links["parent"].tolist()
+    )
+    poses = [skeleton.rest[bones, None] * scale + offsets]
+    if asset.clips and not figure.humanoid:
+        turns = np.array([frame_turns(skeleton, bone) for bone in bones])
+        moving = skeleton.frames[:, bones, None] * scale + np.einsum("bfij,bej->fbei", turns, offsets)
+        poses += list(moving[:: 1 + len(moving) // _MOST_FRAMES])
+    ends = [[(vec(start), vec(end)) for start, end in pose.tolist()] for pose in poses]
+    overlaps = links["overlaps"]
     for index, parent in enumerate(parents):
         for other in range(index):
-            depth = radii[index] + radii[other] - math.dist(*between_segments(*ends[index], *ends[other]))
+            gaps = [math.dist(*between_segments(*pose[index], *pose[other])) for pose in ends]
+            depth = radii[index] + radii[other] - min(gaps[0], sorted(gaps)[len(gaps) // 4])
             # A grandparent that it already touches is in effect a neighbour too.
             near = other == parents[parent] and depth > -_NEARLY_TOUCHING * min(radii[index], radii[other])
             allowed = math.inf if other == parent or near else max(depth + _OVERLAP_ROOM, 0.0)

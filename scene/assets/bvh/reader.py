@@ -26,11 +26,11 @@ def read_bvh(text: Text, options: AssetOptions, limits: Limits) -> Asset:
     options.check_format("BVH")
     bvh = parse_bvh(text, limits)
     meaning = options.position_channels or _meaning_below_root(bvh)
-    asset = _build(bvh, meaning or "replace")
+    asset = replace(_build(bvh, meaning or "replace"), options=options)
     up_axis, warnings = (options.up_axis, ()) if options.up_axis else choose_up_axis(figure_of(asset))
     if meaning is None:
         meaning = _meaning_at_root(bvh, asset, up_axis)
-        asset = asset if meaning == "replace" else _build(bvh, meaning)
+        asset = asset if meaning == "replace" else replace(_build(bvh, meaning), options=options)
     asset = replace(asset, skeleton=replace(asset.skeleton, up_axis=up_axis))
     height, has_legs = figure_of(asset).height, uprightness_of(figure_of(asset)) is not None
     floor, about_floor = find_floor(asset, has_legs) if options.floor is None else (options.floor, ())

@@ -14,7 +14,7 @@ from poseblend.scene.assets.gltf.document import Document, item, malformed
 from poseblend.scene.assets.gltf.extensions import unknown_extensions
 from poseblend.scene.assets.gltf.hierarchy import hidden_nodes, read_tree
 from poseblend.scene.assets.gltf.primitives import Primitives
-from poseblend.scene.assets.gltf.skinning import read_flesh, surfaces
+from poseblend.scene.assets.gltf.skinning import read_flesh, surfaces, weighted_nodes
 from poseblend.scene.assets.gltf.vrm import humanoid_bones
 from poseblend.scene.assets.model import Model
 from poseblend.scene.assets.options import AssetOptions
@@ -85,7 +85,7 @@ def _read(document: Document, options: AssetOptions, limits: Limits) -> Asset:
         clips=tuple(
             _read_clip(document, animation, rest, schema.POINTER not in ignored) for animation in gltf.animations
         ),
-        model=Model(flesh, bounds, has_document=True),
+        model=Model(flesh, bounds, has_document=True, weighted=weighted_nodes(shown)),
         warnings=(*document.warnings, *map(_about_missing, missing), *_about_hidden(gltf, hidden)),
     )
 

@@ -72,6 +72,11 @@ def _distinct(points: Array) -> Array:
     return np.asarray(points[np.unique(cells @ (1 << 40, 1 << 20, 1), return_index=True)[1]])
 
 
+def weighted_nodes(shown: Iterable[Surface]) -> frozenset[int]:
+    used = (each.nodes[np.flatnonzero(np.bincount(each.influences[each.weights > 0]))] for each in shown)
+    return frozenset(node for nodes in used for node in nodes.tolist())
+
+
 def _transform(matrices: Array, points: Array) -> Array:
     return np.asarray(np.einsum("nij,nj->ni", matrices[:, :, :3], points) + matrices[:, :, 3])
 

@@ -19,6 +19,7 @@ from poseblend.scene.maths.vectors import Y_AXIS, Vec, vec
 
 _FLAT_ENOUGH = 0.85  # The sine of the slope under which an axis still has a heading.
 _OTHER_FLOOR = 0.06  # In heights. A floor that is nearer than this to the clip's is the same one.
+_DEEPEST_DIP = 0.15  # In heights. A clip that has a capsule further under its floor is lifted.
 _UPRIGHT, _SAME_HEIGHT = 0.8, 0.15  # Between two poses of the hips: the cosine of the tilt, and heights.
 _FLOOR_SAMPLES, _FLOOR_PERCENTILE = 7, 25
 
@@ -66,8 +67,11 @@ class Placement:
         )
         if not (character["limbs"]["touching"].any() or character["senses"]["still_time"]):
             return level
-        gap = (self._to_actor @ [*character["senses"]["floor"], 1.0])[1] - self._floor_of_own_clip()
-        return float(gap) if abs(gap - level) > _OTHER_FLOOR * figure_of(self._asset).height else level
+        floor = float((self._to_actor @ [*character["senses"]["floor"], 1.0])[1])
+        gap, leeway = floor - self._floor_of_own_clip(), _OTHER_FLOOR * figure_of(self._asset).height
+        # On the floor that its file has, it goes back to its clip's height, though that may hover or dip.
+        is_own_floor = abs(floor - level) < leeway and gap - level < _DEEPEST_DIP * figure_of(self._asset).height
+        return gap if abs(gap - level) > leeway and not is_own_floor else level
 
     def _floor_of_own_clip(self) -> float:
         """Where the user's clip has its floor: at the lowest that a capsule usually gets."""
@@ -99,7 +103,7 @@ class Placement:
 def _body_axes(asset: Asset, bone: int) -> tuple[Vec, Vec]:
     """Toward the head and toward the face or belly, in a bone's own axes."""
     figure = figure_of(asset)
-    _, along, front = standing_axes(figure).T if figure.humanoid else np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
+    along, front = standing_axes(figure).T[1:] if figure.humanoid else (figure.forward, -np.array(Y_AXIS))
     axes = bone_axes(figure.skeleton, bone)
     return vec((along @ axes).tolist()), vec((front @ axes).tolist())
 
