@@ -55,6 +55,10 @@ class AssetShelf:
     def describe(self, asset_id: str) -> dict[str, Any]:
         return views.asset(self.find(asset_id))
 
+    def as_uploaded(self, asset_id: str) -> dict[str, Any]:
+        """Its description at that time, but for its nodes."""
+        return dict(json.loads(self._database.value("SELECT description FROM assets WHERE id = ?", asset_id) or "{}"))
+
     def pose(self, asset_id: str, clip: str | None, time: float) -> dict[str, Any]:
         return views.asset_pose(self.find(asset_id), clip, time)
 
@@ -63,11 +67,12 @@ class AssetShelf:
 
     def page(self, cursor: int, limit: int) -> Page[dict[str, Any]]:
         def summary(asset_id: str) -> dict[str, Any]:
-            if asset_id == MANNEQUIN:
+            # Version 1 found other roles and heights in some.
+            if asset_id == MANNEQUIN or self._database.value(
+                "SELECT pinned IS NULL FROM assets WHERE id = ?", asset_id
+            ):
                 return {name: value for name, value in self.describe(asset_id).items() if name != "nodes"}
-            return dict(
-                json.loads(self._database.value("SELECT description FROM assets WHERE id = ?", asset_id) or "{}")
-            )
+            return self.as_uploaded(asset_id)
 
         return page(self._ids(), summary, cursor, limit)
 

@@ -13,6 +13,7 @@ from poseblend.baking.recording.chunks import Chunk, read_cast
 from poseblend.commands.apply import apply
 from poseblend.commands.command import Command, parse_commands
 from poseblend.commands.fingerprint import engine_fingerprint
+from poseblend.commands.migration import from_version_1
 from poseblend.commands.reads.characters import actor_count
 from poseblend.commands.reads.control import capture, check_can_step, queue_event, set_limits, transaction
 from poseblend.commands.reads.poses import Selection
@@ -27,6 +28,7 @@ from poseblend.service.hosting.feed import Feed
 from poseblend.service.hosting.live_recording import LiveRecording
 from poseblend.service.hosting.services import Services
 from poseblend.service.logs import log
+from poseblend.service.store.schema import ENGINE_OF_VERSION_1
 from poseblend.service.store.worlds import describe_world
 
 # What was accepted once must open again, so these deadlines only end a true hang.
@@ -64,7 +66,7 @@ class StoredWorld:
         self._edited = False  # Since its last step, so the next may add to the solver.
         self._restored = False  # Since its last step, so the next builds the whole solver.
         try:
-            self._open(same_engine=row["engine"] == engine_fingerprint())
+            self._open(row["engine"])
             self._resume_recording()
         except BaseException:
             self.world.close()
@@ -198,7 +200,8 @@ class StoredWorld:
         events += latest
         return excused
 
-    def _open(self, same_engine: bool) -> None:
+    def _open(self, engine: str) -> None:
+        same_engine = engine == engine_fingerprint()
         entries, start = self._store.log(self.id), self._store.state(self.id, "checkpoint")
         if not same_engine:
             start = self._store.state(self.id, "saved") or start
@@ -209,7 +212,7 @@ class StoredWorld:
         replayed = [entry for entry in entries if start is None or entry["number"] > start["number"]]
         with self._status.interruptible():
             for entry in replayed:
-                self._replay(entry["commands"], entry["steps"], _REPLAY_SLOWDOWN * entry["seconds"])
+                self._replay(entry["commands"], entry["steps"], _REPLAY_SLOWDOWN * entry["seconds"], engine)
         self._entries, self.replay_seconds = len(entries), sum(entry["seconds"] for entry in entries)
         if replayed and (not same_engine or self.world.checksum() != entries[-1]["checksum"]):
             self.rebase("resimulated")
@@ -217,15 +220,18 @@ class StoredWorld:
             self.rebase(None)
         self.due = time.monotonic()
 
-    def _replay(self, commands: bytes | None, steps: int, extra_seconds: float) -> None:
+    def _replay(self, commands: bytes | None, steps: int, extra_seconds: float, engine: str) -> None:
         self._status.still_working(extra_seconds)
-        for command in parse_commands(json.loads(commands)) if commands else ():
+        assets = self._services.assets
+        for logged in json.loads(commands) if commands else ():
             self._edited = True
             try:
-                apply(self.world, [command], self._services.assets.find, steps)
+                is_old = engine == ENGINE_OF_VERSION_1
+                command = from_version_1(logged, self.world, assets.find, assets.as_uploaded) if is_old else logged
+                apply(self.world, parse_commands([command]), assets.find, steps)
             except PoseblendError as error:
                 # Under another engine things can go otherwise: a character may not have fallen, and so not get up.
-                log("command_skipped", logging.WARNING, world=self.id, op=command.op, detail=error.message)
+                log("command_skipped", logging.WARNING, world=self.id, op=logged["op"], detail=error.message)
         for _ in range(steps):
             self._status.still_working(extra_seconds + self._build_time.most_seconds())
             self.world.step()

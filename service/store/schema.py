@@ -1,5 +1,7 @@
 """The store's format. To change it, append a migration; one that was released is never edited."""
 
+ENGINE_OF_VERSION_1 = "version 1"
+
 MIGRATIONS = (
     """
     CREATE TABLE assets (
@@ -37,6 +39,8 @@ MIGRATIONS = (
     """
     -- Options that keep an asset as an earlier release read it. NULL: it is of version 1, and they are worked out.
     ALTER TABLE assets ADD COLUMN pinned TEXT;
+    -- Until such a world is next opened, its log is of version 1.
+    UPDATE worlds SET engine = 'version 1';
     -- The keys of deletions, which outlive what they deleted. world is '' for an asset.
     CREATE TABLE deletions (
         world TEXT NOT NULL, key TEXT NOT NULL, digest TEXT NOT NULL, time REAL NOT NULL, PRIMARY KEY (world, key)

@@ -18,6 +18,15 @@ from poseblend.scene.assets.options import STANDARD_HEIGHT
 from poseblend.scene.errors import Invalid
 
 _STANDARD_MASS, _WATER = 70.0, 1000.0
+FALL_DISTANCE = 0.35  # In heights.
+
+
+def human_mass(height: float) -> float:
+    return _within_limits(_STANDARD_MASS * (height / STANDARD_HEIGHT) ** 3)
+
+
+def _within_limits(mass: float) -> float:
+    return min(max(mass, 1e-4), 1e7)
 
 
 @functools.lru_cache(maxsize=32)
@@ -52,12 +61,12 @@ def completed(asset: Asset, spec: RagdollSpec, scale: float) -> RagdollSpec:
     for clip in (clips.face_up, clips.face_down):
         if clip is not None:
             asset.clip_index(clip)
-    usual_mass = _STANDARD_MASS * (height / STANDARD_HEIGHT) ** 3 if figure.humanoid else _WATER * volume
+    usual_mass = human_mass(height) if figure.humanoid else _within_limits(_WATER * volume)
     return spec.model_copy(
         update={
             "bodies": tuple(bodies),
-            "mass": spec.mass or min(max(usual_mass, 1e-4), 1e7),
-            "fall_distance": spec.fall_distance or max(0.35 * size, 1e-3),
+            "mass": spec.mass or usual_mass,
+            "fall_distance": spec.fall_distance or max(FALL_DISTANCE * size, 1e-3),
             "get_up_clips": clips,
         }
     )

@@ -113,7 +113,8 @@ class GetUp(Behaviour):
         super().configure(row, spec)
         own, count = self.table[row], len(spec.bodies or ())
         own["automatic"] = spec.auto_get_up
-        own["limbs"]["tuck"][:count] = tucks_of(self.characters.asset_of(row), spec)
+        if self.characters.table[row]["state"] != LEAVING_FLOOR:
+            own["limbs"]["tuck"][:count] = tucks_of(self.characters.asset_of(row), spec)
         own["limbs"]["branch"][:count] = branches_of(tuple(self.ragdolls.links_at(row)["parent"].tolist()))
 
     def update(self, active: Array) -> None:

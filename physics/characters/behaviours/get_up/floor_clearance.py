@@ -53,11 +53,12 @@ GET_UP_LIMB = struct(
 @functools.lru_cache(maxsize=32)
 def tucks_of(asset: Asset, spec: RagdollSpec) -> list[float]:
     parts = {bone: role.removeprefix("left_").removeprefix("right_") for role, bone in figure_of(asset).roles.items()}
-    tucks = []
-    for body in spec.bodies or ():
-        degrees, (low, high) = _TUCKS.get(parts.get(int(body.bone), "")), body.joint.flex
-        tucks.append(0.0 if degrees is None else clamp(math.radians(degrees), low, high) - (low + high) / 2)
-    return tucks
+    return [tuck_of(parts.get(int(body.bone), ""), *body.joint.flex) for body in spec.bodies or ()]
+
+
+def tuck_of(part: str, low: float, high: float) -> float:
+    """Given the range of its flex."""
+    return clamp(math.radians(_TUCKS[part]), low, high) - (low + high) / 2 if part in _TUCKS else 0.0
 
 
 @functools.lru_cache(maxsize=32)
