@@ -96,6 +96,7 @@ class CharacterSystem(CharacterTables):
                 "bones_changed",
                 "Some of the actor's bones were removed, moved or given bodies. Create the actor again.",
             )
+        self.scene.actors.set_root(actor, _root_of(built.spec))
         if actor in self.table.by_node:
             self._change(self.table.by_node[actor], built)
             return
@@ -114,6 +115,7 @@ class CharacterSystem(CharacterTables):
             for behaviour in self._behaviours:
                 behaviour.release(self.table.by_node[actor])
             self.forget(actor)
+            self.scene.actors.set_root(actor, None)
             self._free_bones(self.scene.actors.bone_rows(actor))
 
     def release(self) -> None:
@@ -272,6 +274,7 @@ class CharacterSystem(CharacterTables):
             self.table.specs[row] = Built(
                 spec=completed(self.asset_of(row), built.spec, built.scale), scale=built.scale
             )
+            self.scene.actors.set_root(self.actor_of(row), _root_of(self.table.specs[row].spec))
         self.riders.check()
         self.ragdolls.links.rebuild()
 
@@ -356,6 +359,11 @@ class CharacterSystem(CharacterTables):
     def _link_all(self) -> None:
         for row in self.table.specs:
             self._link(row)
+
+
+def _root_of(completed: RagdollSpec) -> int:
+    assert completed.bodies
+    return int(completed.bodies[0].bone)
 
 
 def _limb_of(asset: Asset, bones: list[int], bone: int) -> int:

@@ -6,7 +6,7 @@ Feet that IK drives hang from the root, a forearm's twist bones from the upper a
 import numpy as np
 
 from poseblend.scene.anatomy.posed_skeleton import PosedSkeleton
-from poseblend.scene.anatomy.roles import TRUNK, role_above
+from poseblend.scene.anatomy.roles import role_above
 from poseblend.scene.assets.tree import Tree
 from poseblend.scene.kernel import Array
 
@@ -14,25 +14,28 @@ from poseblend.scene.kernel import Array
 _ON_BONE = 0.03  # How near a bone's line another must start, to be part of it.
 _NEAR = 0.25  # How near a second skeleton, such as a garment's, or a loose part must be, to belong to the figure.
 _FAR = 0.25  # A bone that is this far from its parent, and at the end of a limb, is that limb's.
+_LARGE = 0.5  # A second skeleton that reaches this far is another figure's, unless it stands right in this one.
+
+_AT_END = 0.35  # In lengths of a limb's last bone.
 _MOST_TARGETS = 256
 
 
-def joined(skeleton: PosedSkeleton, roles: dict[str, int]) -> Tree:
-    """A tree in which all that moves the figure's mesh hangs below its hips."""
+def joined(skeleton: PosedSkeleton, roles: dict[str, int]) -> PosedSkeleton:
+    """With a tree in which all that moves the figure's mesh hangs below its hips."""
     hips, parents = roles["hips"], skeleton.tree.parents.tolist()
     for role, bone in roles.items():
         above = role_above(role, roles)
         if above and roles[above] not in skeleton.tree.lineage(bone):
             parents[bone] = roles[above]
-    tree = Tree(parents) if parents != skeleton.tree.parents.tolist() else skeleton.tree
-    body = skeleton.rejoined(tree, roles.values())
+    is_same = parents == skeleton.tree.parents.tolist()
+    body = skeleton.rejoined(skeleton.tree if is_same else Tree(parents), roles.values())
     lines = _Lines(body, roles)
-    moves = _misplaced(body, roles, lines) | _strays(body, roles, lines)
-    for bone, carrier in moves.items():
-        parents[bone] = carrier
-    if not moves.keys().isdisjoint(tree.lineage(hips)):
-        parents[hips] = -1
-    return Tree(parents) if moves else tree
+    for find in (_strays, _doubles if len(roles) > 1 else _hooves):
+        if moves := find(body, roles, lines):
+            moves |= {} if moves.keys().isdisjoint(body.tree.lineage(hips)) else {hips: -1}
+            parents = [moves.get(node, parent) for node, parent in enumerate(parents)]
+            body = body.rejoined(Tree(parents))
+    return body
 
 
 class _Lines:
@@ -72,35 +75,44 @@ def _middle(skeleton: PosedSkeleton, bone: int) -> Array:
     return np.asarray(skeleton.rest[bone] if flesh is None else flesh.mean(axis=0))
 
 
-def _misplaced(skeleton: PosedSkeleton, roles: dict[str, int], lines: _Lines) -> dict[int, int]:
-    """Branches below the hips that lie on another limb than they hang from, each with the bone that it lies on."""
-    tree, rest, moves = skeleton.tree, skeleton.rest, dict[int, int]()
-    if len(roles) == 1:
-        leaves = [place for place, bone in enumerate(lines.bones.tolist()) if bone in skeleton.tips]
-        lengths = np.linalg.norm(lines.ends - lines.starts, axis=1)
-        for bone in lines.bones[1:].tolist():
-            parent = int(tree.parents[bone])
-            if skeleton.gap(bone, parent) > _FAR * lines.size and len(skeleton.children[parent]) > 1:
-                gaps = np.linalg.norm(lines.ends - rest[bone], axis=1)
-                for place in sorted(leaves, key=lambda place: gaps[place]):
-                    leaf = int(lines.bones[place])
-                    is_limb = tree.parents[leaf] != parent and moves.keys().isdisjoint(tree.lineage(leaf))
-                    if is_limb and gaps[place] < 0.35 * lengths[place] and bone not in tree.lineage(leaf):
-                        moves[bone] = leaf
-                        break
-        return moves
+def _hooves(skeleton: PosedSkeleton, roles: dict[str, int], lines: _Lines) -> dict[int, int]:
+    """A creature's bones that hang from its trunk and stand at the end of a limb, each with that limb's last bone."""
+    tree, moves = skeleton.tree, dict[int, int]()
+    leaves = [
+        place for place, bone in enumerate(lines.bones.tolist()) if not np.isin(tree.children[bone], lines.bones).any()
+    ]
+    lengths = np.linalg.norm(lines.ends - lines.starts, axis=1)
+    for bone in lines.bones[1:].tolist():
+        parent = int(tree.parents[bone])
+        if skeleton.gap(bone, parent) > _FAR * lines.size and len(skeleton.children[parent]) > 1:
+            gaps = np.linalg.norm(lines.ends - skeleton.rest[bone], axis=1)
+            for place in sorted((each for each in leaves if gaps[each] < _AT_END * lengths[each]), key=gaps.item):
+                leaf = int(lines.bones[place])
+                if tree.parents[leaf] != parent and {bone, *moves}.isdisjoint(tree.lineage(leaf)):
+                    moves[bone] = leaf
+                    break
+    return moves
+
+
+def _doubles(skeleton: PosedSkeleton, roles: dict[str, int], lines: _Lines) -> dict[int, int]:
+    """A humanoid's bones that lie along another of its bones than they hang from, each with that one.
+
+    Hair that hangs by an arm is no double, so a branch is only followed for as long as it keeps to the body's lines.
+    """
+    tree, near, moves = skeleton.tree, _ON_BONE * lines.size, dict[int, int]()
     frame = {above for bone in roles.values() for above in tree.lineage(bone)}
-    limbs = np.isin(lines.bones, [bone for role, bone in roles.items() if role not in TRUNK])
-    for parent in sorted(frame.intersection(skeleton.below(roles["hips"]))):
-        owner = next(each for each in tree.lineage(parent) if each in roles.values())
-        for branch in set(skeleton.children[parent]) - frame:
-            fleshed = next((each for each in skeleton.below(branch) if each in skeleton.flesh), None)
-            if fleshed is not None:
-                starts, middles = lines.distances(rest[branch]), lines.distances(_middle(skeleton, fleshed))
-                place = int(middles.argmin())
-                is_apart = middles[lines.bones == owner].min() > 2 * middles[place] + _ON_BONE * lines.size
-                if limbs[place] and is_apart and max(starts[place], 0.5 * middles[place]) < _ON_BONE * lines.size:
-                    moves[branch] = int(lines.bones[place])
+    owners = {bone: bone for bone in roles.values()}
+    for bone in skeleton.below(roles["hips"])[1:]:
+        owner = owners.get(int(tree.parents[bone]))
+        if owner is None or bone in frame:
+            owners |= {} if owner is None or bone in owners else {bone: owner}
+        elif (starts := lines.distances(skeleton.rest[bone])).min() < near:
+            middles = lines.distances(_middle(skeleton, bone))
+            place = int(middles.argmin())
+            is_apart = middles[lines.bones == owner].min() > 2 * middles[place] + near
+            if bone in skeleton.flesh and is_apart and max(starts[place], 0.5 * middles[place]) < near:
+                moves[bone] = int(lines.bones[place])
+            owners[bone] = moves.get(bone, owner)
     return moves
 
 
@@ -111,11 +123,11 @@ def _strays(skeleton: PosedSkeleton, roles: dict[str, int], lines: _Lines) -> di
     own_top = max(above_hips, key=lambda node: tree.parents[node] < 0)
     animated = {track.node for clip in asset.clips for track in clip.tracks if track.varies}
     carriers = (model.weighted | skeleton.flesh.keys() | model.flesh.keys()) if model.has_mesh else joints - above_hips
-    moves, carried = dict[int, int](), set[int]()
+    moves, decided = dict[int, int](), set[int]()
     for node in tree.order:
         parent = int(tree.parents[node])
-        if parent in carried and (parent not in above_hips or moves.get(parent) == hips):
-            carried.add(node)
+        if parent in decided and (parent not in above_hips or moves.get(parent) == hips):
+            decided.add(node)
         elif node in carriers and node not in inside:
             lineage = list(tree.lineage(node))
             distances = lines.distances(_middle(skeleton, node)) + 0.25 * lines.distances(skeleton.rest[node])
@@ -127,10 +139,14 @@ def _strays(skeleton: PosedSkeleton, roles: dict[str, int], lines: _Lines) -> di
                 belongs = node in above_hips or (gap < _NEAR and (is_moved or (not joints and len(roles) > 1)))
                 belongs = belongs and _is_smaller(skeleton, node, lines.size)
             else:
-                belongs = gap < _NEAR or not joints.isdisjoint(above_hips.intersection(lineage))
+                is_large = skeleton.reach.get(node, 0.0) > _LARGE * lines.size
+                belongs = gap < (2 * _ON_BONE if is_large else _NEAR) or not joints.isdisjoint(
+                    above_hips.intersection(lineage)
+                )
             if belongs:
                 moves[node] = int(lines.bones[distances.argmin()])
-                carried.add(node)
+            if belongs or (not joints.isdisjoint(lineage) and model.has_mesh):
+                decided.add(node)
     return moves
 
 

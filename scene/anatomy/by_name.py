@@ -85,8 +85,10 @@ def _head(skeleton: PosedSkeleton, trunk: Trunk) -> int | None:
         if trunk.rise(skeleton.rest[node]) > 0.3 or trunk.top in tree.lineage(node)
     ]
 
+    named = set(heads)
+
     def rank(node: int) -> tuple[float, ...]:
-        is_first = not any(each in heads for each in list(tree.lineage(node))[1:])
+        is_first = named.isdisjoint(list(tree.lineage(node))[1:])
         return node in skeleton.bones, trunk.top in tree.lineage(node), -names[node].strange_words, is_first
 
     return max(heads[:32], key=rank, default=None)

@@ -60,7 +60,7 @@ def _recognise(asset: Asset) -> Figure:
         return Figure(at_rest, None, {}, {}, height_of(at_rest, None, None), np.array([0.0, 0.0, 1.0]))
     humanoid = Humanoid(roles, sources) if len(roles) > 1 else None
     skeleton = at_rest.posed(standing_pose(humanoid, at_rest.poses) if humanoid else creature_pose(at_rest))
-    skeleton = skeleton.rejoined(joined(skeleton, roles), roles.values())
+    skeleton = joined(skeleton, roles)
     height = height_of(skeleton, humanoid, roles["hips"])
     if humanoid is None:
         return Figure(skeleton, None, roles, sources, height, creature_forward(skeleton, roles["hips"]))

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from poseblend.scene.anatomy.humanoid import Limb, Sides
@@ -44,9 +45,14 @@ def named_limbs(skeleton: PosedSkeleton) -> tuple[Sides, Sides] | None:
 class _Finder:
     def __init__(self, skeleton: PosedSkeleton) -> None:
         self._skeleton, self._tree, self._gap = skeleton, skeleton.tree, skeleton.gap
-        self._names, asset = names_of(skeleton.asset), skeleton.asset
+        self._names, asset = list(names_of(skeleton.asset)), skeleton.asset
         self._joints, self._tiny = asset.skeleton.joints, _SAME_PLACE * max(skeleton.reach.values(), default=0.0)
         self._nodes = [node for node in asset.skeleton.shown if self._names[node].side and self._is_bone(node)]
+        for side in SIDES:  # A lone palm is the hand. Several are the first bones of fingers.
+            own = [node for node in self._nodes if self._names[node].side == side]
+            hands = [node for node in own if self._names[node].part in ("hand", "palm")]
+            if len(hands) == 1:
+                self._names[hands[0]] = replace(self._names[hands[0]], part="hand")
 
     def best(self, words: _Words, side: str, near: int) -> Limb | None:
         names, chains = self._names, dict[int, list[int]]()
@@ -65,7 +71,9 @@ class _Finder:
         def rank(limb: Limb) -> tuple[float, ...]:
             nearness = next((kin[each] for each in self._tree.lineage(limb.upper) if each in kin), -len(kin))
             skinned, count, *others = self._merit(limb.bones)
-            return skinned, count, nearness, *others, self._gap(limb.upper, limb.bones[-1])
+            onward = len(self._tree.children[limb.bones[-1]])  # A hand has fingers, and a wrist's helper has none.
+            is_ended = names[limb.bones[-1]].part == words.end
+            return skinned, count, is_ended, nearness, *others, onward, self._gap(limb.upper, limb.bones[-1])
 
         return self._completed(max(limbs, key=rank), words, side) if limbs else None
 
@@ -157,7 +165,7 @@ class _Finder:
         """The only bone that carries a limb on, if its name does not make it something else."""
         names, children = self._names, self._skeleton.children.get(bone, [])
         children = [each for each in children if names[each].is_plain and self._gap(bone, each) > self._tiny]
-        if len(children) != 1 or names[children[0]].part not in (None, "palm"):
+        if len(children) != 1 or names[children[0]].part is not None:
             return None
         is_mesh = children[0] in self._skeleton.flesh and not self._joints and not self._tree.children[children[0]]
         return None if is_mesh and not names[children[0]].side else children[0]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from poseblend.scene.anatomy.humanoid import Humanoid
+from poseblend.scene.anatomy.names import names_of
 from poseblend.scene.anatomy.posed_skeleton import PosedSkeleton, Poses, unit
 from poseblend.scene.anatomy.roles import ARM, LEG
 from poseblend.scene.assets.asset import Asset, axis_vector
@@ -11,6 +12,8 @@ from poseblend.scene.kernel import Array
 _STRAIGHT = 0.7  # The cosine between legs and trunk, above which a figure is on two legs.
 _UPRIGHT, _BOLT_UPRIGHT = 0.55, 0.85  # Cosines between the trunk and the up axis: of one that stoops, and that sits.
 _STANDS, _CLEARLY_BETTER = 0.8, 0.05  # In the units of `_stance`.
+_ON_AXIS = 0.97  # A cosine.
+_LONGEST_ARM = 1.5  # In legs. Wings are longer.
 _BROAD = 0.45  # Shoulders over trunk. A quadruped's are narrower.
 _OTHER_SHAPE = 0.12  # The mean change in the distances between joints, over the figure's size.
 _OTHER_HEIGHT = 1.4  # As a ratio.
@@ -25,7 +28,9 @@ def is_person(humanoid: Humanoid, poses: Poses, is_named: bool) -> bool:
         if _is_on_two_legs(humanoid, still, up).any() or _is_on_two_legs(humanoid, frames, up).mean() > 0.5:
             return True
         is_straight = humanoid.straightness(still).max() > _STRAIGHT
-        if is_straight and (is_named or _has_human_build(humanoid, still)):
+        if is_straight and (
+            (is_named and _may_be_on_another_axis(humanoid, poses)) or _has_human_build(humanoid, still)
+        ):
             return True
         if asset.model.has_mesh:
             return False
@@ -36,6 +41,13 @@ def is_person(humanoid: Humanoid, poses: Poses, is_named: bool) -> bool:
     if asset.skeleton.up_axis_known and not is_named:
         is_ever_straight = _is_on_two_legs(humanoid, frames, axis_vector(asset.up_axis)).mean() > 0.1
     return (bool(is_ever_straight) and not _is_on_all_fours(humanoid, frames)) or _has_human_build(humanoid, frames)
+
+
+def _may_be_on_another_axis(humanoid: Humanoid, poses: Poses) -> bool:
+    """As opposed to flying or swimming, with its legs trailing."""
+    still, has_tail = poses.still, any(name.part == "tail" for name in names_of(poses.asset))
+    arm, leg = (humanoid.length(still, *(f"left_{part}" for part in limb)) for limb in (ARM, LEG))
+    return bool(np.abs(unit(humanoid.trunk(still))).max() > _ON_AXIS and arm <= _LONGEST_ARM * leg and not has_tail)
 
 
 def _is_on_two_legs(humanoid: Humanoid, positions: Array, up: Array) -> Array:

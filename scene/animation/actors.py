@@ -37,6 +37,7 @@ class Actors:
         self.table: Attachments[str] = Attachments(scene.graph.journal, ACTOR, str)
         self.animator = Animator(scene.graph, ActorClip, self.playable, self._binding)
         self._unbound: dict[int, None] = {}
+        self._roots: dict[int, int] = {}  # For actors whose root bone is not their hips.
 
     def create(
         self,
@@ -118,6 +119,16 @@ class Actors:
             actor, self.animator.playbacks.specs[self.animator.own(actor)].model_copy(update=dict(options))
         )
 
+    def set_root(self, actor: int, bone: int | None) -> None:
+        """Choose the bone that fades keep on its path, such as a ragdoll's root. None is the hips."""
+        bone = None if bone == figure_of(self.asset_of(actor)).roles.get("hips") else bone
+        if bone != self._roots.get(actor):
+            if bone is None:
+                self._graph.journal.pop(self._roots, actor)
+            else:
+                self._graph.journal.put(self._roots, actor, bone)
+            self.animator.rebind(actor)
+
     def playing(self, actor: int) -> Play:
         """What the user last asked for, whether or not it shows."""
         spec = self.animator.playbacks.specs[self.animator.own(actor)]
@@ -153,17 +164,20 @@ class Actors:
             asset_id = self.table.specs[self.table.by_node[row]]
             self.animator.remove(row)
             self.table.detach(row)
+            self._graph.journal.pop(self._roots, row)
             if asset_id not in self.table.specs.values():
                 self._graph.journal.pop(self.assets, asset_id)
         elif owner := self.owner_of(row):
             self._unbound[owner[0]] = None
 
     def restored(self) -> None:
+        self._roots.clear()
         self.animator.restored()
 
     def _binding(self, actor: int) -> Binding:
         asset = self.asset_of(actor)
-        return Binding(self.bone_rows(actor), carriers_of(asset), root_path_of(asset))
+        path = list(asset.tree.lineage(self._roots[actor]))[::-1] if actor in self._roots else root_path_of(asset)
+        return Binding(self.bone_rows(actor), carriers_of(asset), path)
 
 
 def scale_for(asset: Asset, height: float | None) -> float:

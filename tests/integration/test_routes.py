@@ -8,7 +8,7 @@ from websockets.sync.client import connect
 
 from poseblend import PhysicsWorld, apply_commands
 from tests.support.files import BVH, slider
-from tests.support.rigs import rig_path
+from tests.support.rigs import ROOT, rig_path
 from tests.support.server import CUBE, SPHERE, World, busy_scene, problem
 from tests.support.worlds import DT, G
 
@@ -127,6 +127,15 @@ def test_assets_are_kept_by_content_and_options(server):
     assert problem(server.client.delete(f"/v1/assets/{first['id']}"), 409)["code"] == "asset_in_use"
     server.ok("DELETE", f"/v1/assets/{other['id']}")
     problem(server.client.get(f"/v1/assets/{other['id']}"), 404)
+
+
+def test_an_upload_takes_roles_and_says_how_each_was_found(server):
+    person = (ROOT / "tests" / "fixtures" / "control_person.glb").read_bytes()
+    asset = server.ok("POST", "/v1/assets?role=head=Neck&role=spine=", content=person)
+    assert server.ok("GET", f"/v1/assets/{asset['id']}") == asset and "spine" not in asset["roles"]
+    assert (asset["roles"]["head"], asset["role_sources"]["head"], asset["heading"]) == (3, "override", 0)
+    for query, cause in (("head=Nekc", "Nearest: 'Neck'"), ("haed=Neck", "'head'"), ("head", "ROLE=BONE")):
+        assert cause in problem(server.client.post("/v1/assets", params={"role": query}, content=person), 422)["detail"]
 
 
 def test_a_ragdoll_is_read_edited_and_sent_back(server):

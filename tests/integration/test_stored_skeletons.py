@@ -15,6 +15,8 @@ from tests.support.rigs import ROOT
 from tests.support.server import Server, World
 from tests.support.worlds import of_type, trace
 
+TOP_OF_TOY = "toy.7"  # An empty group. Root motion now moves it with the figure below it, as it does an armature.
+
 
 @pytest.fixture
 def stored(tmp_path):
@@ -26,6 +28,7 @@ def stored(tmp_path):
 def moved(found, expected, tolerance):
     """The actors that have a node elsewhere."""
     assert found.keys() == expected.keys()
+    found = {name: place for name, place in found.items() if name != TOP_OF_TOY}
     return {
         name.partition(".")[0] for name in found if np.abs(np.subtract(found[name], expected[name])).max() > tolerance
     }

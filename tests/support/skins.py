@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse.csgraph import minimum_spanning_tree
 
 from poseblend.baking.writers.gltf.models import document_of
+from poseblend.scene.assets.gltf.primitives import Primitives
 from poseblend.scene.assets.gltf.skinning import surfaces
 from tests.support.worlds import of_type
 
@@ -14,7 +15,9 @@ class Skin:
     def __init__(self, actor):
         self._actor, asset = actor, actor.asset
         document = document_of(asset)
-        self._surfaces = [each for each in surfaces(document, asset.skeleton.hidden) if len(each.vertices)]
+        self._surfaces = [
+            each for each in surfaces(document, Primitives(document), asset.skeleton.hidden) if len(each.vertices)
+        ]
         edges, owners = [np.zeros((0, 2), int)], []
         for surface in self._surfaces:
             primitive, count = surface.primitive, len(surface.vertices)
