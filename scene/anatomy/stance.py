@@ -15,9 +15,7 @@ _STANDS, _CLEARLY_BETTER = 0.8, 0.05  # In the units of `_stance`.
 _ON_AXIS = 0.97  # A cosine.
 _LONGEST_ARM = 1.5  # In legs. Wings are longer.
 _BROAD = 0.45  # Shoulders over trunk. A quadruped's are narrower.
-_OTHER_SHAPE = 0.12  # The mean change in the distances between joints, over the figure's size.
-_OTHER_HEIGHT = 1.4  # As a ratio.
-_MOST_COMPARED = 64  # Joints.
+_ON_ONE_AXIS = 0.9  # The share of bones' length.
 
 
 def is_person(humanoid: Humanoid, poses: Poses, is_named: bool) -> bool:
@@ -118,19 +116,19 @@ def _stance(humanoid: Humanoid, positions: Array, asset: Asset) -> Array:
 
 
 def creature_pose(at_rest: PosedSkeleton) -> Array:
-    """The pose that its mesh was bound in. For a capture, a usual frame if zero rotations give another shape."""
+    """The pose that its mesh was bound in. For a capture, one of the taller frames if zero rotations make it a line."""
     poses, skeleton = at_rest.poses, at_rest.asset.skeleton
     if not skeleton.has_channels:
         is_same_way_up = np.ptp(poses.still[:, sorted(at_rest.bones)], axis=1).any() and _keeps_its_way_up(at_rest)
         return poses.still_locals[-1 if is_same_way_up else 0]
-    bones = sorted(at_rest.bones)[:: 1 + len(at_rest.bones) // _MOST_COMPARED]
-    places = np.concatenate([poses.still[:1], poses.frames])[:, bones]
-    shapes = np.linalg.norm(places[:, :, None] - places[:, None], axis=3)
-    strays = np.abs(shapes - np.median(shapes[1:], axis=0)).mean(axis=(1, 2))
-    usual = int(strays[1:].argmin())
-    low, high = sorted(np.ptp(places[[0, 1 + usual]] @ axis_vector(skeleton.up_axis), axis=1))
-    is_flat = high > _OTHER_HEIGHT * low and max(high - low, 0.0) > _OTHER_SHAPE * shapes[0].max()
-    return poses.frame_locals[usual] if is_flat or strays[0] > _OTHER_SHAPE * shapes[0].max() else skeleton.rest
+    bones = sorted(at_rest.bones)
+    # A branch's first bone is offset to the side, even in a file whose bones all run along one axis.
+    ways = [at_rest.rest[only[0]] - at_rest.rest[bone] for bone in bones if len(only := at_rest.children[bone]) == 1]
+    lengths = np.abs(np.reshape(ways, (-1, 3))).sum(axis=0)
+    if lengths.max() <= _ON_ONE_AXIS * lengths.sum():
+        return skeleton.rest
+    heights = np.ptp(poses.frames[:, bones] @ axis_vector(skeleton.up_axis), axis=1)
+    return poses.frame_locals[int(np.argsort(heights)[3 * len(heights) // 4])]
 
 
 def _keeps_its_way_up(at_rest: PosedSkeleton) -> bool:
