@@ -22,6 +22,7 @@ from poseblend.scene.kernel import Array
 from poseblend.scene.limits import NO_LIMITS
 
 _MOST_VERTICES = 150_000  # A character with more is drawn as capsules.
+_LEAST_OPACITY = 0.3  # Of a triangle that is drawn.
 
 
 class Stage:
@@ -38,11 +39,14 @@ class Stage:
         for surface in self._surfaces:
             own = _triangles(primitives, surface)
             colour = painter.colours(surface, own)
-            triangles.append(first + own[colour[:, 3] > 0.3])
-            colours.append(colour[colour[:, 3] > 0.3, :3])
+            triangles.append(first + own)
+            colours.append(colour)
             first += len(surface.vertices)
-        self._triangles = np.concatenate(triangles)
-        self.colours: Array = np.concatenate(colours)  # Linear, for each triangle.
+        rgba = np.concatenate(colours)
+        drawn = rgba[:, 3] > _LEAST_OPACITY
+        drawn |= not drawn.any()  # A model that is faint all over is drawn solid.
+        self._triangles = np.concatenate(triangles)[drawn]
+        self.colours: Array = rgba[drawn, :3]  # Linear, for each triangle.
 
         roots = file.raw["scenes"][0]["nodes"]
         moving = [root for root, prop in zip(roots, footage.props, strict=False) if np.ptp(prop.poses, axis=0).any()]

@@ -1,10 +1,14 @@
 """Materials, and textures that are embedded, beside the file, in an archive or missing."""
 
+import io
+
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from PIL import Image
 from typer.testing import CliRunner
 
-from poseblend import Invalid, load_asset
+from poseblend import Invalid, PhysicsWorld, Recorder, load_asset
 from poseblend.service.cli.app import app
 from tests.support.archives import zipped
 from tests.support.fbx import SQUARE, Fbx, glb_of, picture, pixels_of, walker
@@ -110,3 +114,15 @@ def test_a_preview_never_overwrites_a_texture(tmp_path):
     (texture := tmp_path / "hero.png").write_bytes(picture("PNG", RED))
     result = CliRunner().invoke(app, ["bake", str(tmp_path / "hero.fbx"), "--preview", str(texture)])
     assert "one of the inputs" in result.output and texture.read_bytes() == picture("PNG", RED)
+
+
+def test_a_model_that_is_faint_all_over_is_still_in_its_preview():
+    fbx = Fbx()
+    fbx.mesh(node := fbx.node("ghost", kind="Mesh"))
+    fbx.material(node, DiffuseColor=(1, 0, 0), Opacity=0.2)
+    with PhysicsWorld() as world:
+        world.add_actor(load_asset(fbx.bytes()))
+        recorder = Recorder(world)
+        recorder.step()
+        pixels = np.asarray(Image.open(io.BytesIO(recorder.take().to_bytes("png"))).convert("RGB"), int)
+    assert (pixels[..., 0] > pixels[..., 1] + 80).mean() > 0.02
