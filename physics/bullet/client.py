@@ -33,7 +33,6 @@ class Client:
         self._splits: dict[int, list[int]] = {}  # All the parts of each static body that has several, by the first.
         self._solids: dict[int, Solid] = {}
         self._removed = 0
-        self._iterations = spec.iterations
         self.is_wasteful = False  # Much of its memory is held by what was removed, and only a new client frees that.
         self._bouncy: set[tuple[int, int]] = set()  # Bodies' links whose contacts are solved only once they touch.
         bullet.setGravity(*spec.gravity, physicsClientId=self._id)
@@ -71,18 +70,21 @@ class Client:
         self._shapes.release(self._solids.pop(body))
         self._weigh_waste()
 
-    def set_iterations(self, iterations: int) -> None:
-        if iterations != self._iterations:
-            self._iterations = iterations
-            bullet.setPhysicsEngineParameter(numSolverIterations=iterations, physicsClientId=self._id)
+    def set_may_sleep(self, body: int, may_sleep: bool) -> None:
+        """pybullet then waits until the body, and all whose boxes overlap its box, have been still for 2 s."""
+        state = bullet.ACTIVATION_STATE_ENABLE_SLEEPING if may_sleep else bullet.ACTIVATION_STATE_DISABLE_SLEEPING
+        self._change(body, -1, activationState=state)
+        if not may_sleep and self.has_links(body):
+            self._change(body, -1, activationState=bullet.ACTIVATION_STATE_WAKE_UP)
 
-    def set_may_sleep(self, body: int, may_sleep: bool, at_once: bool) -> None:
-        """Unless it is `at_once`, pybullet waits until the body and all that it touches have been still for 2 s."""
-        if self._links[body] == [-1]:  # A body with links would wake a step late.
-            state = bullet.ACTIVATION_STATE_ENABLE_SLEEPING if may_sleep else bullet.ACTIVATION_STATE_DISABLE_SLEEPING
-            self._change(body, -1, activationState=state)
-            if may_sleep and at_once:
-                self._change(body, -1, activationState=bullet.ACTIVATION_STATE_SLEEP)
+    def put_to_sleep(self, bodies: Sequence[int]) -> None:
+        """At once. It lasts only if all whose boxes overlap are put to sleep before the same step."""
+        for body in bodies:
+            self._change(body, -1, activationState=bullet.ACTIVATION_STATE_SLEEP)
+
+    def has_links(self, body: int) -> bool:
+        """If so it wakes a step late, and drops the velocity that it was given for that step."""
+        return self._links[body] != [-1]
 
     def set_meeting(self, first: int, second: int, meets: bool) -> None:
         for own, other in itertools.product(self.parts(first), self.parts(second)):

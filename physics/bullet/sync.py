@@ -71,8 +71,7 @@ class BulletSync:
         if self._client is not None:
             self._client.close()
         self._client = None
-        self._continuous.forget()
-        self._continuous.keep_apart(set())
+        self._continuous.reset()
         self._stacks.reset()
         self._ids: dict[int, int] = {}
         self._rows: dict[int, int] = {}  # By the id of each of a body's parts.
@@ -111,10 +110,9 @@ class BulletSync:
         client, bodies = self._client, self._bodies.table.rows
         if client is None or not self._dynamic_ids:
             return
-        client.set_iterations(round(self._spec.iterations * self._stacks.effort(self._dynamic)))
         client.step()
         states = client.states(self._dynamic_ids)
-        rows = self._continuous.correct(self._dynamic, states)
+        rows = self._continuous.correct(self._dynamic, states, self._stacks.effort(self._dynamic))
         absorb_states(bodies, self._dynamic, states, self._dt, self._spec.bounds)
         if rows is not None:
             self._stacks.note_motion()
@@ -122,6 +120,7 @@ class BulletSync:
             if len(rows):
                 client.set_poses(ids := self._ids_of(rows), bodies["frame"][rows])
                 client.set_velocities(ids, bodies["linear"][rows], bodies["angular"][rows])
+                client.put_to_sleep(self._ids_of(rows[bodies["may_sleep"][rows] & bodies["settling"][rows]]))
 
     def contacts(self, row: int | None = None) -> list[Contact]:
         """What touched in the last step: all, or one body's, which is then always the first."""
@@ -191,9 +190,8 @@ class BulletSync:
         bodies = self._bodies.table.rows
         if anything & NEW_SETTINGS:
             for row in rows[(dirty & NEW_SETTINGS != 0) & (bodies["type"][rows] != STATIC)].tolist():
-                client.set_may_sleep(
-                    self._ids[row], bool(bodies[row]["may_sleep"]), at_once=bool(bodies[row]["settling"])
-                )
+                client.set_may_sleep(self._ids[row], bool(bodies[row]["may_sleep"]))
+                bodies[row]["settling"] |= client.has_links(self._ids[row])  # Our move stands in for its late waking.
         if anything & NEW_POSE:
             moved = rows[dirty & NEW_POSE != 0]
             client.set_poses(self._ids_of(moved), bodies["frame"][moved])

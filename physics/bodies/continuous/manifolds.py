@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from poseblend.physics.bodies.continuous.paths import Surroundings, meets, next_neighbour, path_of, swept_box
-from poseblend.physics.bodies.records import DYNAMIC, STATIC
+from poseblend.physics.bodies.continuous.paths import Surroundings, next_neighbour, path_of
+from poseblend.physics.bodies.records import STATIC
 from poseblend.physics.geometry.distance import Convex, friction_of, nearest, next_convex, restitution_of
 from poseblend.physics.geometry.separation import separation
 from poseblend.physics.geometry.support import (
@@ -17,11 +17,11 @@ from poseblend.physics.geometry.support import (
     spoke_around,
     triangle_normal,
 )
-from poseblend.scene.kernel import Array, Floats, Ints, Row, inline
+from poseblend.scene.kernel import Array, Floats, Row, inline
 from poseblend.scene.maths.poses import Frame, chain, frame, to_inner, to_outer, undone
 from poseblend.scene.maths.quaternions import rotate, unrotate
 from poseblend.scene.maths.vectors import Vec, add, add_scaled, distance, dot, lerp, put, scaled, vec
-from poseblend.scene.storage.table import record
+from poseblend.scene.storage.table import struct
 
 MARGIN = 0.003  # Metres. Surfaces that are nearer than this have contacts.
 _SAME_NORMAL = 0.99995  # The cosine between normals that share a manifold.
@@ -33,23 +33,18 @@ _GAP_COST = 20.0  # Metres of width that a manifold gives up for a point that is
 
 POINTS = SPOKES + 1  # A manifold keeps its outermost point along each spoke, and then its deepest.
 MOST_MANIFOLDS = 128
-# Points that share a normal, two materials and two bodies. The normal points from the other to the first.
-MANIFOLD = record(
-    body=int, other=int, normal=3, friction=float, restitution=float, points=(POINTS, 3), gaps=POINTS, scores=POINTS
-)
+# Points that share a normal and two materials. The normal points from the other body to the first.
+MANIFOLD = struct(normal=3, friction=float, restitution=float, points=(POINTS, 3), gaps=POINTS, scores=POINTS)
 Manifolds = Annotated[Array, MANIFOLD]
 
 
 @inline
-def _open_manifold(
-    manifolds: Manifolds, count: int, rows: tuple[int, int], normal: Vec, material: tuple[float, float], gap: float
-) -> int:
+def _open_manifold(manifolds: Manifolds, count: int, normal: Vec, material: tuple[float, float], gap: float) -> int:
     """Which manifold takes a contact: its own kind, or a new one, or in place of the furthest. -1 if none does."""
     furthest = 0
     for index in range(count):
         each = manifolds[index]
-        alike = (each.body, each.other) == rows and (each.friction, each.restitution) == material
-        if alike and dot(vec(each.normal), normal) > _SAME_NORMAL:
+        if (each.friction, each.restitution) == material and dot(vec(each.normal), normal) > _SAME_NORMAL:
             return index
         if each.gaps[SPOKES] > manifolds[furthest].gaps[SPOKES]:
             furthest = index
@@ -57,7 +52,7 @@ def _open_manifold(
         return -1
     index = count if count < len(manifolds) else furthest
     new = manifolds[index]
-    (new.body, new.other), (new.friction, new.restitution) = rows, material
+    new.friction, new.restitution = material
     put(new.normal, normal)
     for slot in range(POINTS):
         new.scores[slot] = -1e300
@@ -146,7 +141,7 @@ def _add_pair(
         return count
     friction = friction_of(data, own) * friction_of(data, part)
     restitution = restitution_of(data, own) * restitution_of(data, part)
-    index = _open_manifold(manifolds, count, rows, outward, (friction, restitution), gap)
+    index = _open_manifold(manifolds, count, outward, (friction, restitution), gap)
     if index < 0:
         return count
     _offer(manifolds[index], where, gap)
@@ -161,10 +156,9 @@ def _add_pair(
 
 
 @inline
-def _add_bodies(
-    around: Surroundings, rows: tuple[int, int], time: float, depth: float, manifolds: Manifolds, count: int
-) -> int:
-    bodies, moves, data = around[:3]
+def find_manifolds(around: Surroundings, rows: tuple[int, int], time: float, depth: float, manifolds: Manifolds) -> int:
+    """List and count those of two bodies at `time`. An overlap of more than `depth` counts even at an inner edge."""
+    (bodies, moves, data), count = around[:3], 0
     geometry, other_place = bodies[rows[0]].geometry, path_of(moves, rows[1], time)[0]
     places = chain(undone(other_place), path_of(moves, rows[0], time)[0]), other_place
     for piece in range(int(data[geometry])):
@@ -176,24 +170,4 @@ def _add_bodies(
             if not is_out_of_reach(data, own, places[0], part, MARGIN):
                 count = _add_pair(around, rows, (own, part), places, depth, manifolds, count)
             part = next_part(data, part, centre, centre, reach)
-    return count
-
-
-@inline
-def find_manifolds(around: Surroundings, group: Ints, time: float, depth: float, manifolds: Manifolds) -> int:
-    """Those among a group of rows, and with static and kinematic bodies, at `time`. Gives their count.
-
-    An overlap of more than `depth` is always listed, even at an inner edge.
-    """
-    (bodies, moves, data), count = around[:3], 0
-    for row in group:
-        for other in group:
-            if other > row and meets(around, row, other):
-                count = _add_bodies(around, (row, other), time, depth, manifolds, count)
-        centre, half = swept_box(data, bodies[row], path_of(moves, row, time), 0.0, MARGIN)
-        leaf, other = next_neighbour(around, row, -1, centre, half)
-        while leaf >= 0:
-            if bodies[other].type != DYNAMIC:
-                count = _add_bodies(around, (row, other), time, depth, manifolds, count)
-            leaf, other = next_neighbour(around, row, leaf, centre, half)
     return count

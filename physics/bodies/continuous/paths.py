@@ -3,7 +3,6 @@
 import math
 from typing import Annotated
 
-from poseblend.physics.bodies.proximity import count_near_parts
 from poseblend.physics.bodies.records import DYNAMIC, Bodies, can_meet
 from poseblend.physics.geometry.aabb_tree import next_leaf
 from poseblend.physics.geometry.distance import Convex
@@ -46,7 +45,7 @@ _MOST_BISECTIONS = 30
 # For each row of bodies, its steady motion in this substep, and what is to be done about it.
 MOVE = record(
     suspect=bool,  # It has moved far enough to be checked, or something may have moved into it.
-    crowded=bool,  # It touches too many dynamic bodies, in turn, for them to be moved again together.
+    crowded=bool,  # Its group is left to pybullet, for being sturdy or for having too many contacts.
     grouped=bool,  # It is one of those that are being moved again now.
     corrected=bool,  # It has been moved again, around what was in its way.
     replaced=bool,  # And from its own velocity, so that pybullet's contacts with it count for nothing.
@@ -59,8 +58,13 @@ MOVE = record(
     angular=3,
     saved_linear=3,
     saved_angular=3,
-    seconds=float,  # For how long it may go on before it is inside another dynamic body,
-    shared_linear=3,  # and the velocity at which the two go on together.
+    last_linear=3,  # After the last pass of the solver.
+    last_angular=3,
+    inverse_mass=float,
+    inverse_inertia=9,  # In the world.
+    first_load=int,  # Where its loads begin among those of the last substep, if it has any.
+    due=int,  # The turn in which its path is checked next, in a group,
+    cuts=int,  # and how often that path has been cut short.
 )
 Moves = Annotated[Array, MOVE]
 
@@ -135,6 +139,12 @@ def trusted_depth(body: Row) -> float:
 
 
 @inline
+def trusted_between(body: Row, other: Row) -> float:
+    """The same, for a dynamic body and any other."""
+    return min(trusted_depth(body), trusted_depth(other)) if other.type == DYNAMIC else trusted_depth(body)
+
+
+@inline
 def outer_radius(body: Row) -> float:
     """Of a ball about the centre of mass that holds the body."""
     return length(vec_at(body.extent, 0)) + length(vec_at(body.extent, 3))
@@ -144,6 +154,13 @@ def outer_radius(body: Row) -> float:
 def swing_rate(data: Floats, body: Row, angular: Vec) -> float:
     """In rad/s, how fast a spin changes the room that a body takes up."""
     return 0.0 if data[body.geometry] == 1 and is_ball(data, (body.geometry, 0, -1)) else length(angular)
+
+
+@inline
+def relative_speed(data: Floats, body: Row, path: Path, other: Row, other_path: Path) -> float:
+    """The most at which the surfaces of two bodies can close."""
+    swing = swing_rate(data, body, path[2]) * outer_radius(body)
+    return distance(path[1], other_path[1]) + swing + swing_rate(data, other, other_path[2]) * outer_radius(other)
 
 
 @inline
@@ -176,7 +193,7 @@ def _parts_meet(
 ) -> float:
     """Advance for as long as a separating plane holds, look for a new one, and go on until there is none."""
     (time, end), (depth, leeway) = span, depths
-    limit, precision = -depth, _PRECISION_SHARE * depth
+    limit, precision = -depth, _PRECISION_SHARE * abs(depth)
     for advance in range(_MOST_ADVANCES):
         place = _relative(path, other_path, time)
         gap, normal, _ = separation(data, own, place, other)
@@ -208,11 +225,12 @@ def time_of_impact(
     """When a body is first `depth` metres inside another, or else `seconds`.
 
     One that starts deeper than that may sink `leeway` metres further. With no leeway, its impact is at once.
+    A negative depth is a gap.
     """
     if swing_rate(data, body, path[2]) == 0.0:
         path = path[0], path[1], ZERO
     turn = (length(path[2]) + length(other_path[2])) * seconds
-    stretches = int(min(turn / _MOST_TURN, _MOST_STRETCHES)) + 1
+    stretches, margin = int(min(turn / _MOST_TURN, _MOST_STRETCHES)) + 1, max(-depth, 0.0)
     for stretch in range(stretches):
         start = seconds * stretch / stretches
         first = end = seconds if stretch == stretches - 1 else seconds * (stretch + 1) / stretches
@@ -221,7 +239,8 @@ def time_of_impact(
             own = body.geometry, piece, -1
             (source, half), (goal, last_half) = box_around(data, own, before), box_around(data, own, after)
             reach = max(half[0], last_half[0]), max(half[1], last_half[1]), max(half[2], last_half[2])
-            travel = distance(source, goal) + length(half) * turn / stretches
+            reach = add(reach, (margin, margin, margin))
+            travel = distance(source, goal) + length(half) * turn / stretches + margin
             part = next_part(data, (other.geometry, -1, -1), source, goal, reach)
             while part[1] >= 0:
                 if not is_out_of_reach(data, own, before, part, travel):
@@ -246,14 +265,3 @@ def first_fixed_impact(around: Surroundings, row: int, time: float, seconds: flo
             seconds = time_of_impact(data, bodies[row], path, bodies[other], other_path, seconds, depth, leeway)
         leaf, other = next_neighbour(around, row, leaf, centre, half)
     return seconds
-
-
-@inline
-def dynamic_impact(data: Floats, body: Row, path: Path, other: Row, other_path: Path, seconds: float) -> float:
-    """When a fast body is just deep enough in a dynamic one for pybullet to take over, unless that already has."""
-    speed = distance(path[1], other_path[1]) + swing_rate(data, body, sub(path[2], other_path[2])) * outer_radius(body)
-    if other.type != DYNAMIC or speed * seconds <= body.inner_radius:
-        return seconds
-    depth = min(trusted_depth(body), trusted_depth(other))
-    time = time_of_impact(data, body, path, other, other_path, seconds, depth, depth)
-    return seconds if time == seconds or count_near_parts(data, body, other, 0.0, 1) else time
