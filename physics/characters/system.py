@@ -105,8 +105,7 @@ class CharacterSystem(CharacterTables):
         for table in self.tables().values():
             row = table.attach(actor)
         self.table.set_spec(row, built)
-        self._link(row)
-        self.riders.add(actor, bones, self._rig(row).riders)
+        self.riders.add(actor, bones, self._link(row).riders)
         graph.nodes.edit_many(bones, authority=BLENDED, in_ragdoll=True)
         graph.nodes.touch()
 
@@ -330,7 +329,7 @@ class CharacterSystem(CharacterTables):
         if not np.array_equal(new.links, old.links):
             self._bodies.shake()
 
-    def _link(self, row: int) -> None:
+    def _link(self, row: int) -> Rig:
         """Fill in all that follows from a character's spec."""
         built, rig, character, ragdoll = (
             self.table.specs[row],
@@ -355,6 +354,7 @@ class CharacterSystem(CharacterTables):
         ragdoll["friction"], ragdoll["group"], ragdoll["mask"] = spec.friction, spec.group, spec.mask
         for behaviour in self._behaviours:
             behaviour.configure(row, spec)
+        return rig
 
     def _link_all(self) -> None:
         for row in self.table.specs:
@@ -368,4 +368,4 @@ def _root_of(completed: RagdollSpec) -> int:
 
 def _limb_of(asset: Asset, bones: list[int], bone: int) -> int:
     """The limb that a bone rides on, given the bone of each limb."""
-    return next((bones.index(each) for each in asset.tree.lineage(bone) if each in bones), 0)
+    return next((bones.index(each) for each in figure_of(asset).skeleton.tree.lineage(bone) if each in bones), 0)

@@ -71,7 +71,7 @@ def _paired(skeleton: PosedSkeleton, parent: int, first: int, second: int) -> Pa
 
     chains = [first], [second]
     length, difference = 0.0, abs(gap(parent, first) - gap(parent, second))
-    if difference > 0.2 * min(reach[first], reach[second]):
+    if difference >= 0.2 * min(reach[first], reach[second]):
         return None
     while len(chains[0]) < _FURTHEST and all(skeleton.children[chain[-1]] for chain in chains):
         options = itertools.product(*(_longest(skeleton, skeleton.children[chain[-1]], 6) for chain in chains))

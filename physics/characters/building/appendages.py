@@ -19,7 +19,10 @@ def dangling_bones(figure: Figure) -> set[int]:
     for bone in frame.intersection(skeleton.below(figure.roles["hips"])):
         owner = next(each for each in skeleton.tree.lineage(bone) if each in parts)
         is_end = frame.isdisjoint(skeleton.children[owner])
-        core = skeleton.flesh.get(owner, skeleton.rest[[owner]])
+        # Some skins are bound to the marker at the head's end, and not to the head.
+        holders = [owner, *skeleton.children[owner]] if parts[owner] == "head" else [owner]
+        fleshed = [skeleton.flesh[each] for each in holders if each in skeleton.flesh]
+        core = skeleton.flesh.get(owner, max(fleshed, key=len, default=skeleton.rest[[owner]]))
         centre = skeleton.rest[bone] if parts[owner] != "head" else (core.min(axis=0) + core.max(axis=0)) / 2
         allowed = 0.17 * figure.height
         if parts[owner] == "head" or is_end:
@@ -31,7 +34,7 @@ def dangling_bones(figure: Figure) -> set[int]:
                 far = bool(onward) and _from_line(points, centre, onward[0]).max() > 0.08 * figure.height
             else:
                 far = np.linalg.norm(points - centre, axis=1).max() > allowed
-            if far:
+            if far and skeleton.flesh.get(branch) is not core:
                 dangling.update(skeleton.below(branch))
     return dangling
 

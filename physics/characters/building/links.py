@@ -115,10 +115,19 @@ def _allow_overlaps(links: Array, bones: list[int], asset: Asset, scale: float) 
         moving = skeleton.frames[:, bones, None] * scale + np.einsum("bfij,bej->fbei", turns, offsets)
         poses += list(moving[:: 1 + len(moving) // _MOST_FRAMES])
     ends = [[(vec(start), vec(end)) for start, end in pose.tolist()] for pose in poses]
-    overlaps = links["overlaps"]
+    # Most pairs are too far apart to measure: the spheres around them do not come near.
+    centres, spheres = (
+        np.mean(poses, axis=2),
+        np.linalg.norm(links["end"] - links["start"], axis=1) / 2 + 1.5 * links["radius"],
+    )
+    clearance = np.linalg.norm(centres[:, :, None] - centres[:, None], axis=3) - spheres - spheres[:, None]
+    overlaps, may_meet = links["overlaps"], (clearance < _OVERLAP_ROOM).transpose(1, 2, 0).tolist()
     for index, parent in enumerate(parents):
         for other in range(index):
-            gaps = [math.dist(*between_segments(*pose[index], *pose[other])) for pose in ends]
+            gaps = [
+                math.dist(*between_segments(*pose[index], *pose[other])) if is_near and other != parent else math.inf
+                for pose, is_near in zip(ends, may_meet[index][other], strict=True)
+            ]
             depth = radii[index] + radii[other] - min(gaps[0], sorted(gaps)[len(gaps) // 4])
             # A grandparent that it already touches is in effect a neighbour too.
             near = other == parents[parent] and depth > -_NEARLY_TOUCHING * min(radii[index], radii[other])

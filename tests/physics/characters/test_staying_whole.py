@@ -70,6 +70,19 @@ def test_twist_bones_that_hang_from_the_upper_arm_go_with_the_forearm():
     assert apart(actor, "Left_ForeTwist1", "left_hand") == pytest.approx(before, abs=1e-6)
 
 
+def test_a_head_whose_skin_is_on_its_end_marker_gets_a_capsule_of_its_size():
+    actor = standing(sample("ue_zombie.glb"))[1]
+    (head,) = (body for body in actor.ragdoll.bodies if body.bone == actor.roles["head"])
+    skin = actor.asset.model.flesh[actor.asset.names.index("head_leaf")]
+    assert head.radius == pytest.approx(np.ptp(skin, axis=0).min() / 2, rel=0.25)
+
+
+def test_a_hit_on_a_hoof_lands_on_its_leg():
+    world, actor = standing(sample("ik_hooves.glb"))
+    actor.hit("ForeHoof_R", (0, 0, 5))
+    assert step_until(world, "hit", 0.1).bone == "ForeLower_R"
+
+
 def test_a_snapshot_in_mid_get_up_goes_on_the_same():
     world, actor = standing(sample("ik_hooves.glb"))
     actor.fall()

@@ -208,6 +208,12 @@ def test_bones_that_all_hang_from_the_root_are_read_by_name():
     assert named_roles(load_asset(skeleton(flat).glb())) == expected
 
 
+def test_a_limb_of_no_length_is_no_limb():
+    bones = [(name, parent, offset if name[-2:] != "_r" else (0, 0, 0)) for name, parent, offset in human_bones()]
+    bones = [(name, parent, (0, 0, 0) if name == "thigh_l" else offset) for name, parent, offset in bones]
+    assert named_roles(load_asset(skeleton(bones).glb())).keys() == {"hips"}
+
+
 def test_furniture_is_no_figure():
     legs = [
         {"name": f"Leg{n}", "mesh": 0, "translation": [x, -1, z]}
