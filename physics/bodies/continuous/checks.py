@@ -147,3 +147,16 @@ def is_sturdy(around: Surroundings, group: Ints) -> bool:
         if body.inner_radius < max(_THIN, move.travel) or _footing(around, row) == _INNER_EDGES:
             return False
     return heaviest < _MOST_MASS_RATIO * lightest
+
+
+@inline
+def hangs_on_joints(around: Surroundings, group: Ints) -> bool:
+    """Whether a group is better left to the joints' solver. Ours takes every body to be free, and would fight it."""
+    (bodies, moves), jointed = around[:2], False
+    for row in group:
+        jointed |= moves[row].jointed
+    for row in group[: len(group) if jointed else 0]:
+        fast = moves[row].travel > bodies[row].inner_radius and not moves[row].jointed
+        if fast or _footing(around, row) == _INNER_EDGES:
+            return False
+    return jointed

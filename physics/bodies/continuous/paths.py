@@ -45,7 +45,8 @@ _MOST_BISECTIONS = 30
 # For each row of bodies, its steady motion in this substep, and what is to be done about it.
 MOVE = record(
     suspect=bool,  # It has moved far enough to be checked, or something may have moved into it.
-    crowded=bool,  # Its group is left to pybullet, for being sturdy or for having too many contacts.
+    crowded=bool,  # Its group is left to pybullet, for being sturdy or jointed, or for its many contacts.
+    jointed=bool,
     grouped=bool,  # It is one of those that are being moved again now.
     corrected=bool,  # It has been moved again, around what was in its way.
     replaced=bool,  # And from its own velocity, so that pybullet's contacts with it count for nothing.

@@ -5,7 +5,13 @@ curved shape. So a fast or thin body can end up inside or beyond what it met, an
 inner edges. Such a body is moved again, together with those that it touches. Every other move is left as it is.
 """
 
-from poseblend.physics.bodies.continuous.checks import gather_group, is_sturdy, is_wrong, keep_spin_energy
+from poseblend.physics.bodies.continuous.checks import (
+    gather_group,
+    hangs_on_joints,
+    is_sturdy,
+    is_wrong,
+    keep_spin_energy,
+)
 from poseblend.physics.bodies.continuous.contacts import Contacts
 from poseblend.physics.bodies.continuous.groups import list_group_contacts, move_group
 from poseblend.physics.bodies.continuous.impacts import move_alone
@@ -96,7 +102,7 @@ def sweep(
         members = group[: gather_group(around, row, dt, group)]
         lone = len(members) == 1 and not moves[row].crowded
         if len(members) > 1:
-            left = effort == 1.0 and is_sturdy(around, members)
+            left = hangs_on_joints(around, members) or (effort == 1.0 and is_sturdy(around, members))
             count = -1 if left else list_group_contacts(around, members, vec(gravity), dt, scratch)
             if count >= 0:
                 both = last_loads, loads

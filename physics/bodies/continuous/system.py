@@ -32,6 +32,7 @@ class ContinuousCollisions:
     def keep_apart(self, pairs: set[tuple[int, int]]) -> None:
         """Name the pairs of rows that do not meet, whatever their groups."""
         self._apart = np.array(sorted(pair_code(*pair) for pair in pairs), np.int64)
+        self._jointed = np.array([row for pair in pairs for row in pair], np.int64)
 
     def correct(self, rows: Array, states: Array, effort: float) -> Array | None:
         """Correct pybullet's `states` of the dynamic bodies in `rows`, in place.
@@ -48,6 +49,8 @@ class ContinuousCollisions:
             return None
         if len(self._group) < len(rows):
             self._make_room(len(bodies))
+        self._moves["jointed"] = False
+        self._moves["jointed"][self._jointed] = True
         boxes, solid = np.empty((len(bodies), 6)), np.empty(len(bodies), np.int64)
         tree, order = box_tree(boxes[: list_swept_boxes(bodies, self._moves, data, dt, boxes, solid)])
         around, rewritten = (bodies, self._moves, data, tree, solid[order], self._apart), np.empty_like(rows)
