@@ -11,6 +11,7 @@ from poseblend.scene.animation.specs import Keyframes
 from poseblend.scene.constraints.specs import Constraint
 from poseblend.scene.motion.specs import Motion
 from poseblend.scene.network.specs import NetworkPoses
+from poseblend.scene.springs.specs import RemoveSpring, SpringSpec
 
 Target = Literal["node", "actor", "joint"]
 
@@ -138,6 +139,10 @@ OPERATIONS = (
     Operation("hit", "POST actors/{actor}/hit", Hit, "Hit a character", {"bone": "chest", "impulse": [0, 0, -40]}),
     Operation("fall", "POST actors/{actor}/fall", Nothing, "Go limp"),
     Operation("get_up", "POST actors/{actor}/get-up", Nothing, "Get up after a fall"),
+    Operation("add_spring", "POST actors/{actor}/springs", SpringSpec, "Let bones swing", {"bone": "left_lower_arm"}),
+    Operation(
+        "remove_spring", "POST actors/{actor}/remove-spring", RemoveSpring, "Remove springs", {"bone": "left_lower_arm"}
+    ),
     Operation("delete_ragdoll", "DELETE actors/{actor}/ragdoll", Nothing, "Remove an actor's ragdoll"),
     Operation("delete_actor", "DELETE actors/{actor}", Nothing, "Delete an actor"),
 )

@@ -10,11 +10,12 @@ from poseblend.physics.characters.specs import BoneBlend, CharacterState, GetUpC
 from poseblend.scene.anatomy.bones import find_bone
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.animation.specs import RootMotion, check_play
-from poseblend.scene.arguments import SpecDict, Unset, VectorLike, checks_keywords, given
+from poseblend.scene.arguments import SpecDict, Unset, VectorLike, checks_keywords, given, spec_fields
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.errors import NotFound
 from poseblend.scene.graph.node import Node
 from poseblend.scene.kernel import Array
+from poseblend.scene.springs.specs import RemoveSpring, Spring, SpringCollider, SpringSpec
 from poseblend.scene.values import Checker
 
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 _check_blend = Checker[BoneBlend](BoneBlend)
 _check_hit = Checker[Hit](Hit)
 _check_ragdoll = Checker[RagdollSpec](RagdollSpec)
+_check_spring = Checker[SpringSpec](SpringSpec)
+_check_removal = Checker[RemoveSpring](RemoveSpring)
 
 
 @dataclass(unsafe_hash=True)
@@ -208,6 +211,50 @@ class Actor:
     def get_up(self) -> None:
         """Get up from a fall, and then go on with the clip that was playing. It ends with a `got_up` event."""
         self._open().characters.get_up(self.node._row)
+
+    @property
+    def springs(self) -> list[Spring]:
+        """Its springs: those from a VRM file, and then those that were added."""
+        return self.world._simulation.scene.springs.describe(self.node._row)
+
+    @checks_keywords
+    def add_spring(
+        self,
+        bone: int | str,
+        *,
+        stiffness: float | None = None,
+        damping: float = 0.3,
+        drag: float = 0.01,
+        gravity: float = 1.0,
+        sag: float = 0.0,
+        max_angle: float = 1.0,
+        radius: float | None = None,
+        colliders: Sequence[SpringCollider | SpecDict] = (),
+        collide_body: bool = True,
+        collide_ground: bool = True,
+        center: int | str | None = None,
+    ) -> None:
+        """Let a bone and those below it swing, as hair, a tail or a strip of cloth. It replaces their other springs.
+
+        Args:
+            bone: An index, a role or a name.
+            stiffness: 0 is limp. By default 0.3 for a chain that hangs, and up to 1.5 for one that stands out.
+            damping: How soon a swing dies away. From 1 up it does not swing back.
+            drag: The share of its speed that the air takes in 1/60 s.
+            gravity: A factor on the world's gravity.
+            sag: At 0 the rest pose already allows for its weight. At 1 it droops from there.
+            max_angle: Radians that each bone may turn from its animated pose.
+            radius: Metres that it keeps from colliders. By default each bone's own thickness.
+            colliders: Spheres and capsules to keep out of.
+            collide_body: Keep out of capsules that are fitted to the character.
+            collide_ground: Keep above the level that the character stands on.
+            center: A bone whose motion it does not feel, such as the hips.
+        """
+        self._open().springs.add(self.node._row, _check_spring(spec_fields(SpringSpec, locals())))
+
+    def remove_spring(self, bone: int | str | None = None) -> None:
+        """Remove the springs that start at or below a bone. None removes all, those from the file too."""
+        self._open().scene.springs.remove(self.node._row, _check_removal({"bone": bone}).bone)
 
     def remove(self) -> None:
         """Remove the actor, its bones and all that is below them from the scene."""

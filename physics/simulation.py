@@ -1,6 +1,7 @@
 """What is behind a `PhysicsWorld`: its systems, and the stages of a step."""
 
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from poseblend.physics.bodies.records import KINEMATIC_POSITION, KINEMATIC_VELOC
 from poseblend.physics.bodies.system import BodySystem
 from poseblend.physics.bodies.unused_targets import report_unused_targets
 from poseblend.physics.bullet.sync import BulletSync
+from poseblend.physics.characters.springs import CharacterSprings
 from poseblend.physics.characters.system import CharacterSystem
 from poseblend.physics.checksum import checksum_of
 from poseblend.physics.contact_reports import ContactReports
@@ -37,6 +39,7 @@ class Simulation:
         self.bodies = BodySystem(self.scene.graph, self.spec)
         self.joints = JointSystem(self.scene, self.bodies)
         self.characters = CharacterSystem(self.scene, self.spec, self.bodies, self.queued)
+        self.springs = CharacterSprings(self.characters, self.spec.gravity)
         self.queries = Queries(self.bodies, self.characters, lambda: (self.step_count, self.scene.graph.journal.edits))
         self._bullet = BulletSync(self.bodies, self.spec)
         self.reports = ContactReports(self.bodies, self.characters, self.queries, self._bullet.contacts)
@@ -48,7 +51,13 @@ class Simulation:
             self._bullet.standing_contacts,
             self._bullet.contacts,
         )
-        tables = self.scene.graph.nodes, self.scene.constraints.table, self.bodies.table, self.characters.table
+        tables = (
+            scene.graph.nodes,
+            scene.constraints.table,
+            scene.springs.table,
+            self.bodies.table,
+            self.characters.table,
+        )
         self._schedule = Derived(
             lambda: [table.revision for table in tables],
             lambda: make_schedule(self.scene, self.bodies, self.characters),
@@ -78,7 +87,7 @@ class Simulation:
         animated = self._animate()
         self._feed()
         self._solve()
-        self._publish()
+        self._publish(self._swing)
         return self._report(animated)
 
     def check(self) -> None:
@@ -115,6 +124,7 @@ class Simulation:
         if self._targets_seen_at != self.scene.graph.journal.edits:  # Only an edit can leave a target unused.
             self._targets_seen_at = self.scene.graph.journal.edits
             self.queued += report_unused_targets(self.scene.graph, self.bodies.table.rows)
+        self.scene.springs.hide()
         self.characters.activate()
         events = self.scene.animate(self.spec.dt, self.time)
         self.characters.track()
@@ -123,9 +133,10 @@ class Simulation:
     def _feed(self) -> None:
         schedule = self._schedule.get()
         if schedule.rides_ragdolls:  # What rides on a bone must see it as simulated, if a step late.
-            self._publish()
+            self._publish(self.scene.springs.show)
         self.bodies.feed()
         if schedule.rides_ragdolls:
+            self.scene.springs.hide()
             self.characters.unpublish()
         self.characters.prepare(self.bodies.supports_changed)
         if self.bodies.supports_changed:
@@ -146,11 +157,16 @@ class Simulation:
             self._articulation.close_joints()
         self.characters.update()
 
-    def _publish(self) -> None:
+    def _swing(self, rows: Array) -> None:
+        self.springs.hold()
+        self.scene.springs.swing(rows, self.step_count, self.spec.dt)
+
+    def _publish(self, springs: Callable[[Array], None]) -> None:
         publishers = {
             "body": self.bodies.publish,
             "ragdoll": self.characters.publish,
             "constraint": self.scene.constraints.evaluate,
+            "spring": springs,
         }
         for kind, rows in self._schedule.get().waves:
             publishers[kind](rows)

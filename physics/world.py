@@ -254,6 +254,7 @@ class PhysicsWorld(Listed):
         play = Play(**spec_fields(Play, vars(spec)))
         with self._simulation.scene.graph.journal.transaction():
             row = self._simulation.scene.actors.create(spec.id, asset, play, spec.position, spec.rotation, spec.height)
+            self._simulation.scene.springs.add_from_file(row)
             if spec.ragdoll is not None:
                 self._simulation.characters.set_ragdoll(row, spec.ragdoll)
         return Actor(self, self._simulation.scene.handle(row))

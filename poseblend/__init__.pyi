@@ -70,6 +70,7 @@ from .scene.limits import Limits
 from .scene.motion.specs import FollowPath, Motion, MoveTo, RotateTo, Velocity
 from .scene.network.specs import NetworkPoses, TimedPose
 from .scene.scene import Scene
+from .scene.springs.specs import Spring, SpringCollider, SpringSpec
 
 __all__ = [
     "Actor",
@@ -165,8 +166,11 @@ __all__ = [
     "Snapshot",
     "SpecDict",
     "Sphere",
+    "Spring",
+    "SpringCollider",
     "SpringJoint",
     "SpringJointState",
+    "SpringSpec",
     "StepResult",
     "Subscription",
     "Take",

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from poseblend.scene.errors import Invalid, LimitExceeded, quoted
 
 MEGABYTE = 1 << 20
+MOST_SPRING_BONES, MOST_SPRING_COLLIDERS = 2048, 256  # In one asset or actor.
 
 
 class Limits(BaseModel):

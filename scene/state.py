@@ -17,6 +17,7 @@ from poseblend.scene.kernel import Array
 from poseblend.scene.limits import Limits
 from poseblend.scene.motion.system import Motions
 from poseblend.scene.network.system import Network
+from poseblend.scene.springs.system import Springs
 from poseblend.scene.storage.table import Table
 
 if TYPE_CHECKING:
@@ -47,6 +48,7 @@ class SceneState:
         self.network = Network(self.graph)
         self.motions = Motions(self.graph)
         self.constraints = Constraints(self.graph)
+        self.springs = Springs(self.graph, self.actors)
         self._handles: dict[int, Node] = {}
         self._edits_at_last_report = -1
 
@@ -57,7 +59,7 @@ class SceneState:
             handle = self._handles.get(row)
             if listener := self.listener:
                 listener.forget(row)
-            for system in (self.actors, self.keyframes, self.network, self.motions, self.constraints):
+            for system in (self.actors, self.keyframes, self.network, self.motions, self.constraints, self.springs):
                 system.forget(row)
             if handle:
                 journal.assign(handle, "_index", -1)
@@ -132,6 +134,7 @@ class SceneState:
             "network": self.network.table,
             "motions": self.motions.table,
             "constraints": self.constraints.table,
+            **self.springs.tables(),
         }
 
     def restored(self) -> None:
@@ -145,7 +148,7 @@ class SceneState:
         self.watched = {node: None for node in self.watched if node._index >= 0}
         intents = self.graph.intents.rows
         self.match_components(PoseTarget, set(intents["node"][intents["has_target"]].tolist()))
-        for system in (self.actors, self.keyframes, self.network, self.motions, self.constraints):
+        for system in (self.actors, self.keyframes, self.network, self.motions, self.constraints, self.springs):
             system.restored()
 
     def match_components(self, kind: type[Any], rows: set[int]) -> None:

@@ -6,6 +6,7 @@ from poseblend.commands.payloads import NewActor, Nothing, PlayClip, RagdollPatc
 from poseblend.commands.reads.characters import required_ragdoll
 from poseblend.physics.actor import Actor
 from poseblend.physics.characters.specs import BoneBlend, Hit, RagdollSpec
+from poseblend.scene.springs.specs import RemoveSpring, SpringSpec
 
 
 @HANDLERS.on("create_actor")
@@ -37,6 +38,16 @@ def fall(context: Context, actor: Actor, body: Nothing) -> None:
 @HANDLERS.on("get_up", "actor")
 def get_up(context: Context, actor: Actor, body: Nothing) -> None:
     actor.get_up()
+
+
+@HANDLERS.on("add_spring", "actor")
+def add_spring(context: Context, actor: Actor, body: SpringSpec) -> None:
+    actor.add_spring(**dict(body))
+
+
+@HANDLERS.on("remove_spring", "actor")
+def remove_spring(context: Context, actor: Actor, body: RemoveSpring) -> None:
+    actor.remove_spring(body.bone)
 
 
 @HANDLERS.on("set_ragdoll", "actor")

@@ -32,11 +32,19 @@ class BoneView(PoseView):
     pin: NotRequired[float]
 
 
+class SpringView(TypedDict):
+    bone: int
+    name: str | None
+    bones: list[int]
+    spec: dict[str, Any] | None
+
+
 class ActorView(ActorSummary):
     playback: dict[str, Any]
     mass: float | None
     warnings: list[str]
     bones: list[BoneView]
+    springs: list[SpringView]
 
 
 def actor_summary(world: PhysicsWorld, actor_id: str) -> ActorSummary:
@@ -79,6 +87,15 @@ def actor_view(world: PhysicsWorld, actor_id: str) -> ActorView:
         "mass": actor.ragdoll.mass if actor.ragdoll else None,
         "warnings": actor.warnings,
         "bones": bones,
+        "springs": [
+            {
+                "bone": each.bone,
+                "name": each.name,
+                "bones": list(each.bones),
+                "spec": each.spec.model_dump(mode="json") if each.spec else None,
+            }
+            for each in actor.springs
+        ],
     }
 
 

@@ -36,6 +36,7 @@ _REFERENCES = [
 ]
 _ON_NODES = (
     "intents", "actors", "actor_players", "keyframe_players", "network", "motions", "constraints", "characters",
+    "springs", "spring_parts",
 )  # fmt: skip
 _CHOICES = [
     ("nodes", "authority", 0, AUTHORITIES),
@@ -69,6 +70,23 @@ def check_tables(loaded: Loaded, assets: dict[str, Asset], limits: Limits | None
     for table, names in (
         ("nodes", ["local"]),
         ("bodies", ["frame", "linear", "angular", "mass", "inertia", "mass_frame"]),
+        (
+            "spring_parts",
+            [
+                "start",
+                "end",
+                "ticked",
+                "tip",
+                "move",
+                "slack",
+                "anchor",
+                "weight",
+                "weight_move",
+                "share",
+                "swing",
+                "animated",
+            ],
+        ),
     ):
         _require(
             all(np.isfinite(column(table, name)).all() for name in names), f"{table} has numbers that are not finite"

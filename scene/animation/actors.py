@@ -105,8 +105,8 @@ class Actors:
         return ActorClip.model_construct(**{**dict(spec), "source": source, "clip": index})
 
     def still_pose(self, actor: int) -> ActorClip:
-        """The pose that the bones have now, as something to play."""
-        pose = self._graph.nodes.rows["local"][self.bone_rows(actor)]
+        """The pose that the bones have now, without their springs, as something to play."""
+        pose = self._scene.springs.unswung(self.bone_rows(actor))
         return self.clip_for(actor, Play()).model_copy(update={"pose": tuple(pose.ravel().tolist())})
 
     def play(self, actor: int, spec: Play) -> None:

@@ -15,6 +15,7 @@ from poseblend.scene.assets.gltf.document import Document, glb_chunks
 from poseblend.scene.assets.gltf.file import GLB_MAGIC, JSON_CHUNK
 from poseblend.scene.assets.gltf.hierarchy import hidden_nodes, read_tree
 from poseblend.scene.assets.gltf.reader import PATHS
+from poseblend.scene.assets.gltf.vrm_springs import SPRING_BONE, has_springs
 from poseblend.scene.assets.loading import open_source
 from poseblend.scene.assets.options import AssetOptions, UpAxis
 from poseblend.scene.assets.packages import ZIP_MAGIC, open_archive
@@ -64,7 +65,7 @@ def _pins_of_text(source: bytes, limits: Limits) -> Pins:
 
 
 def _pins_of_gltf(document: Document) -> Pins:
-    """Every scene counted, and neither compressed meshes nor animation pointers were read."""
+    """Every scene counted, and no compressed meshes, animation pointers or spring bones were read."""
     gltf = document.gltf
     ignored = {each.extension(schema.DRACO) for mesh in gltf.meshes for each in mesh.primitives}
     packed = (view for view in gltf.buffer_views if view.extension(*schema.MESHOPT))
@@ -72,6 +73,8 @@ def _pins_of_gltf(document: Document) -> Pins:
     targets = (channel.target for animation in gltf.animations for channel in animation.channels)
     if any(target.path == "pointer" and target.node_and_path()[1] in PATHS for target in targets):
         ignored.add(schema.POINTER)
+    if has_springs(gltf):
+        ignored.add(SPRING_BONE)
     counted = {joint for skin in gltf.skins for joint in skin.joints}
     counted |= {index for index, node in enumerate(gltf.nodes) if node.mesh is not None}
     hides_any = not counted.isdisjoint(hidden_nodes(gltf, read_tree(gltf), (), None))

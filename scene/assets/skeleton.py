@@ -5,6 +5,7 @@ from functools import cached_property
 
 from poseblend.scene.assets.clip import Clip
 from poseblend.scene.assets.options import UpAxis
+from poseblend.scene.assets.spring_chains import SpringChain
 from poseblend.scene.assets.tree import Tree
 from poseblend.scene.kernel import Array
 
@@ -21,6 +22,7 @@ class Skeleton:
     bind: Array | None = None  # Local poses that the meshes were skinned in, where those are not `rest`.
     tips: dict[int, Array] = field(default_factory=dict)  # Where leaf bones end, in their own space.
     named_roles: dict[str, int] = field(default_factory=dict)  # The file's own table, by the names of VRM 1.0.
+    springs: tuple[SpringChain, ...] = ()
     up_axis: UpAxis = "y"
     floor: float = 0.0  # Where the floor is on that axis, in its clips.
     up_axis_known: bool = True  # Otherwise it is inferred from the figure.

@@ -77,6 +77,7 @@ class ActorSummary(BaseModel):
 class Actor(ActorSummary):
     playback: dict[str, Any]
     bones: list[Bone]
+    springs: list[dict[str, Any]]
 
 
 class SnapshotSummary(BaseModel):

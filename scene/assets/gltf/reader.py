@@ -16,6 +16,7 @@ from poseblend.scene.assets.gltf.hierarchy import hidden_nodes, read_tree
 from poseblend.scene.assets.gltf.primitives import Primitives
 from poseblend.scene.assets.gltf.skinning import read_flesh, surfaces, weighted_nodes
 from poseblend.scene.assets.gltf.vrm import humanoid_bones
+from poseblend.scene.assets.gltf.vrm_springs import SPRING_BONE, read_springs
 from poseblend.scene.assets.model import Model
 from poseblend.scene.assets.options import AssetOptions
 from poseblend.scene.assets.packages import inside_path
@@ -69,6 +70,7 @@ def _read(document: Document, options: AssetOptions, limits: Limits) -> Asset:
     has_meshes = ignored.isdisjoint((schema.DRACO, *schema.MESHOPT))
     shown = list(surfaces(document, Primitives(document), hidden)) if has_meshes else []
     flesh, bounds = read_flesh(shown, tree.matrices(rest))
+    springs, about_springs = ((), []) if SPRING_BONE in ignored else read_springs(gltf, tree, rest)
     skeleton = Skeleton(
         names=tuple(node.name and node.name.encode(errors="replace").decode() for node in gltf.nodes),
         tree=tree,
@@ -77,6 +79,7 @@ def _read(document: Document, options: AssetOptions, limits: Limits) -> Asset:
         joints=frozenset(joint for skin in gltf.skins for joint in skin.joints) - hidden | _between(tree, named),
         hidden=hidden,
         named_roles=named,
+        springs=springs,
         up_axis=options.up_axis or "y",
     )
     return Asset(
@@ -86,7 +89,7 @@ def _read(document: Document, options: AssetOptions, limits: Limits) -> Asset:
             _read_clip(document, animation, rest, schema.POINTER not in ignored) for animation in gltf.animations
         ),
         model=Model(flesh, bounds, has_document=True, weighted=weighted_nodes(shown)),
-        warnings=(*document.warnings, *map(_about_missing, missing), *_about_hidden(gltf, hidden)),
+        warnings=(*document.warnings, *map(_about_missing, missing), *_about_hidden(gltf, hidden), *about_springs),
     )
 
 

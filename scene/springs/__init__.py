@@ -1,0 +1,1 @@
+"""Spring bones: secondary motion for hair, tails and cloth strips."""
