@@ -60,6 +60,7 @@ class _Builder:
     def __init__(self, asset: Asset, swinging: _Swinging, shapes: list[SpringShape], needed: set[int]) -> None:
         self._swinging, self._height = swinging, figure_of(asset).height
         self._matrices = figure_of(asset).skeleton.rest_matrices
+        self._rest_places: dict[tuple[int, Vec], Vec] = {}
         self._carriers: dict[int, int | None] = {ACTOR_NODE: None}
         for bone in asset.tree.order:
             parent = int(asset.tree.parents[bone])
@@ -98,7 +99,9 @@ class _Builder:
         return bone in self._swinging or self._carriers[bone] is not None
 
     def _at_rest(self, bone: int, point: Vec) -> Vec:
-        return vec((self._matrices[bone] @ (*point, 1.0)).tolist())
+        if (bone, point) not in self._rest_places:  # Each is asked for once for every pair that it is in.
+            self._rest_places[bone, point] = vec((self._matrices[bone] @ (*point, 1.0)).tolist())
+        return self._rest_places[bone, point]
 
     def _describe(self, part: Row, bone: SpringBone, chain: SpringChain) -> None:
         part["swings"], part["tip"], part["least_cosine"] = True, bone.tip, math.cos(bone.max_angle)
