@@ -18,7 +18,7 @@ _WIDEST_SWING, _WIDEST_TWIST = 2.2, 2.6  # Radians. The angles of a target that 
 _TARGET_ROOM = 0.03  # Radians beyond a target that is past a limit.
 _MARGIN = 0.02  # Radians from a limit, within which it gets an equation whatever the speed.
 _LOOSE_SPIN, _WHIP_SPIN = 4.0, 8.0  # What a contact may add to a limp joint: rad/s, and that per m/s of the ragdoll.
-INSET = 0.0175  # Radians short of its limit that a limp joint stops at, so that what it gives leaves it inside.
+INSET = 0.0175  # Radians short of its limit that a settling joint stops at, so that what it gives leaves it inside.
 _TOLERANCE = 0.01  # Radians past that stop that are left alone.
 _RECOVERY = 0.5  # The share of the rest that is pushed out in one substep,
 _RECOVERY_SPIN, _RECOVERY_PER_SPEED = 0.7, 4.0  # at no more than this: rad/s, and that per m/s of the ragdoll.
@@ -32,8 +32,8 @@ def is_settling(ragdoll: Row) -> bool:
 
 
 @inline
-def _stops(link: Row, driven: bool) -> Vec:
-    (x, y, z), inset = vec(link.half_range), 0.0 if driven else INSET
+def _stops(link: Row, inset: float) -> Vec:
+    x, y, z = vec(link.half_range)
     return max(x - inset, 0.0), max(y - inset, 0.0), max(z - inset, 0.0)
 
 
@@ -73,11 +73,11 @@ def add_limits(
     system: System, ragdoll: Row, links: Links, motors: Motors, factors: Floats, dt: float, step: float
 ) -> None:
     """`dt` is the substep's length, and `step` that of the step which the motor targets span."""
-    due_back = _SETTLING_SPIN * dt if is_settling(ragdoll) else 0.0
+    inset, due_back = (INSET, _SETTLING_SPIN * dt) if is_settling(ragdoll) else (0.0, 0.0)
     for index in range(1, ragdoll.count):
         link, limb, motor = links[ragdoll.links + index], ragdoll.limbs[index], motors[ragdoll.first_motor + index]
         relative, driven = quat(limb.relative), motor.leeway > _LEAST_LEEWAY
-        angles, half = joint_angles(link, relative), _stops(link, driven)
+        angles, half = joint_angles(link, relative), _stops(link, 0.0 if driven else inset)
         for axis in range(3):
             limb.scratch.widest[axis] = math.inf if driven else max(half[axis], abs(angles[axis]) - due_back)
         # A target may go where it likes, so the limits of a joint that follows one take it in.
