@@ -93,7 +93,7 @@ class SceneState:
         events = self.actors.advance(dt) + self.keyframes.advance(dt)
         self.network.advance(dt, time)
         events += self.motions.advance(dt)
-        self.constraints.evaluate()
+        self.constraints.evaluate(dt=dt)
         return events
 
     def finish_step(self) -> list[Event]:

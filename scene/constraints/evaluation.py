@@ -6,13 +6,13 @@ Aiming and reaching are solved in the parent's space, so they also hold under a 
 import math
 
 from poseblend.scene.constraints.ik import reach_with_chain, reach_with_two_bones
-from poseblend.scene.constraints.records import FOLLOW, LOOK_AT, TWO_BONE, ConstraintRows
+from poseblend.scene.constraints.records import FOLLOW, LOOK_AT, TWO_BONE, ConstraintRows, weight_now
 from poseblend.scene.graph.ownership import intended, is_heard, submit
 from poseblend.scene.graph.records import CONSTRAINT, Intents, Nodes
 from poseblend.scene.graph.world import mark_jump, refresh, world_basis, world_frame, world_to_local
 from poseblend.scene.kernel import Floats2, Ints, Row, inline, kernel
 from poseblend.scene.maths.matrices import Mat, is_flat, solve
-from poseblend.scene.maths.poses import NO_SCALE, chain, frame, put_frame
+from poseblend.scene.maths.poses import NO_SCALE, chain, frame, mix, put_frame
 from poseblend.scene.maths.quaternions import Quat, inverse, looking, multiply, normalized, quat, quat_at
 from poseblend.scene.maths.vectors import X_AXIS, Y_AXIS, Z_AXIS, ZERO, Vec, add, length, sub, times, vec
 
@@ -90,6 +90,30 @@ def _reach(
         scale = times(scale, local[2])
 
 
+@inline
+def _start_over(nodes: Nodes, intents: Intents, constraint: Row, weight: float, tick: int) -> None:
+    """Note the pose under it. A partial constraint goes back to that, or it would add up from step to step."""
+    for index in range(max(constraint.count - 1, 1)):
+        position, rotation, scale = intended(nodes, intents, constraint.chain[index])
+        under, written = constraint.under[index], frame(constraint.written[index])
+        position = vec(under) if constraint.started and position == written[0] else position
+        rotation = quat_at(under, 3) if constraint.started and rotation == written[1] else rotation
+        put_frame(under, (position, rotation))
+        if weight < 1.0 and (position, rotation, scale) != intended(nodes, intents, constraint.chain[index]):
+            submit(nodes, intents, constraint.chain[index], CONSTRAINT, (position, rotation, scale), tick)
+
+
+@inline
+def _weigh(nodes: Nodes, intents: Intents, constraint: Row, weight: float, tick: int) -> None:
+    for index in range(max(constraint.count - 1, 1)):
+        row, (position, rotation) = constraint.chain[index], frame(constraint.under[index])
+        full = intended(nodes, intents, row)
+        if weight < 1.0 and (position, rotation, full[2]) != full:
+            submit(nodes, intents, row, CONSTRAINT, mix((position, rotation, full[2]), full, weight), tick)
+        left = intended(nodes, intents, row)
+        put_frame(constraint.written[index], (left[0], left[1]))
+
+
 @kernel
 def evaluate_constraints(
     nodes: Nodes,
@@ -98,20 +122,25 @@ def evaluate_constraints(
     order: Ints,
     frames: Floats2,
     points: Floats2,
+    dt: float,
     tick: int,
 ) -> None:
     for index in order:
         constraint = constraints[index]
+        constraint.fade_time += dt
         space = _parent_space(nodes, constraint.chain[0])
         if is_flat(space[1]) or (constraint.count == 1 and not is_heard(nodes, constraint.node, CONSTRAINT)):
             continue
+        weight = weight_now(constraint)
+        _start_over(nodes, intents, constraint, weight, tick)
         if constraint.kind == FOLLOW:
             _follow(nodes, intents, constraint, tick)
         elif constraint.kind == LOOK_AT:
             _look(nodes, intents, constraint, space, tick)
         else:
             _reach(nodes, intents, constraint, space, frames, points, tick)
+        _weigh(nodes, intents, constraint, weight, tick)
         source_jumps = nodes[constraint.source].world_jumps if constraint.source >= 0 else 0
-        if not constraint.started or source_jumps != constraint.seen_jumps:
-            constraint.started, constraint.seen_jumps = True, source_jumps
+        if source_jumps != constraint.seen_jumps if constraint.started else not constraint.fade_duration:
             mark_jump(nodes[constraint.chain[0]])
+        constraint.started, constraint.seen_jumps = True, source_jumps

@@ -5,7 +5,20 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from poseblend.scene.arguments import RotationLike, VectorLike
-from poseblend.scene.values import IDENTITY, ORIGIN, UP, Direction, Flag, Index, Name, Rotation, Spec, Vector
+from poseblend.scene.values import (
+    IDENTITY,
+    ORIGIN,
+    UP,
+    Direction,
+    Flag,
+    Index,
+    Name,
+    NonNegative,
+    Rotation,
+    Share,
+    Spec,
+    Vector,
+)
 
 if TYPE_CHECKING:
     from poseblend.scene.graph.node import Node
@@ -14,7 +27,12 @@ if TYPE_CHECKING:
 NodeId = Annotated[Name, BeforeValidator(lambda node: getattr(node, "id", node))]
 
 
-class Follow(Spec):
+class Weighted(Spec):
+    weight: Share = Field(1.0, description="How much of it shows, over the pose that the node would have without it.")
+    fade: NonNegative = Field(0.0, description="Seconds to reach that weight, from 0 or from that of the one before.")
+
+
+class Follow(Weighted):
     """A constraint that keeps a node at another node's place."""
 
     type: Literal["follow"] = "follow"
@@ -30,6 +48,8 @@ class Follow(Spec):
         def __init__(
             self,
             *,
+            weight: float = ...,
+            fade: float = ...,
             type: Literal["follow"] = ...,
             source: Node | str,
             offset: VectorLike = ...,
@@ -38,7 +58,7 @@ class Follow(Spec):
         ) -> None: ...
 
 
-class Aimed(Spec):
+class Aimed(Weighted):
     source: NodeId | None = Field(None, description="The node that is the goal. Give this or `point`.")
     point: Vector | None = Field(None, description="The goal, in metres in world space.")
 
@@ -61,6 +81,8 @@ class LookAt(Aimed):
         def __init__(
             self,
             *,
+            weight: float = ...,
+            fade: float = ...,
             source: Node | str | None = ...,
             point: VectorLike | None = ...,
             type: Literal["look_at"] = ...,
@@ -86,6 +108,8 @@ class TwoBoneIK(Aimed):
         def __init__(
             self,
             *,
+            weight: float = ...,
+            fade: float = ...,
             source: Node | str | None = ...,
             point: VectorLike | None = ...,
             type: Literal["two_bone_ik"] = ...,
@@ -106,6 +130,8 @@ class ChainIK(Aimed):
         def __init__(
             self,
             *,
+            weight: float = ...,
+            fade: float = ...,
             source: Node | str | None = ...,
             point: VectorLike | None = ...,
             type: Literal["chain_ik"] = ...,

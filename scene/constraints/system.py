@@ -7,7 +7,15 @@ from typing import Any
 import numpy as np
 
 from poseblend.scene.constraints.evaluation import evaluate_constraints
-from poseblend.scene.constraints.records import CHAIN, CONSTRAINT_ROW, FOLLOW, LONGEST_CHAIN, LOOK_AT, TWO_BONE
+from poseblend.scene.constraints.records import (
+    CHAIN,
+    CONSTRAINT_ROW,
+    FOLLOW,
+    LONGEST_CHAIN,
+    LOOK_AT,
+    TWO_BONE,
+    weight_now,
+)
 from poseblend.scene.constraints.specs import ChainIK, Constraint, Follow, LookAt, TwoBoneIK
 from poseblend.scene.errors import Invalid, quoted
 from poseblend.scene.graph.hierarchy import Hierarchy
@@ -31,19 +39,19 @@ class Constraints:
             return
         with self._graph.journal.transaction():
             fields = self._fields(node, spec)
-            row = self.table.attach(node, spec, **fields, **self._carried_over(node, fields))
+            row = self.table.attach(node, spec, **fields, **self._carried_over(node, fields, spec.fade))
             # Only a constraint whose inputs are themselves constrained can close a cycle.
             chains = self.table.rows["chain"][self.table.rows["alive"]]
             if np.isin([above for each in self.inputs(row) for above in self._graph.lineage(each)], chains).any():
                 self._order.get()
 
-    def evaluate(self, rows: Array | None = None) -> None:
-        """All constraints in their order, or just these rows."""
+    def evaluate(self, rows: Array | None = None, dt: float = 0.0) -> None:
+        """All constraints in their order, or just these rows. Their fades move on by `dt`."""
         if self.table.count:
             graph, order = self._graph, self._order.get() if rows is None else rows
             frames, points = self._scratch
             evaluate_constraints(
-                graph.nodes.rows, graph.intents.rows, self.table.rows, order, frames, points, graph.tick
+                graph.nodes.rows, graph.intents.rows, self.table.rows, order, frames, points, dt, graph.tick
             )
 
     def check_order(self) -> None:
@@ -85,14 +93,18 @@ class Constraints:
                 self.table[row][name] = value
         self._order.get()
 
-    def _carried_over(self, node: int, fields: dict[str, Any]) -> dict[str, Any]:
-        """A constraint that only has its numbers changed goes on: its limb keeps its bend, and its body its speed."""
-        if node not in self.table.by_node:
-            return {}
-        old = self.table[self.table.by_node[node]]
-        if not all(np.array_equal(old[name], fields[name]) for name in ("kind", "source", "chain")):
-            return {}
-        return {name: old[name].copy() for name in ("bend", "started", "seen_jumps")}
+    def _carried_over(self, node: int, fields: dict[str, Any], fade: float) -> dict[str, Any]:
+        """A constraint that only has its numbers changed goes on: its limb keeps its bend, and its body its speed.
+
+        So does a fade to the same weight, which a game may ask for again with each new goal.
+        """
+        old = self.table[self.table.by_node[node]] if node in self.table.by_node else None
+        if old is None or not all(np.array_equal(old[name], fields[name]) for name in ("kind", "source", "chain")):
+            return {"fade_duration": fade}
+        kept = {name: old[name].copy() for name in ("bend", "started", "seen_jumps", "under", "written")}
+        if old["weight"] == fields["weight"]:
+            return kept | {name: old[name].copy() for name in ("weight_from", "fade_time", "fade_duration")}
+        return kept | {"weight_from": weight_now(old), "fade_duration": fade}
 
     def _name(self, node: int) -> str:
         return quoted(self._graph.id_of(node))
@@ -125,7 +137,7 @@ class Constraints:
                 if isinstance(spec.pole, str)
                 else {"pole": spec.pole or ORIGIN}
             )
-        return fields | {"count": len(limb), "chain": limb + [-1] * (LONGEST_CHAIN - len(limb))}
+        return fields | {"weight": spec.weight, "count": len(limb), "chain": limb + [-1] * (LONGEST_CHAIN - len(limb))}
 
     def _joints_above(self, node: int, count: int) -> list[int]:
         limb = list(itertools.islice(self._graph.lineage(node), count + 1))
