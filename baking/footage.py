@@ -61,6 +61,15 @@ class Performance(Subject):
         """World poses, (frames, bones, 10)."""
         return world_poses(self.asset.tree, self.local, self.poses)
 
+    def from_its_start(self) -> Array:
+        """Local poses, +Y up, with the roots carrying how the actor's node has moved since the first frame."""
+        frames = np.hstack(
+            [self.poses[:, POSITION] / self.scale, self.poses[:, ROTATION], np.ones((len(self.poses), 3))]
+        )
+        local, roots = self.local.copy(), self.asset.tree.levels[0]
+        local[:, roots] = composed(composed(undone(frames[0]), frames)[:, None], local[:, roots])
+        return local
+
     def in_own_space(self, placed: bool = True) -> Array:
         """Local poses in the file's units and axes. If `placed`, the roots carry the actor's place in the world."""
         outer = undone(self.upright)

@@ -8,10 +8,10 @@ from pydantic import Field, model_validator
 from poseblend.scene.errors import Invalid, quoted
 from poseblend.scene.values import Name, Spec
 
-Format = Literal["glb", "gltf", "bvh", "npz", "png", "gif"]
+Format = Literal["glb", "gltf", "vrma", "bvh", "npz", "png", "gif"]
 """A format that a take can be written in."""
 _BY_SUFFIX: dict[str, Format] = {
-    ".glb": "glb", ".vrm": "glb", ".gltf": "gltf", ".bvh": "bvh", ".npz": "npz", ".png": "png", ".gif": "gif"
+    ".glb": "glb", ".gltf": "gltf", ".vrma": "vrma", ".bvh": "bvh", ".npz": "npz", ".png": "png", ".gif": "gif"
 }  # fmt: skip
 
 
@@ -33,6 +33,8 @@ class TakeOptions(Spec):
 
 
 def format_of(path: Path) -> Format:
+    if path.suffix.lower() == ".vrm":
+        raise Invalid("unknown_format", "VRM programs take motion from a .vrma. End the name in that, or in .glb.")
     if path.suffix.lower() not in _BY_SUFFIX:
         raise Invalid(
             "unknown_format", f"Cannot tell what to write to {quoted(path.name)}. End it in {', '.join(_BY_SUFFIX)}."

@@ -7,6 +7,7 @@ from poseblend.baking.footage import Footage
 from poseblend.baking.options import Format, TakeOptions, format_of
 from poseblend.baking.timeline import Timeline
 from poseblend.baking.writers.bvh.writer import frame_time_of, write_bvh
+from poseblend.baking.writers.gltf.vrma import vrma_file
 from poseblend.baking.writers.gltf.writer import actor_file, scene_file
 from poseblend.baking.writers.npz import arrays_of, write_npz
 from poseblend.physics.event_types import AnyEvent, typed_event
@@ -71,17 +72,20 @@ class Take(Listed):
         tolerance: float | Unset | None = ...,
         name: str | Unset = ...,
     ) -> bytes:
-        """The bytes of a `glb`, `gltf`, `bvh` or `npz`, or of a `png` or `gif` preview. The options are `save`'s."""
+        """The bytes of a `glb`, `gltf`, `vrma`, `bvh`, `npz`, `png` or `gif`. The options are those of `save`."""
         options = given_fields(TakeOptions, locals())
         footage, timeline, checked = self._cut(options)
         match _check_format(format, "format"):
             case "npz":
                 return write_npz(footage, timeline)
             case "bvh":
-                check_bvh([actor.id for actor in footage.actors])
+                check_one_actor([actor.id for actor in footage.actors], "A BVH file")
                 if not checked.fps and (seconds := frame_time_of(footage.actors[0].asset)):
                     timeline = self._cut(options | {"fps": 1 / seconds})[1]
                 return write_bvh(footage.actors[0], timeline)
+            case "vrma":
+                check_one_actor([actor.id for actor in footage.actors], "A .vrma")
+                return vrma_file(footage.actors[0], timeline, checked).to_glb()
             case "glb" | "gltf":
                 file = (actor_file if checked.actor else scene_file)(footage, timeline, checked)
                 return file.to_glb() if format == "glb" else file.to_text()
@@ -105,7 +109,7 @@ class Take(Listed):
         """Write a file, whole or not at all.
 
         Args:
-            path: Its ending chooses the format: .glb, .gltf, .vrm, .bvh, .npz, .png or .gif.
+            path: Its ending chooses the format: .glb, .gltf, .vrma, .bvh, .npz, .png or .gif.
             actor: The id of one actor to write alone. None writes the whole scene.
             fps: Frames a second. By default one for each step, or from BVH to BVH the input's rate.
             start: Leave out what is before this many seconds.
@@ -128,12 +132,12 @@ class Take(Listed):
         return footage, Timeline(footage.seconds, footage.world.dt, checked), checked
 
 
-def check_bvh(actors: list[str]) -> None:
+def check_one_actor(actors: list[str], file: str) -> None:
     if len(actors) != 1:
         choices = f"Choose one of {', '.join(map(quoted, actors[:10]))} with the option `actor`."
         raise Invalid(
             "invalid_value",
-            f"A BVH file holds one actor, and the take has {len(actors)}. {choices if actors else 'Write glTF.'}",
+            f"{file} holds one actor, and the take has {len(actors)}. {choices if actors else 'Write glTF.'}",
         )
 
 

@@ -11,6 +11,8 @@ NAMES = (
     "blended_spheres",
     "tunnelling",
     "skeletons",
+    "retargeting",
+    "getting_up",
     "stored_step",
     "streaming",
     "batch",

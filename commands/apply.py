@@ -21,7 +21,7 @@ def apply_commands(
 ) -> list[Any]:
     """Apply commands as the server takes them, all or nothing, and give their results.
 
-    `assets` holds what `create_actor` may name, besides the mannequin.
+    `assets` holds what `asset` and `clip_from` may name, besides the mannequin.
     """
     known = {MANNEQUIN: mannequin(), **(assets or {})}
 

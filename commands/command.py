@@ -16,7 +16,8 @@ from pydantic import (
 )
 
 from poseblend.commands.operations import OPERATIONS, Operation, Target
-from poseblend.commands.payloads import Patch
+from poseblend.commands.payloads import ASSET_FIELDS, Patch
+from poseblend.physics.characters.specs import sources_of
 from poseblend.scene.errors import Invalid, quoted, unknown
 from poseblend.scene.values import Name, Spec, describe_faults
 
@@ -31,7 +32,15 @@ class Command:
     @property
     def is_patch(self) -> bool:
         """Whether what it leaves out stays as it is, instead of taking a default."""
-        return isinstance(self.body, Patch) or (self.op == "play" and "clip" not in self.body.model_fields_set)
+        adjusts = self.op == "play" and "clip" not in self.body.model_fields_set and self.body.clip_from is None
+        return isinstance(self.body, Patch) or adjusts
+
+    @property
+    def assets(self) -> dict[str, str]:
+        """Those that it names, each with the field that it is in."""
+        named = {name: field for field in ASSET_FIELDS if (name := getattr(self.body, field, None))}
+        field, ragdoll = ("ragdoll", self.body.ragdoll) if self.op == "create_actor" else ("get_up_clips", self.body)
+        return dict.fromkeys(sources_of(ragdoll), field) | named
 
     def to_json(self) -> dict[str, Any]:
         """With every default filled in, so that a later release reads it as this one does."""

@@ -7,7 +7,7 @@ from poseblend.commands import payloads
 from poseblend.commands.payloads import Nothing
 from poseblend.physics.characters.specs import BoneBlend, Hit, RagdollSpec
 from poseblend.physics.joints.specs import Joint
-from poseblend.scene.animation.specs import Keyframes
+from poseblend.scene.animation.specs import Keyframes, StopLayer
 from poseblend.scene.constraints.specs import Constraint
 from poseblend.scene.motion.specs import Motion
 from poseblend.scene.network.specs import NetworkPoses
@@ -120,7 +120,14 @@ OPERATIONS = (
     Operation("delete_joint", "DELETE joints/{joint}", Nothing, "Delete a joint"),
     Operation("delete_node", "DELETE nodes/{node}", Nothing, "Delete a node and all below it"),
     Operation("create_actor", "POST actors", payloads.NewActor, "Place an asset", _HERO),
-    Operation("play", "POST actors/{actor}/play", payloads.PlayClip, "Play a clip", {"clip": "run", "fade": 0.3}),
+    Operation(
+        "play",
+        "POST actors/{actor}/play",
+        payloads.PlayClip,
+        "Play a clip",
+        {"clip": "punch", "layer": "upper", "mask": "chest", "fade": 0.3},
+    ),
+    Operation("stop", "POST actors/{actor}/stop", StopLayer, "Take a layer away", {"layer": "upper", "fade": 0.3}),
     Operation("set_ragdoll", "PUT actors/{actor}/ragdoll", RagdollSpec, "Give an actor a ragdoll", {"mass": 80}),
     Operation(
         "update_ragdoll",

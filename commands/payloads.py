@@ -7,10 +7,11 @@ from pydantic import Field, model_validator
 from poseblend.physics.bodies.specs import BodySpec, BodyType, Groups
 from poseblend.physics.characters.specs import ActorSpec, RagdollBody
 from poseblend.physics.specs import MOST_LINKS
-from poseblend.scene.animation.specs import Play
+from poseblend.scene.animation.specs import LayerPlay
 from poseblend.scene.authority import Authority
 from poseblend.scene.values import ORIGIN, Flag, Id, Name, NonNegative, Number, Rotation, Share, Spec, Vector
 
+ASSET_FIELDS = ("asset", "clip_from")  # Those of any command that name an asset.
 MatrixRow = tuple[Number, Number, Number, Number]
 
 
@@ -134,8 +135,8 @@ class RagdollPatch(Patch):
     bodies: Annotated[tuple[RagdollBody, ...], Field(max_length=MOST_LINKS)] | None = None
 
 
-class PlayClip(Play):
-    """With `clip` left out, the one that is playing goes on with the options that are given changed."""
+class PlayClip(LayerPlay):
+    """With `clip` and `clip_from` left out, the one that is playing goes on with the options that are given changed."""
 
 
 class NewActor(ActorSpec):

@@ -6,11 +6,19 @@ from typing import TYPE_CHECKING
 
 from poseblend.physics.characters.building.completion import warnings_about
 from poseblend.physics.characters.records import CONTROLS
-from poseblend.physics.characters.specs import BoneBlend, CharacterState, GetUpClips, Hit, RagdollBody, RagdollSpec
+from poseblend.physics.characters.specs import (
+    BoneBlend,
+    CharacterState,
+    GetUpClips,
+    Hit,
+    RagdollBody,
+    RagdollSpec,
+    with_sources,
+)
 from poseblend.scene.anatomy.bones import find_bone
 from poseblend.scene.anatomy.figure import figure_of
-from poseblend.scene.animation.specs import RootMotion, check_play
-from poseblend.scene.arguments import SpecDict, Unset, VectorLike, checks_keywords, given, spec_fields
+from poseblend.scene.animation.specs import RootMotion, check_play, check_stop
+from poseblend.scene.arguments import FilePath, SpecDict, Unset, VectorLike, checks_keywords, given, spec_fields
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.errors import NotFound
 from poseblend.scene.graph.node import Node
@@ -68,6 +76,12 @@ class Actor:
         return self.world._simulation.scene.actors.clip_time(self.node._row)
 
     @property
+    def layers(self) -> dict[str, float]:
+        """The weight that each layer over the base clip has now, by name, from the lowest up."""
+        layers = self.world._simulation.scene.actors.layers
+        return {name: layers.weight_now(row) for name, row in layers.of(self.node._row).items()}
+
+    @property
     def height(self) -> float:
         """How tall it stands, in metres, at its node's present scale."""
         return figure_of(self.asset.upright).height * abs(float(self.node.transform.world_scale[1]))
@@ -96,7 +110,10 @@ class Actor:
         if spec is None:
             self._open().characters.remove_ragdoll(self.node._row)
         else:
-            self._open().characters.set_ragdoll(self.node._row, _check_ragdoll(spec, "ragdoll"))
+            simulation = self._open()
+            with simulation.scene.graph.journal.transaction():
+                spec = with_sources(spec, simulation.scene.actors.lend)
+                simulation.characters.set_ragdoll(self.node._row, _check_ragdoll(spec, "ragdoll"))
 
     @checks_keywords
     def update_ragdoll(
@@ -148,6 +165,11 @@ class Actor:
         self,
         clip: str | int | Unset | None = ...,
         *,
+        clip_from: Asset | FilePath | bytes | None = None,
+        layer: str | None = None,
+        mask: int | str | Sequence[int | str] | Unset | None = ...,
+        weight: float | Unset = ...,
+        additive: bool | Unset = ...,
         loop: bool | Unset = ...,
         speed: float | Unset = ...,
         fade: float | Unset = ...,
@@ -159,6 +181,12 @@ class Actor:
 
         Args:
             clip: A name, an index, or None for the rest pose.
+            clip_from: The asset that has the clip, or a path, bytes or `"mannequin"` to load. The clip is retargeted.
+                Without `clip`, it plays the first that moves anything.
+            layer: The name of a layer over the base clip, to play on or to change.
+            mask: The bones that the layer moves, each with all below it. By default every bone.
+            weight: How much of the layer shows, from 0 to 1. 1 by default.
+            additive: Add the clip's changes from its first pose to the pose under the layer. False by default.
             loop: True by default. Otherwise it holds its last pose, with a `clip_ended` event.
             speed: 1 by default. Negative plays backward.
             fade: Seconds of crossfade from what was playing. 0 by default.
@@ -167,10 +195,18 @@ class Actor:
             end: Where to end in the clip, in seconds. By default its own end.
         """
         options = given(loop=loop, speed=speed, fade=fade, root_motion=root_motion, start=start, end=end)
-        if clip is ...:
-            self._open().scene.actors.adjust(self.node._row, options)
-        else:
-            self._open().scene.actors.play(self.node._row, check_play({"clip": clip, **options}))
+        options |= given(layer=layer, mask=mask, weight=weight, additive=additive)
+        scene = self._open().scene
+        if clip is ... and clip_from is None:
+            scene.actors.adjust(self.node._row, options)
+            return
+        with scene.graph.journal.transaction():
+            source = None if clip_from is None else scene.actors.lend(clip_from)
+            scene.actors.play(self.node._row, check_play({**given(clip=clip), "clip_from": source, **options}))
+
+    def stop(self, layer: str, fade: float = 0.0) -> None:
+        """Take a layer away, over `fade` seconds."""
+        self._open().scene.actors.stop(self.node._row, check_stop({"layer": layer, "fade": fade}))
 
     @checks_keywords
     def blend(

@@ -61,6 +61,11 @@ class ClipEndedEvent(_ActorEvent):
     clip: str | int
     """The clip's name, or its index if it has no name."""
 
+    @property
+    def layer(self) -> str | None:
+        """The layer that it played on. The base clip's event has no such key."""
+        return cast(str | None, self.get("layer"))
+
 
 class KeyframesEndedEvent(_NodeEvent):
     """Keyframes that do not loop have reached their end. Its `type` is that of `ClipEndedEvent`."""

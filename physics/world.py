@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Self
 
 from poseblend.physics.actor import Actor
 from poseblend.physics.bodies.specs import ALL_GROUPS
-from poseblend.physics.characters.specs import ActorSpec, RagdollSpec
+from poseblend.physics.characters.specs import ActorSpec, RagdollSpec, with_sources
 from poseblend.physics.geometry.specs import Shape
 from poseblend.physics.joints.specs import Joint, Motor
 from poseblend.physics.joints.system import check_joint
@@ -31,7 +31,7 @@ from poseblend.scene.arguments import (
     spec_fields,
 )
 from poseblend.scene.assets.asset import Asset
-from poseblend.scene.assets.loading import load_asset
+from poseblend.scene.assets.loading import as_asset
 from poseblend.scene.errors import Conflict, Invalid
 from poseblend.scene.events import Event
 from poseblend.scene.graph.node import Node
@@ -224,6 +224,7 @@ class PhysicsWorld(Listed):
         height: float | None = None,
         ragdoll: RagdollSpec | SpecDict | None = None,
         clip: str | int | None = None,
+        clip_from: Asset | FilePath | bytes | None = None,
         loop: bool = True,
         speed: float = 1.0,
         fade: float = 0.0,
@@ -241,6 +242,7 @@ class PhysicsWorld(Listed):
             height: Scales it to stand this many metres tall.
             ragdoll: `{}` builds one from the rig. Without one it cannot be hit.
             clip: The name or index of the clip to play. None is the rest pose.
+            clip_from: The asset that has the clip, which is retargeted. Without `clip`, its first that moves anything.
             loop: Otherwise the clip holds its last pose, with a `clip_ended` event.
             speed: Of the clip. Negative plays backward.
             fade: Seconds of crossfade into the clip.
@@ -249,10 +251,11 @@ class PhysicsWorld(Listed):
             end: Where to end in the clip, in seconds. By default its own end.
         """
         self._simulation.require_open()
-        spec = _check_actor(spec_fields(ActorSpec, locals()))
-        asset = asset if isinstance(asset, Asset) else load_asset(asset)
-        play = Play(**spec_fields(Play, vars(spec)))
         with self._simulation.scene.graph.journal.transaction():
+            clip_from = None if clip_from is None else self._simulation.scene.actors.lend(clip_from)
+            ragdoll = with_sources(ragdoll, self._simulation.scene.actors.lend)
+            spec = _check_actor(spec_fields(ActorSpec, locals()))
+            asset, play = as_asset(asset), Play(**spec_fields(Play, vars(spec)))
             row = self._simulation.scene.actors.create(spec.id, asset, play, spec.position, spec.rotation, spec.height)
             self._simulation.scene.springs.add_from_file(row)
             if spec.ragdoll is not None:

@@ -8,7 +8,7 @@ from .commands.apply import apply_commands
 from .physics.actor import Actor
 from .physics.bodies.specs import BodySpec, BodyType, Drive
 from .physics.body_velocity import BodyVelocity
-from .physics.characters.specs import CharacterState, GetUpClips, RagdollBody, RagdollJoint, RagdollSpec
+from .physics.characters.specs import BorrowedClip, CharacterState, GetUpClips, RagdollBody, RagdollJoint, RagdollSpec
 from .physics.event_types import (
     AnyEvent,
     AuthorityConflictEvent,
@@ -90,6 +90,7 @@ __all__ = [
     "BodyStoppedEvent",
     "BodyType",
     "BodyVelocity",
+    "BorrowedClip",
     "Box",
     "Capsule",
     "ChainIK",

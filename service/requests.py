@@ -42,7 +42,7 @@ class NewRecording(Spec):
 
 
 class Download(TakeOptions):
-    format: Literal["glb", "bvh", "npz"] = "glb"
+    format: Literal["glb", "vrma", "bvh", "npz"] = "glb"
 
 
 class Rays(Spec):

@@ -17,7 +17,7 @@ from poseblend.commands.payloads import JointPatch
 from poseblend.physics.characters.specs import ActorSpec, BoneBlend
 from poseblend.physics.queries.specs import Overlap, Ray, SphereCast
 from poseblend.physics.specs import WorldSpec
-from poseblend.scene.animation.specs import Play
+from poseblend.scene.animation.specs import LayerPlay
 from poseblend.scene.assets.options import AssetOptions
 from poseblend.scene.values import Spec
 from scripts.api_members import declarations, exports, members
@@ -114,7 +114,7 @@ def test_a_guessed_attribute_is_not_offered_but_says_where_to_look(samples):
         (PhysicsWorld.overlap, Overlap, set()),
         (RigidBody, BodySpec, set()),
         (RigidBody.update, BodySpec, set()),
-        (Actor.play, Play, set()),
+        (Actor.play, LayerPlay, set()),
         (Actor.blend, BoneBlend, set()),
         (load_asset, AssetOptions, {"source", "limits"}),
         (Take.arrays, TakeOptions, set()),

@@ -1,7 +1,7 @@
 """The scenario that the flags of `poseblend bake` stand for."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,8 +11,10 @@ from poseblend.baking.scenarios.variation import Place
 from poseblend.baking.writers.bvh.writer import frame_time_of
 from poseblend.physics.specs import WorldSpec
 from poseblend.scene.anatomy.figure import figure_of
+from poseblend.scene.animation.clips import first_moving
 from poseblend.scene.animation.sampling import ROTATION_PATH
 from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.options import MANNEQUIN
 from poseblend.scene.errors import Invalid, PoseblendError, quoted
 
 _ACTOR = "actor"
@@ -34,28 +36,39 @@ class Flags:
     root_motion: str | None = None
     clip_start: float | None = None
     step_rate: float | None = None
+    clip_from: str | None = None
 
 
-def script_of(file: str, asset: Asset, flags: Flags) -> Script:
+def with_idle(asset: Asset, flags: Flags) -> Flags:
+    """A humanoid with no clip of its own would else stand in its T-pose."""
+    is_bare = not asset.clips and flags.clip is None and flags.clip_from is None and figure_of(asset.upright).humanoid
+    return replace(flags, clip="idle", clip_from=MANNEQUIN) if is_bare else flags
+
+
+def script_of(file: str, asset: Asset, source: Asset, flags: Flags) -> Script:
+    """`source` has the clip."""
     blows = [_hit(text, asset) for text in flags.hit or ()]
     labels: dict[Place, str] = {("commands", n): f"--hit {quoted(text)}" for n, text in enumerate(flags.hit or (), 1)}
     if flags.fall is not None:
         blows.append({"time": flags.fall, "op": "fall", "actor": _ACTOR})
         labels["commands", len(blows)] = "--fall"
     try:
-        clip = None if flags.clip is None and not asset.clips else asset.clip_index(flags.clip or 0)
+        usual = first_moving(source) if flags.clip_from else 0 if asset.clips else None
+        clip = usual if flags.clip is None else source.clip_index(flags.clip)
     except PoseblendError as error:
-        raise Invalid(error.code, f"--clip: {error.message}") from None
+        raise Invalid(error.code, f"--clip{'-from' if flags.clip is None else ''}: {error.message}") from None
     # Motion capture that nothing disturbs is stepped at its own rate, so that every frame of it comes through.
     dt = 1 / flags.step_rate if flags.step_rate else (None if blows else frame_time_of(asset)) or WorldSpec().dt
-    length = (0.0 if clip is None else asset.clips[clip].duration) - (flags.clip_start or 0.0)
+    length = (0.0 if clip is None else source.clips[clip].duration) - (flags.clip_start or 0.0)
     after = _WITH_GETTING_UP if flags.get_up else _AFTERMATH
-    seconds = max([length, dt, *(blow["time"] + after for blow in blows)]) if flags.seconds is None else flags.seconds
+    filled = 0.0 if blows and source.id != asset.id and (flags.clip_from, flags.clip) == (MANNEQUIN, "idle") else length
+    seconds = max([filled, dt, *(blow["time"] + after for blow in blows)]) if flags.seconds is None else flags.seconds
     actor = {
         "op": "create_actor",
         "id": _ACTOR,
         "asset": file,
         "clip": clip,
+        "clip_from": flags.clip_from,
         "height": flags.height,
         # One that only just fills the take must end on its last pose, and not wrap round to its first.
         "loop": seconds > length + dt if flags.loop is None else flags.loop,
@@ -72,9 +85,11 @@ def script_of(file: str, asset: Asset, flags: Flags) -> Script:
 
 
 def advice_on(asset: Asset, flags: Flags) -> list[str]:
+    """`asset` has the clip."""
     if flags.clip is None and len(asset.clips) > 1:
-        name = quoted(asset.clips[0].name or 0)
-        return [f"It plays {name}, the first of its {len(asset.clips)} clips. Choose another with --clip."]
+        index = first_moving(asset) if flags.clip_from else 0
+        name, which = quoted(asset.clips[index].name or index), "one" if index else "the first"
+        return [f"It plays {name}, {which} of its {len(asset.clips)} clips. Choose another with --clip."]
     # Motion capture often opens with one frame of T-pose, which would flash by at each loop.
     is_capture = asset.clips and asset.clips[0].frame_time
     tracks = asset.clips[0].tracks if is_capture and flags.clip_start is None else ()

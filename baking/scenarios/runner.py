@@ -15,8 +15,9 @@ from poseblend.baking.recording.recorder import Recorder
 from poseblend.baking.scenarios.scenario import AssetFile, Scenario
 from poseblend.baking.scenarios.source import Script
 from poseblend.baking.scenarios.variation import Draw, probes
-from poseblend.baking.take import Take, check_bvh, check_options
+from poseblend.baking.take import Take, check_one_actor, check_options
 from poseblend.baking.timeline import frame_count
+from poseblend.baking.writers.gltf.vrma import check_vrma
 from poseblend.commands.apply import apply
 from poseblend.commands.command import Command
 from poseblend.commands.reads.control import check_can_step
@@ -117,8 +118,7 @@ class Production:
 
     def _read_assets(self, scenario: Scenario, draw: Draw) -> None:
         for index, timed in enumerate(scenario.commands):
-            if timed.command.op == "create_actor":
-                name = timed.command.body.asset
+            for name, field in timed.command.assets.items():
                 file = scenario.assets.get(name) or AssetFile(path=name)
                 path = self.script.folder / file.path
                 path = path if os.path.exists(path) else self.script.folder / file.path.replace("\\", "/")
@@ -127,7 +127,7 @@ class Production:
                         source = MANNEQUIN if file.path == MANNEQUIN else path
                         self.assets[name] = load_asset(source, **file.model_dump(exclude={"path"}))
                 except PoseblendError as error:
-                    place = ("assets", name, "path") if name in scenario.assets else ("commands", index, "asset")
+                    place = ("assets", name, "path") if name in scenario.assets else ("commands", index, field)
                     raise self.script.blame(error, place, draw) from None
                 if path not in self.inputs:
                     self.inputs += [path, *self.assets[name].model.side_files]
@@ -156,7 +156,10 @@ class Production:
             frames = max(frame_count(scenario.steps * dt, dt, options), scenario.steps)
             chosen = cast.only(options.actor) if options.actor else cast
             if "bvh" in self.formats:
-                check_bvh([actor.id for actor in chosen.actors])
+                check_one_actor([actor.id for actor in chosen.actors], "A BVH file")
+            if "vrma" in self.formats:
+                check_one_actor([actor.id for actor in chosen.actors], "A .vrma")
+                check_vrma(chosen.actors[0].asset)
         except PoseblendError as error:
             if self._overrides or "output" not in self.script.raw:
                 raise

@@ -58,7 +58,7 @@ class Scenario(Spec):
     seconds: Annotated[float, Strict(), Field(gt=0, le=86_400, description="How long it runs.")]
     world: ScenarioWorld = ScenarioWorld()
     assets: dict[Name, AssetFile] = Field(
-        {}, description="Names for files that need options. Otherwise an actor's `asset` is just a path."
+        {}, description="Names for files that need options. Otherwise `asset` and `clip_from` are just paths."
     )
     commands: list[TimedCommand]
     output: Output = Output()

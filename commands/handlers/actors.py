@@ -1,23 +1,36 @@
 """Commands for actors."""
 
+from typing import Any
+
 from poseblend.commands.handlers.merging import merged
 from poseblend.commands.handlers.registry import HANDLERS, Context
-from poseblend.commands.payloads import NewActor, Nothing, PlayClip, RagdollPatch
+from poseblend.commands.payloads import ASSET_FIELDS, NewActor, Nothing, PlayClip, RagdollPatch
 from poseblend.commands.reads.characters import required_ragdoll
 from poseblend.physics.actor import Actor
-from poseblend.physics.characters.specs import BoneBlend, Hit, RagdollSpec
+from poseblend.physics.characters.specs import BoneBlend, Hit, RagdollSpec, with_sources
+from poseblend.scene.animation.specs import StopLayer
 from poseblend.scene.springs.specs import RemoveSpring, SpringSpec
+
+
+def _with_assets(context: Context, fields: dict[str, Any]) -> dict[str, Any]:
+    """A command names an asset by its id, which Python's calls would take for a path."""
+    fields |= {"ragdoll": with_sources(fields["ragdoll"], context.find_asset)} if "ragdoll" in fields else {}
+    return fields | {name: context.find_asset(fields[name]) for name in ASSET_FIELDS if fields.get(name)}
 
 
 @HANDLERS.on("create_actor")
 def create_actor(context: Context, body: NewActor) -> str:
-    options = {name: value for name, value in body if name != "asset"}
-    return context.world.add_actor(context.find_asset(body.asset), **options).id
+    return context.world.add_actor(**_with_assets(context, dict(body))).id
 
 
 @HANDLERS.on("play", "actor")
 def play(context: Context, actor: Actor, body: PlayClip) -> None:
-    actor.play(**body.model_dump(exclude_unset=True))
+    actor.play(**_with_assets(context, body.model_dump(exclude_unset=True)))
+
+
+@HANDLERS.on("stop", "actor")
+def stop(context: Context, actor: Actor, body: StopLayer) -> None:
+    actor.stop(**dict(body))
 
 
 @HANDLERS.on("blend", "actor")
@@ -52,12 +65,13 @@ def remove_spring(context: Context, actor: Actor, body: RemoveSpring) -> None:
 
 @HANDLERS.on("set_ragdoll", "actor")
 def set_ragdoll(context: Context, actor: Actor, body: RagdollSpec) -> None:
-    actor.ragdoll = body
+    actor.ragdoll = with_sources(body, context.find_asset)
 
 
 @HANDLERS.on("update_ragdoll", "actor")
 def update_ragdoll(context: Context, actor: Actor, body: RagdollPatch) -> None:
-    actor.update_ragdoll(**merged(required_ragdoll(actor), body.model_dump(exclude_unset=True)))
+    patch = with_sources(body.model_dump(exclude_unset=True), lambda source: context.find_asset(str(source)))
+    actor.update_ragdoll(**merged(required_ragdoll(actor), patch))
 
 
 @HANDLERS.on("delete_ragdoll", "actor")

@@ -41,6 +41,7 @@ class SpringView(TypedDict):
 
 class ActorView(ActorSummary):
     playback: dict[str, Any]
+    layers: list[dict[str, Any]]
     mass: float | None
     warnings: list[str]
     bones: list[BoneView]
@@ -84,6 +85,7 @@ def actor_view(world: PhysicsWorld, actor_id: str) -> ActorView:
     return {
         **actor_summary(world, actor_id),
         "playback": characters.playback(actor).model_dump(mode="json", exclude={"fade"}),
+        "layers": [each.model_dump(mode="json", exclude={"fade"}) for each in characters.layer_playbacks(actor)],
         "mass": actor.ragdoll.mass if actor.ragdoll else None,
         "warnings": actor.warnings,
         "bones": bones,

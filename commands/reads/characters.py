@@ -11,7 +11,7 @@ from poseblend.physics.characters.output import unpublish_characters
 from poseblend.physics.characters.specs import RagdollSpec
 from poseblend.physics.characters.states import STATE_NAMES
 from poseblend.physics.world import PhysicsWorld
-from poseblend.scene.animation.specs import Play
+from poseblend.scene.animation.specs import LayerPlay, Play
 from poseblend.scene.graph.node import Node
 from poseblend.scene.kernel import Array
 
@@ -62,6 +62,11 @@ def playback(actor: Actor) -> Play:
     return actor.world._simulation.scene.actors.playing(actor.node._row)
 
 
+def layer_playbacks(actor: Actor) -> list[LayerPlay]:
+    actors, row = actor.world._simulation.scene.actors, actor.node._row
+    return [actors.playing_on(row, layer) for layer in actors.layers.of(row).values()]
+
+
 def required_ragdoll(actor: Actor) -> RagdollSpec:
     """Raises if it has none."""
     return actor.world._simulation.characters.spec_of(actor.node._row)
@@ -110,7 +115,7 @@ def simulated_limbs(world: PhysicsWorld) -> tuple[Array, Array]:
 
 
 class CharacterSample(NamedTuple):
-    playing: Array  # (actors, 3): the clip or -1, the time in it, and the share that has faded in.
+    playing: Array  # (actors, 3): its own clip or -1, the time in it, and the share that has faded in.
     states: Array  # For each actor that has a ragdoll.
     resting: Array  # Likewise.
     touching: Array  # For each limb of those, in the order of `CharacterSampler.limbs`.
@@ -133,6 +138,7 @@ class CharacterSampler:
                 limb_slots += range(len(ragdoll_rows) * slots, len(ragdoll_rows) * slots + len(bones))
                 ragdoll_rows.append(row)
             self.limbs.append(bones)
+        self._assets = [actor.asset.id for actor in actors]
         self._player_rows = np.array([self._animator.players.by_node[actor.node._row] for actor in actors], np.int64)
         self._ragdoll_rows, self._limb_slots = np.array(ragdoll_rows, np.int64), np.array(limb_slots, np.int64)
 
@@ -140,7 +146,10 @@ class CharacterSampler:
         characters, own = self._characters.table.rows, self._ragdoll_rows
         playing = np.empty((len(self._player_rows), 3))
         shown = self._animator.read_shown(self._player_rows, playing)
-        playing[:, 0] = [-1 if play.clip is None else play.clip for play in shown]
+        playing[:, 0] = [
+            -1 if play.clip is None or play.source != own else play.clip
+            for play, own in zip(shown, self._assets, strict=True)
+        ]
         touching = characters["limbs"]["touching"][own] & characters["activation"]["in_solver"][own, None]
         resting = self._characters.ragdolls.table.rows["resting"][own]
         return CharacterSample(

@@ -1,8 +1,8 @@
 """The description of a ragdoll. Lengths are metres, in each bone's own axes."""
 
 import math
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Literal, Self, get_args
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, Strict, model_validator
 
@@ -100,15 +100,31 @@ class RagdollBody(Spec):
         return self
 
 
-class GetUpClips(Spec):
-    """Clips that start lying on the floor and end standing. If only one is given, it serves for both."""
+class BorrowedClip(Spec):
+    """A clip of another asset. In Python, `clip_from` can be a path, or in a dict an `Asset`."""
 
-    face_up: ClipName | None = Field(None, description="From lying on its back.")
-    face_down: ClipName | None = Field(None, description="From lying on its front.")
+    clip_from: Name = Field(description="The asset that has the clip.")
+    clip: ClipName | None = Field(None, description="By default its first that moves anything.")
 
     if TYPE_CHECKING:
 
-        def __init__(self, *, face_up: int | str | None = ..., face_down: int | str | None = ...) -> None: ...
+        def __init__(self, *, clip_from: str, clip: int | str | None = ...) -> None: ...
+
+
+class GetUpClips(Spec):
+    """Clips that start lying on the floor and end standing. If only one is given, it serves for both."""
+
+    face_up: ClipName | BorrowedClip | None = Field(None, description="From lying on its back.")
+    face_down: ClipName | BorrowedClip | None = Field(None, description="From lying on its front.")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            face_up: int | str | BorrowedClip | SpecDict | None = ...,
+            face_down: int | str | BorrowedClip | SpecDict | None = ...,
+        ) -> None: ...
 
 
 # A behaviour's options stand here and not in its file, since the API process reads them and must not import Numba.
@@ -121,7 +137,25 @@ class FlinchSpec(Spec):
 
 class GetUpSpec(Spec):
     auto_get_up: Flag = Field(False, description="Get up half a second after settling.")
-    get_up_clips: GetUpClips | None = Field(None, description="By default the asset's own, if it has any.")
+    get_up_clips: GetUpClips | None = Field(None, description="By default a humanoid borrows the mannequin's.")
+
+
+def with_sources(ragdoll: Any, change: Callable[[Any], Any]) -> Any:
+    """A ragdoll's spec or dict, with each `clip_from` of its get-up clips changed. One that has none is given back."""
+    clips = _fields(_fields(ragdoll).get("get_up_clips"))
+    borrowed = {side: _fields(clip) for side, clip in clips.items() if _fields(clip).get("clip_from") is not None}
+    changed = {side: {**clip, "clip_from": change(clip["clip_from"])} for side, clip in borrowed.items()}
+    return {**_fields(ragdoll), "get_up_clips": {**clips, **changed}} if changed else ragdoll
+
+
+def sources_of(ragdoll: Any) -> list[str]:
+    found: list[str] = []
+    with_sources(ragdoll, found.append)
+    return [each for each in found if isinstance(each, str)]
+
+
+def _fields(value: Any) -> Mapping[str, Any]:
+    return vars(value) if isinstance(value, Spec) else value if isinstance(value, Mapping) else {}
 
 
 class RagdollSpec(GetUpSpec, FlinchSpec):

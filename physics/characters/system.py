@@ -23,11 +23,12 @@ from poseblend.physics.characters.notices import collect_notices
 from poseblend.physics.characters.records import BLOW
 from poseblend.physics.characters.riders import Riders
 from poseblend.physics.characters.sensing import sense
-from poseblend.physics.characters.specs import BoneBlend, CharacterState, Hit, RagdollSpec
+from poseblend.physics.characters.specs import BoneBlend, BorrowedClip, CharacterState, Hit, RagdollSpec
 from poseblend.physics.characters.tables import Built, CharacterTables
 from poseblend.physics.specs import WorldSpec
 from poseblend.scene.anatomy.bones import find_bone
 from poseblend.scene.anatomy.figure import figure_of
+from poseblend.scene.animation.specs import Play
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.errors import Conflict, Invalid, quoted
 from poseblend.scene.events import Event
@@ -96,7 +97,7 @@ class CharacterSystem(CharacterTables):
                 "bones_changed",
                 "Some of the actor's bones were removed, moved or given bodies. Create the actor again.",
             )
-        self.scene.actors.set_root(actor, _root_of(built.spec))
+        self._inform_actor(actor, built.spec)
         if actor in self.table.by_node:
             self._change(self.table.by_node[actor], built)
             return
@@ -115,6 +116,7 @@ class CharacterSystem(CharacterTables):
                 behaviour.release(self.table.by_node[actor])
             self.forget(actor)
             self.scene.actors.set_root(actor, None)
+            self.scene.actors.keep_ready(actor, [])
             self._free_bones(self.scene.actors.bone_rows(actor))
 
     def release(self) -> None:
@@ -273,9 +275,15 @@ class CharacterSystem(CharacterTables):
             self.table.specs[row] = Built(
                 spec=completed(self.asset_of(row), built.spec, built.scale), scale=built.scale
             )
-            self.scene.actors.set_root(self.actor_of(row), _root_of(self.table.specs[row].spec))
+            self._inform_actor(self.actor_of(row), self.table.specs[row].spec)
         self.riders.check()
         self.ragdolls.links.rebuild()
+
+    def _inform_actor(self, actor: int, spec: RagdollSpec) -> None:
+        assert spec.bodies and spec.get_up_clips
+        borrowed = [Play(**dict(clip)) for _, clip in spec.get_up_clips if isinstance(clip, BorrowedClip)]
+        self.scene.actors.keep_ready(actor, borrowed)
+        self.scene.actors.set_root(actor, int(spec.bodies[0].bone))
 
     def _edit(self, row: int) -> None:
         """Let the journal undo what kernels are about to do to a character."""
@@ -359,11 +367,6 @@ class CharacterSystem(CharacterTables):
     def _link_all(self) -> None:
         for row in self.table.specs:
             self._link(row)
-
-
-def _root_of(completed: RagdollSpec) -> int:
-    assert completed.bodies
-    return int(completed.bodies[0].bone)
 
 
 def _limb_of(asset: Asset, bones: list[int], bone: int) -> int:

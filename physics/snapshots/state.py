@@ -27,7 +27,7 @@ def capture(simulation: Simulation) -> Snapshot:
         name: {key: np.ascontiguousarray(values).copy() for key, values in _columns(table.rows)}
         for name, table in simulation.tables().items()
     }
-    assets = dict(sorted(simulation.scene.actors.assets.items()))
+    assets = simulation.scene.actors.assets_in_use()
     contents = Contents(
         world=simulation.spec,
         step=simulation.step_count,

@@ -1,15 +1,20 @@
 """Assets that are placed in a scene."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from poseblend.scene.anatomy.bones import find_bone
 from poseblend.scene.anatomy.figure import figure_of, natural_scale
 from poseblend.scene.animation.animator import Animator, Binding
-from poseblend.scene.animation.clips import ActorClip, carrier_space, carriers_of, playable, posed, root_path_of
+from poseblend.scene.animation.clips import ActorClip, carrier_space, carriers_of, first_moving, playable, root_path_of
+from poseblend.scene.animation.named_layers import NamedLayers
 from poseblend.scene.animation.playbacks import Playable
-from poseblend.scene.animation.specs import Play, check_play
+from poseblend.scene.animation.specs import LayerPlay, Play, Playback, StopLayer, check_play
+from poseblend.scene.arguments import FilePath
 from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.loading import as_asset
 from poseblend.scene.assets.stored import beside
 from poseblend.scene.errors import Conflict, Invalid, quoted, unknown
 from poseblend.scene.events import Event
@@ -36,7 +41,10 @@ class Actors:
         self.assets: dict[str, Asset] = {}
         self.table: Attachments[str] = Attachments(scene.graph.journal, ACTOR, str)
         self.animator = Animator(scene.graph, ActorClip, self.playable, self._binding)
+        self.layers = NamedLayers(self.animator)
         self._unbound: dict[int, None] = {}
+        self._ready: dict[int, list[str]] = {}
+        self._may_shed = False  # Some asset may be in use no longer.
         self._roots: dict[int, int] = {}  # For actors whose root bone is not their hips.
 
     def create(
@@ -98,26 +106,62 @@ class Actors:
         actor_id, rows = self._graph.id_of(actor), self._graph.rows
         return np.array([rows.get(f"{actor_id}.{index}", -1) for index in range(len(self.asset_of(actor).names))])
 
+    def lend(self, source: Asset | FilePath | bytes) -> str:
+        """Let playbacks name an asset, for as long as any does. Gives the id that it goes by, which serves here too."""
+        if isinstance(source, str) and source in self.assets:
+            return source
+        asset = as_asset(source)
+        asset = beside(asset, self.assets.get(asset.id))
+        if asset.id not in self.assets:
+            self._graph.journal.put(self.assets, asset.id, asset)
+            self._may_shed = True
+        return asset.id
+
+    def keep_ready(self, actor: int, clips: list[Play]) -> None:
+        """Hold on to the assets of clips that are to be played later. Raises if one cannot be."""
+        for clip in clips:
+            self.playable(actor, self.clip_for(actor, clip))
+        if clips or actor in self._ready:
+            self._graph.journal.put(self._ready, actor, [str(clip.clip_from) for clip in clips])
+
     def clip_for(self, actor: int, spec: Play) -> ActorClip:
-        """The same options, with the clip named by its source and its index."""
-        source = self.table.specs[self.table.by_node[actor]]
-        index = None if spec.clip is None else self.assets[source].clip_index(spec.clip)
-        return ActorClip.model_construct(**{**dict(spec), "source": source, "clip": index})
+        """The same options, with the clip named by its source and its index. `clip_from` must have been lent."""
+        source = spec.clip_from or self.table.specs[self.table.by_node[actor]]
+        fields = {name: getattr(spec, name) for name in Playback.model_fields}
+        if spec.clip is not None:
+            fields["clip"] = self.assets[source].clip_index(spec.clip)
+        elif spec.clip_from:
+            fields["clip"] = first_moving(self.assets[source])
+        if isinstance(spec, LayerPlay) and spec.layer is not None:
+            fields |= {"layer": spec.layer, "additive": spec.additive, "mask": self._mask(actor, spec.mask)}
+        return ActorClip.model_construct(**fields, source=source)
 
     def still_pose(self, actor: int) -> ActorClip:
         """The pose that the bones have now, without their springs, as something to play."""
         pose = self._scene.springs.unswung(self.bone_rows(actor))
         return self.clip_for(actor, Play()).model_copy(update={"pose": tuple(pose.ravel().tolist())})
 
-    def play(self, actor: int, spec: Play) -> None:
-        self.animator.play(actor, self.clip_for(actor, spec))
+    def play(self, actor: int, spec: LayerPlay) -> None:
+        with self._graph.journal.transaction():
+            if spec.layer is None:
+                self.animator.play(actor, self.clip_for(actor, spec))
+            else:
+                self.layers.play(actor, self.clip_for(actor, spec), spec.weight)
 
     def adjust(self, actor: int, changes: dict[str, Any]) -> None:
-        """Change some options of the user's clip."""
-        options = check_play({**dict(self.playing(actor)), "fade": 0.0, **changes})
-        self.animator.adjust(
-            actor, self.animator.playbacks.specs[self.animator.own(actor)].model_copy(update=dict(options))
-        )
+        """Change some options of the user's clip, or of the layer that they name."""
+        layer = check_play({"layer": changes.get("layer")}).layer
+        now = self.playing(actor) if layer is None else self.playing_on(actor, self.layers.find(actor, layer))
+        options = check_play({**dict(now), "fade": 0.0, **changes})
+        with self._graph.journal.transaction():
+            if layer is None:
+                own, fields = self.animator.own(actor), options.model_dump(include=set(Playback.model_fields))
+                self.animator.adjust(actor, self.animator.playbacks.specs[own].model_copy(update=fields))
+            else:
+                self.layers.adjust(actor, self.clip_for(actor, options), options.weight)
+
+    def stop(self, actor: int, spec: StopLayer) -> None:
+        self.layers.stop(actor, self.layers.find(actor, spec.layer), spec.fade)
 
     def set_root(self, actor: int, bone: int | None) -> None:
         """Choose the bone that fades keep on its path, such as a ragdoll's root. None is the hips."""
@@ -131,48 +175,75 @@ class Actors:
 
     def playing(self, actor: int) -> Play:
         """What the user last asked for, whether or not it shows."""
-        spec = self.animator.playbacks.specs[self.animator.own(actor)]
-        return Play.model_construct(**{name: getattr(spec, name) for name in Play.model_fields})
+        return Play.model_construct(**self._as_given(actor, self.animator.playbacks.specs[self.animator.own(actor)]))
+
+    def playing_on(self, actor: int, layer: int) -> LayerPlay:
+        spec, weight = self.layers.spec_of(layer), float(self.animator.layers[layer]["weight"])
+        own: dict[str, Any] = {"layer": spec.layer, "mask": spec.mask, "weight": weight, "additive": spec.additive}
+        return LayerPlay.model_construct(**self._as_given(actor, spec) | own)
 
     def clip_label(self, actor: int) -> str | int | None:
         """The name of the clip that shows, or its index if it has none."""
-        spec = self.animator.playbacks.specs[self.animator.shown(actor)]
-        return None if spec.clip is None else self.assets[spec.source].clips[spec.clip].name or spec.clip
+        return self._label(self.animator.playbacks.specs[self.animator.shown(actor)])
 
     def clip_time(self, actor: int) -> float:
         return float(self.animator.playbacks[self.animator.shown(actor)]["time"])
 
     def playable(self, actor: int, spec: ActorClip) -> Playable:
-        source = self.assets[spec.source].upright
-        if source.names != self.asset_of(actor).names:
-            raise Invalid("invalid_value", "That clip is of another skeleton. Play one of the actor's own.")
-        return playable(source, spec.clip) if spec.pose is None else posed(source, spec.clip, spec.pose)
+        return playable(self.asset_of(actor), self.assets[spec.source].upright, spec)
 
     def advance(self, dt: float) -> list[Event]:
         for actor in sorted(self._unbound.keys() & self.table.by_node.keys()):
             self.animator.rebind(actor)
         self._unbound.clear()
-        ids = self._graph.id_of
-        return [
-            Event(type="clip_ended", node=ids(actor), actor=ids(actor), clip=self.clip_label(actor))
-            for actor in self.animator.advance(dt)
-            if self.clip_label(actor) is not None
-        ]
+        if self._may_shed:
+            self._shed_assets()
+        return [event for actor in self.animator.advance(dt) for event in self._endings(actor)]
 
     def forget(self, row: int) -> None:
         if row in self.table.by_node:
-            asset_id = self.table.specs[self.table.by_node[row]]
             self.animator.remove(row)
             self.table.detach(row)
             self._graph.journal.pop(self._roots, row)
-            if asset_id not in self.table.specs.values():
-                self._graph.journal.pop(self.assets, asset_id)
+            self._graph.journal.pop(self._ready, row)
+            self._may_shed = True
         elif owner := self.owner_of(row):
             self._unbound[owner[0]] = None
 
+    def assets_in_use(self) -> dict[str, Asset]:
+        used = {*self.table.specs.values(), *(spec.source for spec in self.animator.playbacks.specs.values())}
+        return {name: self.assets[name] for name in sorted(used.union(*self._ready.values()))}
+
     def restored(self) -> None:
         self._roots.clear()
+        self._ready.clear()
         self.animator.restored()
+
+    def _shed_assets(self) -> None:
+        self.assets, self._may_shed = self.assets_in_use(), False
+
+    def _as_given(self, actor: int, spec: ActorClip) -> dict[str, Any]:
+        is_own = spec.source == self.table.spec_of(actor)
+        fields = {name: getattr(spec, name) for name in Playback.model_fields}
+        return fields | {"clip": spec.clip, "clip_from": None if is_own else spec.source}
+
+    def _mask(self, actor: int, mask: int | str | tuple[int | str, ...] | None) -> tuple[int, ...] | None:
+        if mask is None:
+            return None
+        asset, bones = self.asset_of(actor), mask if isinstance(mask, tuple) else (mask,)
+        return tuple(sorted({find_bone(asset, bone, figure_of(asset).roles) for bone in bones}))
+
+    def _label(self, spec: ActorClip) -> str | int | None:
+        return None if spec.clip is None else self.assets[spec.source].clips[spec.clip].name or spec.clip
+
+    def _endings(self, actor: int) -> Iterator[Event]:
+        name, layers = self._graph.id_of(actor), self.animator.layers
+        for row in self.animator.layers_of(actor):
+            spec = self.layers.spec_of(row)
+            if layers[row]["just_ended"] and spec.clip is not None:
+                where = {} if spec.layer is None else {"layer": spec.layer}
+                yield Event(type="clip_ended", node=name, actor=name, clip=self._label(spec), **where)
+            layers[row]["just_ended"] = False
 
     def _binding(self, actor: int) -> Binding:
         asset = self.asset_of(actor)

@@ -44,7 +44,7 @@ class Animator(Generic[P]):
         self.players: Attachments[None] = Attachments(
             graph.journal, PLAYER, base=-1, queued=-1, space=flat(NO_FRAME), space_scale=1.0
         )
-        self.layers: Table[None] = Table(graph.journal, LAYER, above=-1, oldest=-1, newest=-1)
+        self.layers: Table[None] = Table(graph.journal, LAYER, weight=1.0, above=-1, oldest=-1, newest=-1)
         self.playbacks = PlaybackTable(graph.journal, spec_type, resolve, self._link_clips)
         self._bindings = Pool(BINDING, self._link_bindings)
         self._poses = np.empty((3, 1, 10))  # A player's, a layer's and a clip's.
@@ -65,7 +65,7 @@ class Animator(Generic[P]):
         if node in self.players.by_node:
             for playback in list(self._playbacks_of(node)):
                 self.playbacks.remove(playback)
-            for layer in self._layers_of(node):
+            for layer in self.layers_of(node):
                 self.layers.remove(layer)
             self.players.detach(node)
 
@@ -117,12 +117,15 @@ class Animator(Generic[P]):
                 if player["defers"]:
                     self._queue(node, playback)
                 else:
-                    self._push(node, int(player["base"]), playback)
+                    self.push(node, int(player["base"]), playback)
             else:
-                playbacks.edit(last)
-                playbacks.set_spec(last, spec)
-                playbacks.link(node, last)
-                self._edit(node)["jumped"] |= playbacks.keep_in_span(last)
+                self.respecify(node, last, spec)
+
+    def respecify(self, node: int, playback: int, spec: P) -> None:
+        self.playbacks.edit(playback)
+        self.playbacks.set_spec(playback, spec)
+        self.playbacks.link(node, playback)
+        self._edit(node)["jumped"] |= self.playbacks.keep_in_span(playback)
 
     def defer(self, node: int) -> None:
         """Until `resume`, a clip that is played waits."""
@@ -135,30 +138,35 @@ class Animator(Generic[P]):
 
     def cover(self, node: int, pose: P, spec: P, time: float, travel: Frame) -> None:
         """On an exclusive layer, cut to a still `pose` and fade from it into a clip. The base layer waits under it."""
-        base, player = self.layers.edit(int(self._player(node)["base"])), self._edit(node)
+        player = self._edit(node)
         player["defers"], player["paused"] = True, False
-        if base["above"] >= 0:
-            for playback in self._stack(int(base["above"])):
-                self.playbacks.remove(playback)
-            self.layers.remove(int(base["above"]))
+        if self.layers[top := self.layers_of(node)[-1]]["exclusive"]:
+            self.drop_layer(node, top)
         still = self.playbacks.start(node, pose)
         layer = self.layers.add(exclusive=True, oldest=still, newest=still)
-        self.layers[player["base"]]["above"] = layer
+        self.layers.edit(self.layers_of(node)[-1])["above"] = layer
         playback = self.playbacks.start(node, spec, time)
         self.playbacks[playback]["travel"], self.playbacks[playback]["carries_on"] = flat(travel), True
-        self._push(node, layer, playback)
+        self.push(node, layer, playback)
 
     def uncover(self, node: int, time: float, travel: Frame, fade: float) -> None:
         """Fade the exclusive layer out, and go on with the user's clip from this time and place."""
         own, player = self.own(node), self._edit(node)
-        base, above = int(player["base"]), int(self.layers[player["base"]]["above"])
+        base, above = int(player["base"]), self.layers_of(node)[-1]
         self._relink(base, [own])
         self._relink(above, [int(self.layers[above]["newest"])])
         playback, layer = self.playbacks.edit(own), self.layers.edit(above)
         playback["time"], playback["travel"], playback["fade_duration"] = time, flat(travel), 0.0
         layer["leaving"] = layer["carries_on"] = True
-        layer["arc"], layer["fade_time"], layer["fade_duration"] = self._free_arc(node), 0.0, fade
+        layer["arc"], layer["fade_time"], layer["fade_duration"] = self.free_arc(node), 0.0, fade
         player["queued"], player["defers"], player["paused"] = -1, False, False
+
+    def drop_layer(self, node: int, layer: int) -> None:
+        layers = self.layers_of(node)
+        self.layers.edit(layers[layers.index(layer) - 1])["above"] = self.layers[layer]["above"]
+        for playback in self.stack(layer):
+            self.playbacks.remove(playback)
+        self.layers.remove(layer)
 
     def resume(self, node: int) -> None:
         """Go on, in a player that is not covered."""
@@ -211,20 +219,21 @@ class Animator(Generic[P]):
     def _begin(self, node: int, playback: int) -> None:
         player = self._player(node)
         last = int(self.layers[player["base"]]["newest"])
+        self.playbacks.keep_step(node, last, playback)
         self.playbacks.carry_on(node, last, playback, from_anywhere=not player["keeps_unkeyed"])
-        self._push(node, int(player["base"]), playback)
+        self.push(node, int(player["base"]), playback)
 
-    def _push(self, node: int, layer: int, playback: int) -> None:
+    def push(self, node: int, layer: int, playback: int) -> None:
         """Put a playback on top of a layer. If it has no fade, the others go."""
         fade = self.playbacks.specs[playback].fade
-        kept = self._still_shown(self._stack(layer)) if fade else []
+        kept = self._still_shown(self.stack(layer)) if fade else []
         self._relink(layer, [*kept, playback])
-        self.playbacks[playback]["arc"], self.playbacks[playback]["fade_duration"] = self._free_arc(node), fade
+        self.playbacks[playback]["arc"], self.playbacks[playback]["fade_duration"] = self.free_arc(node), fade
         self._edit(node)["jumped"] |= not kept
 
     def _relink(self, layer: int, stack: list[int]) -> None:
         """Make these a layer's playbacks, oldest first, and remove those that it had besides."""
-        for playback in sorted(set(self._stack(layer)) - set(stack)):
+        for playback in sorted(set(self.stack(layer)) - set(stack)):
             self.playbacks.remove(playback)
         for older, newer in itertools.pairwise([*stack, -1]):
             self.playbacks.edit(older)["newer"] = newer
@@ -241,19 +250,21 @@ class Animator(Generic[P]):
             del shown[weights.index(min(weights))]
         return shown
 
-    def _free_arc(self, node: int) -> int:
+    def free_arc(self, node: int) -> int:
+        """`ARC_SLOTS` if none is. Such a fade takes the shortest way at each step."""
         taken = {int(self.playbacks[playback]["arc"]) for playback in self._playbacks_of(node)}
-        return min(set(range(ARC_SLOTS)) - taken - {int(self.layers[layer]["arc"]) for layer in self._layers_of(node)})
+        taken |= {int(self.layers[layer]["arc"]) for layer in self.layers_of(node)}
+        return min(set(range(ARC_SLOTS)) - taken, default=ARC_SLOTS)
 
-    def _layers_of(self, node: int) -> list[int]:
+    def layers_of(self, node: int) -> list[int]:
         return _linked(self.layers, int(self._player(node)["base"]), "above")
 
-    def _stack(self, layer: int) -> list[int]:
+    def stack(self, layer: int) -> list[int]:
         return _linked(self.playbacks, int(self.layers[layer]["oldest"]), "newer")
 
     def _playbacks_of(self, node: int) -> Iterator[int]:
-        for layer in self._layers_of(node):
-            yield from self._stack(layer)
+        for layer in self.layers_of(node):
+            yield from self.stack(layer)
         if (queued := int(self._player(node)["queued"])) >= 0:
             yield queued
 

@@ -1,13 +1,13 @@
-"""The blend stage: crossfading one local pose into another."""
+"""The blend stage: crossfading one local pose into another, or adding one to it."""
 
 import math
 
 from poseblend.scene.animation.records import Bindings
 from poseblend.scene.graph.records import ARC_SLOTS, Nodes
-from poseblend.scene.kernel import Floats2, Row, inline
-from poseblend.scene.maths.poses import Frame, pose, put_pose
-from poseblend.scene.maths.quaternions import Quat, from_turn, inverse, multiply, slerp
-from poseblend.scene.maths.vectors import lerp, scaled
+from poseblend.scene.kernel import Floats, Floats2, Row, inline
+from poseblend.scene.maths.poses import NO_SCALE, Frame, mix, pose, put_pose
+from poseblend.scene.maths.quaternions import NO_TURN, Quat, from_turn, inverse, multiply, slerp
+from poseblend.scene.maths.vectors import ZERO, add, lerp, scaled, times
 
 # A side is the largest component of the turn between two poses, 0 to 3, plus 4 if that is negative.
 _SHORTEST_ARC = 3
@@ -34,14 +34,36 @@ def _turn_toward(old: Quat, new: Quat, share: float, side: int) -> tuple[Quat, i
 
 
 @inline
-def crossfade(nodes: Nodes, bindings: Bindings, fading: Row, share: float, poses: Floats2, other: Floats2) -> None:
-    """Move `poses` toward `other` by `share`. `fading` is the layer or the playback that `other` came from."""
-    slot = fading.arc % ARC_SLOTS
+def crossfade(
+    nodes: Nodes, bindings: Bindings, fading: Row, share: float, poses: Floats2, other: Floats2, mask: Floats
+) -> None:
+    """Move `poses` toward `other` by `share`. `fading` is the layer or the playback that `other` came from.
+
+    `mask` has 0 for each node that is left alone, or is empty.
+    """
+    slot, has_slot = fading.arc % ARC_SLOTS, fading.arc < ARC_SLOTS
     for at in range(len(bindings)):
         arcs, index = nodes[bindings[at].row].arcs, bindings[at].index
+        if len(mask) and not mask[index]:
+            continue
         old, new = pose(poses[index]), pose(other[index])
-        rotation, arcs[slot] = _turn_toward(old[1], new[1], share, int(arcs[slot]) if fading.begun else _SHORTEST_ARC)
+        side = int(arcs[slot]) if fading.begun and has_slot else _SHORTEST_ARC
+        rotation, side = _turn_toward(old[1], new[1], share, side)
+        arcs[slot] = side if has_slot else arcs[slot]
         put_pose(poses[index], (lerp(old[0], new[0], share), rotation, lerp(old[2], new[2], share)))
+
+
+@inline
+def add_changes(bindings: Bindings, share: float, poses: Floats2, changes: Floats2, mask: Floats) -> None:
+    """Add a share of an additive clip's pose to `poses`, in each node's own space."""
+    for at in range(len(bindings)):
+        index = bindings[at].index
+        if not len(mask) or mask[index]:
+            (position, rotation, scale), change = (
+                pose(poses[index]),
+                mix((ZERO, NO_TURN, NO_SCALE), pose(changes[index]), share),
+            )
+            put_pose(poses[index], (add(position, change[0]), multiply(rotation, change[1]), times(scale, change[2])))
 
 
 @inline

@@ -1,40 +1,90 @@
 """From an asset's clips to what a player needs of them."""
 
+import functools
+import weakref
 from dataclasses import replace
 
 import numpy as np
 
 from poseblend.scene.anatomy.figure import figure_of
+from poseblend.scene.animation.additive import changes_of
+from poseblend.scene.animation.gaits import find_gait
 from poseblend.scene.animation.playbacks import Playable
 from poseblend.scene.animation.root_motion import RootPath
 from poseblend.scene.animation.sampling import TRANSLATION_PATH
-from poseblend.scene.animation.specs import Play
+from poseblend.scene.animation.specs import Playback
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.clip import Clip
+from poseblend.scene.errors import NotFound
+from poseblend.scene.kernel import Array
 from poseblend.scene.maths.decomposition import decompose
 from poseblend.scene.maths.poses import Frame, frame
+from poseblend.scene.retargeting.physique import Capsules
+from poseblend.scene.retargeting.retarget import retarget
 from poseblend.scene.values import Index, Name
 
+_MOST_VARIANTS = 32
 
-class ActorClip(Play):
+
+class ActorClip(Playback):
     """What an actor's playback plays. A clip is named by the asset that it comes from, and its index there."""
 
     source: Name
     clip: Index | None = None  # None is the rest pose.
     pose: tuple[float, ...] | None = None  # Local poses that stand in for all of the clip but its root motion.
+    layer: Name | None = None
+    mask: tuple[Index, ...] | None = None
+    additive: bool = False
+    capsules: Capsules = ()  # The clip is retargeted so that these, too, stay out of the floor.
 
 
-def playable(asset: Asset, index: int | None) -> Playable:
-    if (Playable, index) not in asset.derived:
-        clip = asset.skeleton.rest_clip if index is None else asset.clips[index]
-        asset.derived[Playable, index] = _with_root(asset, clip)
-    found: Playable = asset.derived[Playable, index]
-    return found
+def playable(asset: Asset, source: Asset, spec: ActorClip) -> Playable:
+    """A clip of `source` for the skeleton of `asset`. Each is prepared once, and kept while both assets are."""
+    made: dict[object, Playable] = asset.derived.setdefault(Playable, weakref.WeakKeyDictionary()).setdefault(
+        source, {}
+    )
+    key = (spec.clip, spec.capsules) if spec.capsules else spec.clip
+    if key not in made:
+        clip = asset.skeleton.rest_clip if spec.clip is None else source.clips[spec.clip]
+        is_own = (source.id == asset.id and not spec.capsules) or spec.clip is None
+        _keep(made, key, _with_root(asset, clip if is_own else retarget(clip, source, asset, spec.capsules)))
+    plain = made[key]
+    if spec.pose is not None:
+        return _posed(asset, plain, spec.pose)
+    if spec.layer is None:
+        return plain
+    if spec.additive and (spec.clip, spec.start) not in made:
+        _keep(made, (spec.clip, spec.start), replace(plain, clip=changes_of(plain.clip, spec.start), additive=True))
+    mask = _mask(asset, spec.mask)
+    anchors = mask is None and (not spec.additive or plain.root.travels)
+    return replace(made[spec.clip, spec.start] if spec.additive else plain, mask=mask, anchors=anchors)
 
 
-def posed(asset: Asset, index: int | None, pose: tuple[float, ...]) -> Playable:
+def _keep(made: dict[object, Playable], key: object, new: Playable) -> None:
+    """Variants of clips have tuples for keys. There is no end to those, so the oldest go."""
+    for stale in [each for each in made if isinstance(each, tuple)][:-_MOST_VARIANTS]:
+        del made[stale]
+    made[key] = new
+
+
+def first_moving(asset: Asset) -> int:
+    if not asset.clips:
+        raise NotFound("clip_not_found", "The asset in clip_from has no clips. Give one that has.")
+    return next((index for index, clip in enumerate(asset.clips) if any(track.varies for track in clip.tracks)), 0)
+
+
+def _mask(asset: Asset, bones: tuple[int, ...] | None) -> Array | None:
+    """None is every node, which a mask that takes in the root bone is too."""
+    if bones is None or not set(bones).isdisjoint(root_path_of(asset)):
+        return None
+    mask = np.zeros(len(asset.names))
+    for bone in bones:
+        mask[asset.tree.subtree(bone)] = 1.0
+    return mask
+
+
+def _posed(asset: Asset, moving: Playable, pose: tuple[float, ...]) -> Playable:
     """A still pose that travels as a clip does."""
-    moving = playable(asset, index)
     tracks = [track for track in moving.clip.tracks if (track.node, track.path) == (moving.root.node, TRANSLATION_PATH)]
     return _with_root(asset, replace(moving.clip, tracks=tuple(tracks), rest=np.reshape(pose, moving.clip.rest.shape)))
 
@@ -48,7 +98,8 @@ def root_path_of(asset: Asset) -> list[int]:
 def _with_root(asset: Asset, clip: Clip) -> Playable:
     figure = figure_of(asset)
     candidates = root_path_of(asset) if figure.roles else carriers_of(asset)
-    return Playable(clip, RootPath(clip, asset.tree, candidates, figure.height))
+    gait = functools.lru_cache(maxsize=4)(functools.partial(find_gait, figure, clip))
+    return Playable(clip, RootPath(clip, asset.tree, candidates, figure.height), gait=gait)
 
 
 def carriers_of(asset: Asset) -> list[int]:

@@ -5,7 +5,7 @@ A player goes through all the stages before the next one starts, so that its pos
 
 from typing import NamedTuple
 
-from poseblend.scene.animation.blending import crossfade, crossfade_root
+from poseblend.scene.animation.blending import add_changes, crossfade, crossfade_root
 from poseblend.scene.animation.clock import advance_player
 from poseblend.scene.animation.records import (
     Bindings,
@@ -24,8 +24,8 @@ from poseblend.scene.animation.writing import write_pose
 from poseblend.scene.graph.records import Intents, Nodes
 from poseblend.scene.kernel import Floats, Floats2, Ints, Row, always_inline, inline, kernel
 from poseblend.scene.maths.poses import NO_FRAME, Frame, chain, frame, undone
-from poseblend.scene.maths.quaternions import normalized
-from poseblend.scene.maths.vectors import put
+from poseblend.scene.maths.quaternions import NO_TURN, inverse, multiply, normalized
+from poseblend.scene.maths.vectors import add, put, sub
 
 
 class _Job(NamedTuple):
@@ -54,7 +54,7 @@ def _sample(job: _Job, playback: Row, data: Floats, out: Floats2) -> Frame:
 def _fade_over(
     nodes: Nodes, job: _Job, fading: Row, share: float, poses: Floats2, root: Frame, other: Floats2, other_root: Frame
 ) -> Frame:
-    crossfade(nodes, job.bindings, fading, share, poses, other)
+    crossfade(nodes, job.bindings, fading, share, poses, other, poses[0, :0])
     root = crossfade_root(fading, share, root, other_root)
     fading.begun = True
     return root
@@ -72,6 +72,26 @@ def _blend_layer(
         own_root = _sample(job, playback, data, clip_pose)
         root = _fade_over(nodes, job, playback, faded_in(playback), out, root, clip_pose, own_root)
     return root
+
+
+@inline
+def _lay_over(
+    nodes: Nodes, job: _Job, layer: Row, playback: Row, data: Floats, poses: Floats2, root: Frame, other: Floats2
+) -> Frame:
+    """Put a named layer's pose over `poses`. The root may turn and bob with it, but stays over the same place."""
+    mask, before = data[max(playback.mask, 0) : len(data) if playback.mask >= 0 else 0], root_of(poses, job.root_path)
+    layer.begun &= not job.player.jumped
+    if playback.additive:
+        add_changes(job.bindings, weight_of(layer), poses, other, mask)
+    else:
+        crossfade(nodes, job.bindings, layer, weight_of(layer), poses, other, mask)
+    layer.begun = True
+    after = root_of(poses, job.root_path)
+    x, y, z = sub(after[0], before[0])
+    if playback.anchors:
+        carry(job.player, job.bindings, ((-x, 0.0, -z), NO_TURN), poses)
+        x = z = 0.0
+    return add(root[0], (x, y, z)), multiply(multiply(after[1], inverse(before[1])), root[1])
 
 
 @kernel
@@ -112,8 +132,13 @@ def run_players(
         covered, at = 1.0 if layers[lowest].exclusive else 0.0, next_layer(layers, lowest)
         while at >= 0:
             layer, weight = layers[at], weight_of(layers[at])
-            own_root = _blend_layer(nodes, job, layer, playbacks, data, layer_pose, clip_pose)
-            root = _fade_over(nodes, job, layer, weight, pose, root, layer_pose, own_root)
+            if weight > 0.0:
+                own_job = _Job(player, job.bindings, root_path, travel, job.tracks_root and not layer.named)
+                own_root = _blend_layer(nodes, own_job, layer, playbacks, data, layer_pose, clip_pose)
+                if layer.named:
+                    root = _lay_over(nodes, job, layer, playbacks[layer.newest], data, pose, root, layer_pose)
+                else:
+                    root = _fade_over(nodes, job, layer, weight, pose, root, layer_pose, own_root)
             covered, at = max(covered, weight * layer.exclusive), next_layer(layers, at)
 
         if as_velocities:

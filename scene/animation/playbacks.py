@@ -6,11 +6,13 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
+from poseblend.scene.animation.gaits import Gait
 from poseblend.scene.animation.records import PLAYBACK
 from poseblend.scene.animation.root_motion import RootPath, laid_over
 from poseblend.scene.animation.specs import Playback
 from poseblend.scene.assets.clip import Clip
 from poseblend.scene.errors import Invalid
+from poseblend.scene.kernel import Array
 from poseblend.scene.maths.poses import NO_FRAME, Frame, flat, frame
 from poseblend.scene.storage.journal import Journal
 from poseblend.scene.storage.pool import Pool
@@ -25,6 +27,10 @@ class Playable:
 
     clip: Clip
     root: RootPath
+    mask: Array | None = None  # On a named layer: 1 for each node that it moves.
+    additive: bool = False
+    anchors: bool = False
+    gait: Callable[[float, float], Gait | None] = lambda start, end: None  # Of a span of it.
 
 
 def span_of(spec: Playback, clip: Clip) -> tuple[float, float]:
@@ -42,7 +48,7 @@ class PlaybackTable(Table[P], Generic[P]):
     def __init__(
         self, journal: Journal, spec_type: type[P], resolve: Callable[[int, P], Playable], relink: Callable[[], None]
     ) -> None:
-        super().__init__(journal, PLAYBACK, spec_type, newer=-1, travel=flat(NO_FRAME), lap=flat(NO_FRAME))
+        super().__init__(journal, PLAYBACK, spec_type, newer=-1, mask=-1, travel=flat(NO_FRAME), lap=flat(NO_FRAME))
         self._resolve = resolve
         self.clips = Pool(np.float64, relink)
 
@@ -65,6 +71,21 @@ class PlaybackTable(Table[P], Generic[P]):
             flat(playable.root.lap(start, end, spec.root_motion)),
         )
         playback["loop"], playback["speed"], playback["start"], playback["end"] = spec.loop, spec.speed, start, end
+        playback["mask"] = -1 if playable.mask is None else self.clips.place(playable.mask)
+        playback["additive"], playback["anchors"] = playable.additive, playable.anchors
+
+    def keep_step(self, node: int, last: int, row: int) -> None:
+        """Start a gait that fades in over another at the same point of its stride."""
+        spec = self.specs[row]
+        if not spec.fade or not all(each.loop and each.speed > 0 for each in (spec, self.specs[last])):
+            return
+        old, new = (
+            self._resolve(node, self.specs[each]).gait(float(self[each]["start"]), float(self[each]["end"]))
+            for each in (last, row)
+        )
+        if old and new:
+            self.edit(last)["cadence"], self[row]["cadence"], self[row]["in_phase"] = old.cadence, new.cadence, True
+            self[row]["time"] = new.time_of(old.phase_at(float(self[last]["time"])))
 
     def keep_in_span(self, row: int) -> bool:
         """Gives whether its time had to move."""

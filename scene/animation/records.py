@@ -36,7 +36,11 @@ _FADE = {
 LAYER = record(
     exclusive=bool,  # It sends no events, shows over keys and constraints too, and stops what it hides.
     leaving=bool,  # It fades out, instead of in.
+    named=bool,  # The user's, over the base layer. It changes the pose, and never where the figure goes.
+    just_ended=bool,  # Its clip did in this step.
     **_FADE,
+    weight=float,  # When fully faded in,
+    weight_from=float,  # and when its fade began.
     above=int,  # The next layer, or -1.
     oldest=int,
     newest=int,
@@ -45,9 +49,14 @@ LAYER = record(
 PLAYBACK = record(
     loop=bool,
     ended=bool,
+    additive=bool,  # Its clip holds changes to the pose under it.
+    anchors=bool,  # On a named layer: it would carry the root off, unless that is put back.
+    in_phase=bool,  # It is a gait, and keeps step with the one that it fades in over.
     **_FADE,
     newer=int,  # The next playback of its layer, or -1.
     data=int,  # Where its packed clip starts in the pool.
+    mask=int,  # Where a 0 or 1 for each node starts in that pool, or -1 for all.
+    cadence=float,  # Strides in a second of the clip. Set while it fades from or into another gait.
     time=float,
     speed=float,
     start=float,
@@ -74,15 +83,18 @@ def faded_in(fading: Row) -> float:
 
 @inline
 def weight_of(layer: Row) -> float:
-    return 1.0 - faded_in(layer) if layer.leaving else faded_in(layer)
+    share = faded_in(layer)
+    return float(
+        (1.0 - share) * layer.weight if layer.leaving else (1.0 - share) * layer.weight_from + share * layer.weight
+    )
 
 
 @inline
 def first_layer(player: Row, layers: Layers) -> int:
-    """The highest layer at full weight, under which nothing shows."""
+    """The lowest layer that shows. Only an exclusive one at full weight hides those under it."""
     first, index = player.base, layers[player.base].above
     while index >= 0:
-        if weight_of(layers[index]) == 1.0 and not layers[index].leaving:
+        if weight_of(layers[index]) == 1.0 and layers[index].exclusive and not layers[index].leaving:
             first = index
         index = layers[index].above
     return int(first)
@@ -90,9 +102,9 @@ def first_layer(player: Row, layers: Layers) -> int:
 
 @inline
 def next_layer(layers: Layers, index: int) -> int:
-    """The next layer up that shows, or -1."""
+    """The next layer up that has not faded out, or -1."""
     index = layers[index].above
-    while index >= 0 and weight_of(layers[index]) == 0.0:
+    while index >= 0 and layers[index].leaving and faded_in(layers[index]) == 1.0:
         index = layers[index].above
     return int(index)
 

@@ -41,6 +41,14 @@ def carry(player: Row, bindings: Bindings, travel: Frame, poses: Floats2) -> Non
             put_frame(poses[bindings[at].index], chain(local, frame(poses[bindings[at].index])))
 
 
+@inline
+def _next_travelling(layers: Layers, index: int) -> int:
+    index = next_layer(layers, index)
+    while index >= 0 and layers[index].named:
+        index = next_layer(layers, index)
+    return index
+
+
 @always_inline
 def survey_travel(layers: Layers, playbacks: Playbacks, lowest: int) -> tuple[Frame, bool, bool]:
     """Of the playbacks that show, from the layer `lowest` up.
@@ -57,7 +65,7 @@ def survey_travel(layers: Layers, playbacks: Playbacks, lowest: int) -> tuple[Fr
             differs |= frame(playbacks[index].travel) != travel
             as_velocities |= index != first and playbacks[index].carries_on
             travel, index = frame(playbacks[index].travel), playbacks[index].newer
-        at = next_layer(layers, at)
+        at = _next_travelling(layers, at)
     return travel, differs, as_velocities
 
 
@@ -73,4 +81,4 @@ def gather_roots(layers: Layers, playbacks: Playbacks, lowest: int, space: Frame
             playback.travel[0] += x
             playback.travel[2] += z
             index = playback.newer
-        at = next_layer(layers, at)
+        at = _next_travelling(layers, at)

@@ -6,9 +6,11 @@ from poseblend.scene.kernel import Floats2, Ints, inline, kernel
 
 @inline
 def shown_playback(layers: Layers, base: int) -> int:
-    """The playback that shows, or is on its way to."""
-    above = layers[base]["above"]
-    return int(layers[above if above >= 0 and not layers[above]["leaving"] else base]["newest"])
+    """The playback that shows under any named layers, or is on its way to. An exclusive layer is always on top."""
+    top = base
+    while layers[top]["above"] >= 0:
+        top = layers[top]["above"]
+    return int(layers[top if layers[top]["exclusive"] and not layers[top]["leaving"] else base]["newest"])
 
 
 @kernel

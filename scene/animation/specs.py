@@ -6,9 +6,24 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from poseblend.scene.arguments import RotationLike, SpecDict, VectorLike
-from poseblend.scene.values import Checker, Flag, FromArray, Index, Name, NonNegative, Number, Rotation, Spec, Vector
+from poseblend.scene.values import (
+    Checker,
+    Flag,
+    FromArray,
+    Index,
+    Name,
+    NonNegative,
+    Number,
+    Rotation,
+    Share,
+    Spec,
+    Vector,
+)
 
 ClipName = Annotated[Index | Name, Field(description="A clip's name or index.", union_mode="left_to_right"), FromArray]
+BoneName = Annotated[
+    Index | Name, Field(description="An index, a role or a name.", union_mode="left_to_right"), FromArray
+]
 RootMotion = Literal["none", "translation", "full"]
 """What carries over from one loop to the next: nothing, the horizontal move, or the whole move and turn."""
 
@@ -29,10 +44,34 @@ class Playback(Spec):
 
 
 class Play(Playback):
-    clip: ClipName | None = Field(None, description="Null is the rest pose.")
+    clip: ClipName | None = Field(
+        None, description="Null is the rest pose, or with `clip_from` the first clip that moves anything."
+    )
+    clip_from: Name | None = Field(None, description="The asset that has the clip. By default the actor's own.")
 
 
-check_play = Checker[Play](Play)
+class LayerPlay(Play):
+    layer: Name | None = Field(None, description="The name of a layer over the base clip. Null is the base clip.")
+    mask: BoneName | Annotated[tuple[BoneName, ...], Field(min_length=1, max_length=256)] | None = Field(
+        None, description="The bones that the layer moves, each with all below it. Null is every bone."
+    )
+    weight: Share = Field(1.0, description="How much of the layer shows.")
+    additive: Flag = Field(False, description="Add the clip's changes from its first pose to the pose under it.")
+
+    @model_validator(mode="after")
+    def _on_a_layer(self) -> Self:
+        if self.layer is None and (self.mask is not None or self.weight != 1 or self.additive):
+            raise ValueError("mask, weight and additive are for a layer; name one, such as layer='upper'")
+        return self
+
+
+class StopLayer(Spec):
+    layer: Name
+    fade: NonNegative = Field(0.0, description="Seconds that it takes to fade out.")
+
+
+check_play = Checker[LayerPlay](LayerPlay)
+check_stop = Checker[StopLayer](StopLayer)
 
 
 class Key(Spec):

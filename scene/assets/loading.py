@@ -112,6 +112,10 @@ def _read(data: bytes, path: Path | None, options: AssetOptions, limits: Limits)
     return replace(asset, id=asset_id(data, options), source=data, options=options)
 
 
+def as_asset(source: Asset | FilePath | bytes) -> Asset:
+    return source if isinstance(source, Asset) else load_asset(source)
+
+
 def asset_id(data: bytes, options: AssetOptions) -> str:
     digest = hashlib.sha256(data)
     digest.update(options.model_dump_json(exclude_none=True).encode())

@@ -13,19 +13,21 @@ import pybullet_data
 from poseblend.scene.animation.sampling import LINEAR, ROTATION_PATH, TRANSLATION_PATH
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.clip import Clip, Track
+from poseblend.scene.assets.idle import idle
 from poseblend.scene.assets.model import Model
 from poseblend.scene.assets.options import MANNEQUIN, STANDARD_HEIGHT
 from poseblend.scene.assets.skeleton import Skeleton
 from poseblend.scene.assets.tree import Tree
 from poseblend.scene.kernel import Array
 from poseblend.scene.maths.poses import POSITION, REST_VALUES
-from poseblend.scene.maths.quaternions import NO_TURN, inverse, multiply, slerp
+from poseblend.scene.maths.quaternions import NO_TURN, about_y, inverse, multiply, slerp, yaw_of
 from poseblend.scene.maths.vectors import smoothstep
 
 _URDF_UNIT = 0.25  # The URDF is four times the size of its clips.
 _CLOSING_SECONDS = 0.3
+_STANDING_SECONDS = 0.5
 _STEP_CLOSING_SECONDS = {"walk": 0.55, "run": 0.3}  # Most of one step.
-# Stored worlds name these by index, so a new one goes at the end.
+# Stored worlds name these by index, so a new one goes at the very end, after the idle.
 _CLIPS = (
     "walk", "backflip", "cartwheel", "crawl", "dance_a", "dance_b", "getup_facedown", "getup_faceup", "jump", "kick",
     "punch", "roll", "run", "spin", "spinkick",
@@ -65,11 +67,12 @@ def mannequin() -> Asset:
     kinds = ["spherical"] + [joint.attrib["type"] for joint in joints[1:]]
     paths = [folder / "data" / "motions" / f"humanoid3d_{name}.txt" for name in _CLIPS]
     bounds = (np.array([points.min(axis=0), points.max(axis=0)]) - (0, floor, 0)) * scale
+    skeleton = Skeleton(tuple(_NAMES.values()), tree, rest, joints=frozenset(range(len(links))))
     return Asset(
         id=MANNEQUIN,
         format=MANNEQUIN,
-        skeleton=Skeleton(tuple(_NAMES.values()), tree, rest, joints=frozenset(range(len(links)))),
-        clips=tuple(_read_clip(path, kinds, rest, scale / _URDF_UNIT) for path in paths),
+        skeleton=skeleton,
+        clips=(*(_read_clip(path, kinds, rest, scale / _URDF_UNIT) for path in paths), idle(skeleton)),
         model=Model({index: own * scale for index, own in enumerate(flesh)}, bounds),
         get_up_clips={"face_up": "getup_faceup", "face_down": "getup_facedown"},
     )
@@ -120,6 +123,8 @@ def _read_clip(path: Path, kinds: list[str], rest: Array, scale: float) -> Clip:
     name = path.stem.removeprefix("humanoid3d_")
     for track in tracks if content["Loop"] == "wrap" else ():
         _close_seams(track, name)
+    for track in tracks if name.startswith("getup") else ():
+        _end_standing(track, rest)
     return Clip(name, float(times[-1]), tuple(tracks), rest)
 
 
@@ -142,6 +147,16 @@ def _close_seams(track: Track, clip: str) -> None:
         if is_mirrored:
             track.values[middle] = carried_on = multiply(multiply(before, inverse(earlier)), before)
             _ease_in(track, middle, seconds, multiply(halfway, inverse(carried_on)))
+
+
+def _end_standing(track: Track, rest: Array) -> None:
+    """The captures stop with the knees still bent."""
+    last, end, bone = len(track.times) - 1, track.values[-1].tolist(), list(_NAMES.values())[track.node]
+    if track.path == TRANSLATION_PATH:
+        _ease_in(track, last, _STANDING_SECONDS, (0.0, rest[0, 1] - end[1], 0.0))
+    elif bone.endswith(("hips", "leg", "foot")):
+        upright = about_y(yaw_of(end))
+        _ease_in(track, last, _STANDING_SECONDS, multiply(upright, inverse(end)))
 
 
 def _ease_in(track: Track, key: int, seconds: float, change: Any) -> None:

@@ -10,7 +10,7 @@ from poseblend.service.requests import Download, NewRecording
 
 router = APIRouter(tags=["recordings"], prefix=f"{WORLD}/recording")
 GLB = "model/gltf-binary"
-_MEDIA_TYPES = {"glb": GLB, "bvh": "text/plain; charset=utf-8", "npz": "application/zip"}
+_MEDIA_TYPES = {"glb": GLB, "vrma": GLB, "bvh": "text/plain; charset=utf-8", "npz": "application/zip"}
 
 
 class Recording(BaseModel):

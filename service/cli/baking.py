@@ -49,7 +49,7 @@ def bake(
         str, typer.Argument(help="A .glb, .vrm, .gltf, .fbx, .bvh or .zip, 'mannequin', or a scenario's .json.")
     ],
     output: Annotated[
-        list[Path] | None, _output("A .glb, .gltf, .vrm, .bvh or .npz. It can be repeated.", "--output", "-o")
+        list[Path] | None, _output("A .glb, .gltf, .vrma, .bvh or .npz. It can be repeated.", "--output", "-o")
     ] = None,
     preview: Annotated[list[Path] | None, _output("A .png of frames, or a .gif.")] = None,
     fps: Fps = None,
@@ -60,6 +60,9 @@ def bake(
     actor: OneActor = None,
     scene: Annotated[bool, _output("Write a new scene in metres, even for a lone actor.", "--scene")] = False,
     clip: Annotated[str | None, _character("Its name or index. By default the first.", metavar="NAME")] = None,
+    clip_from: Annotated[
+        str | None, _character("Play a clip of this other file, or of 'mannequin'.", metavar="FILE")
+    ] = None,
     seconds: Annotated[float | None, _character("By default the clip's length, or until 4 s after a hit.")] = None,
     height: Annotated[float | None, _character("Simulate it as standing this many metres tall.")] = None,
     mass: Annotated[float | None, _character("In kg. By default it follows from the height.")] = None,
@@ -93,20 +96,25 @@ def bake(
         if scene and actor:
             raise Invalid("invalid_value", "--scene writes everything and --actor one actor. Give one of them.")
         compile_if_first_run()
-        from poseblend.baking.scenarios.flags import Flags, advice_on, script_of
+        from poseblend.baking.scenarios.flags import Flags, advice_on, script_of, with_idle
         from poseblend.baking.scenarios.runner import Production
         from poseblend.baking.scenarios.source import Script
         from poseblend.scene.assets.loading import load_asset
 
         options = given(fps=fps, start=start, end=end, tolerance=tolerance, name=name, actor=actor)
         options |= {"actor": None} if scene else {}
-        flags = Flags(clip, seconds, height, mass, hit or None, fall, get_up, loop, root_motion, clip_start, step_rate)
+        flags = Flags(
+            clip, seconds, height, mass, hit or None, fall, get_up, loop, root_motion, clip_start, step_rate, clip_from
+        )
         reading = given(up_axis=up_axis, unit=unit, position_channels=position_channels, floor=floor, encoding=encoding)
         reading |= given(roles=roles_from_text(role or ()))
         if not file.lower().endswith(".json"):
             asset = load_asset(file, **reading)
-            production = Production(script_of(file, asset, flags), options, targets.values(), {file: asset})
-            for advice in advice_on(asset, flags):
+            flags, assets = with_idle(asset, flags), {file: asset}
+            lender = flags.clip_from or file
+            source = assets[lender] = asset if lender == file else load_asset(lender)
+            production = Production(script_of(file, asset, source, flags), options, targets.values(), assets)
+            for advice in advice_on(source, flags):
                 say(f"note: {advice}", err=True)
         elif misplaced := [*given(**vars(flags)), *reading]:
             flag = misplaced[0].replace("_", "-").replace("roles", "role")

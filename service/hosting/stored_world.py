@@ -103,7 +103,7 @@ class StoredWorld:
 
     def store(self, commands: list[Command], steps: int, checksum: str, seconds: float, request: int | None) -> None:
         text = to_json([command.to_json() for command in commands]) if commands else None
-        used = [command.body.asset for command in commands if command.op == "create_actor"]
+        used = [name for command in commands for name in command.assets]
         recording, number = self.recording if steps else None, self._entries + 1
         with self._services.database.transaction() if used or recording else contextlib.nullcontext():
             if used:

@@ -131,8 +131,9 @@ function heightFor({ height, roles }) {
 }
 
 /** Something calm that loops, where the names tell. */
-function firstClip({ clips, format }) {
+function firstClip({ clips, format, roles }) {
   const moving = clips.filter((clip) => clip.duration > 0);
+  if (!clips.length && "left_upper_leg" in roles) return { clip: "idle", clip_from: "mannequin" };
   const named = (pattern) =>
     moving.filter((clip) => pattern.test(clip.name ?? "")).sort((a, b) => a.name.length - b.name.length)[0];
   const clip = named(/idle/i) ?? named(/walk/i) ?? moving[0] ?? clips[0];

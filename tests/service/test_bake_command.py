@@ -91,7 +91,8 @@ def test_a_t_pose_is_pointed_out_with_the_flag_that_skips_it():
     ("arguments", "cause"),
     [
         ("mannequin", "Say what to write"),
-        ("mannequin -o out.fbx", ".glb, .vrm"),
+        ("mannequin -o out.fbx", ".glb, .gltf, .vrma"),
+        ("mannequin -o out.vrm", "take motion from a .vrma"),
         ("mannequin -o out.glb --preview out.jpg", ".png or .gif"),
         ("mannequin -o out.glb --clip wlak", "--clip: There is no clip 'wlak'. Nearest: 'walk'"),
         ("mannequin -o out.glb --hit 1:chest", "TIME:BONE:X,Y,Z"),
@@ -123,3 +124,21 @@ def test_bad_input_is_refused_with_its_cause_and_writes_nothing(arguments, cause
     os.link("in.bvh", "link.bvh")
     assert cause in run(*arguments.split(), status=2)
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == files | {"link.bvh": BVH.encode()}
+
+
+def test_a_borrowed_clip_is_baked_into_the_character_s_own_file(tmp_path):
+    knight, walk = rig_path("Knight.glb"), rig_path("ozz_pab_walk.fbx")
+    run(knight, "--clip-from", walk, "--seconds", 1, "-o", "out.glb")
+    world = PhysicsWorld()
+    _, poses = record(world, 60, world.add_actor(knight, clip_from=walk, loop=False).poses)
+    errors, played = judge(tmp_path / "out.glb", (tmp_path / "out.glb", np.arange(61) / 60))
+    joints = sorted(load_asset(knight).skeleton.joints)
+    assert errors == [] and furthest(played.positions[:, joints], poses[:, joints, :3]) < 1e-3
+    assert len(load_asset("out.glb").clips) == len(load_asset(knight).clips) + 1
+
+
+def test_an_avatar_with_no_clip_is_baked_with_its_arms_down():
+    run(rig_path("godette_vrm0.vrm"), "--seconds", 0.5, "-o", "out.npz")
+    with np.load("out.npz") as take:
+        shoulder, hand = (take["position"][-1, take["role"] == role][0] for role in ("left_upper_arm", "left_hand"))
+    assert (shoulder - hand)[1] > 0.9 * np.linalg.norm(shoulder - hand)

@@ -59,7 +59,7 @@ def completed(asset: Asset, spec: RagdollSpec, scale: float) -> RagdollSpec:
     volume = sum(capsule_moments(body.radius, math.dist(body.start, body.end))[0] for body in bodies)
     clips = spec.get_up_clips or GetUpClips(**asset.get_up_clips)
     for clip in (clips.face_up, clips.face_down):
-        if clip is not None:
+        if isinstance(clip, int | str):
             asset.clip_index(clip)
     usual_mass = human_mass(height) if figure.humanoid else _within_limits(_WATER * volume)
     return spec.model_copy(

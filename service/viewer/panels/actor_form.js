@@ -6,6 +6,7 @@ import { button, buttons, menu, note, rule, slider, toggle } from "./fields.js";
 import { authorityMenu } from "./node_form.js";
 
 const CROSSFADE = 0.3;
+const BORROWED = "borrowed";
 const CONTROLS = {
   physics_weight: "How much of the simulation shows",
   strength: "How hard the joints follow the clip",
@@ -14,6 +15,7 @@ const CONTROLS = {
 
 export function actorForm({ session, id, apply, fade, common }, asset) {
   let [actor, node, ragdoll] = [null, null, null];
+  let borrowed = { clip: "idle", clip_from: "mannequin" }; // The last one that it played.
   const bone = () => session.selection?.bone ?? null;
   const act = (op, fields) => apply({ op, actor: id, ...fields });
   const actVisibly = async (op, fields) => (await act(op, fields)) && remindIfPaused(session);
@@ -27,8 +29,10 @@ export function actorForm({ session, id, apply, fade, common }, asset) {
     index,
     `${name || `clip ${index}`} (${duration.toFixed(1)} s)`,
   ]);
-  const clip = menu("Clip", [["", "rest pose"], ...clips], (value) => {
+  const borrowable = "left_upper_leg" in asset.roles ? [[BORROWED, "borrowed"]] : [];
+  const clip = menu("Clip", [["", "rest pose"], ...clips, ...borrowable], (value) => {
     const { loop, speed, root_motion } = actor.playback;
+    if (value === BORROWED) return actVisibly("play", { ...borrowed, fade: session.running ? CROSSFADE : 0 });
     return actVisibly("play", {
       clip: value === "" ? null : Number(value),
       fade: session.running ? CROSSFADE : 0,
@@ -82,7 +86,8 @@ export function actorForm({ session, id, apply, fade, common }, asset) {
       const reached = bodiesAt(actor, bone());
       fall.disabled = !actor.has_ragdoll || actor.state === "fallen";
       getUp.disabled = actor.state !== "fallen";
-      clip.show(actor.playback.clip ?? "");
+      if (actor.playback.clip_from) borrowed = actor.playback;
+      clip.show(actor.playback.clip_from ? BORROWED : (actor.playback.clip ?? ""));
       rootMotion.show(actor.playback.root_motion);
       loop.show(actor.playback.loop);
       hasRagdoll.show(actor.has_ragdoll);

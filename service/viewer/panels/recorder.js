@@ -33,14 +33,9 @@ export function connectRecorder(session) {
   byId("download").onclick = () =>
     attempt(async () => {
       const format = byId("take-format").value;
-      // A BVH file holds one skeleton.
-      const actor =
-        format !== "bvh"
-          ? null
-          : session.selected?.actor
-            ? session.selected
-            : session.actors.length === 1 && session.actors[0];
-      if (actor === false) return complain("A .bvh holds one character. Select it, and download again.");
+      const chosen = session.selected?.actor ? session.selected : session.actors.length === 1 && session.actors[0];
+      const actor = ["bvh", "vrma"].includes(format) ? chosen : null;
+      if (actor === false) return complain(`A .${format} holds one character. Select it, and download again.`);
       const take = await session.call(
         "GET",
         `/recording/take?${new URLSearchParams({ format, ...(actor && { actor: actor.id }) })}`,

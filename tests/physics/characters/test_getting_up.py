@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 
-from poseblend import Conflict, Invalid, PhysicsWorld, TwoBoneIK
+from poseblend import Conflict, Invalid, PhysicsWorld, Snapshot, TwoBoneIK
 from tests.support.characters import character, lowest, worst_pop
+from tests.support.getting_up import fall_and_get_up
+from tests.support.rigs import rig
 from tests.support.worlds import about, of_type, step_until, trace
 
 
@@ -113,8 +115,28 @@ def test_it_can_fall_again_while_it_fades_back_into_its_clip(delay):
     assert (actor.state, actor.clip) == ("animated", "run")
 
 
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("name", ["Knight.glb", "godette_vrm0.vrm", "RobotExpressive.glb", "max_biped_rocketbox.fbx"])
+def test_any_humanoid_gets_up_with_captured_motion_and_clear_of_the_floor(name, seed):
+    found = fall_and_get_up(rig(name), seed, clip="idle", clip_from="mannequin")
+    assert found.recorder.seconds > 3 and found.pop < 0.02 and found.depth < 0.03
+
+
+def test_the_users_get_up_clips_win_from_any_asset():
+    clips = {"face_up": {"clip_from": rig("Knight.glb"), "clip": "Lie_StandUp"}}
+    world, actor = knocked_down("library", ragdoll={"get_up_clips": clips})
+    actor.update_ragdoll(friction=0.7)
+    actor = PhysicsWorld.from_snapshot(Snapshot.from_bytes(world.snapshot().to_bytes())).actor(actor.id)
+    actor.get_up()
+    assert actor.clip == "Lie_StandUp"
+    with pytest.raises(Invalid, match="has no left_upper_arm"):
+        actor.update_ragdoll(get_up_clips={"face_up": {"clip_from": rig("Fox.glb")}})
+
+
 def test_an_unaided_character_rises_where_it_lies():
-    world, actor = knocked_down("library")
+    world, actor = character("fox", speed=0)
+    actor.hit("hips", (5 * actor.ragdoll.mass, 0, 0))
+    step_until(world, "settled", 6)
     hips = rise(world, actor, 2)[:, actor.roles["hips"]]
     assert np.linalg.norm((hips - hips[0])[:, ::2], axis=1).max() < 0.1
 

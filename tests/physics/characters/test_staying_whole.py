@@ -3,6 +3,7 @@ import copy
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.spatial.transform import Rotation
 
 from poseblend import Collider, Invalid, PhysicsWorld, RigidBody, Sphere, load_asset
 from tests.support import figures
@@ -38,14 +39,18 @@ def apart(actor, first, second):
 def test_a_figure_falls_and_gets_up_in_one_piece_and_as_high_as_before(name):
     world, actor = standing(sample(name))
     skin, heights = Skin(actor), [actor.bone("hips").transform.world_position[1]]
+    own_up, uprightness = Rotation.from_quat(actor.bone("hips").transform.world_rotation).inv().apply((0, 1, 0)), []
 
     def watch():
         skin.watch()
         heights.append(actor.bone("hips").transform.world_position[1])
+        uprightness.append(Rotation.from_quat(actor.bone("hips").transform.world_rotation).apply(own_up)[1])
 
     knock_over(world, actor, watch, every=20)
     assert skin.gap < GAP and skin.stretch < STRETCH
-    assert min(heights) < 0.8 * heights[0] and heights[-1] == pytest.approx(heights[0], abs=0.02 * actor.height)
+    # A round toy lies with its hips higher than it stands.
+    assert min(heights) < 0.8 * heights[0] or min(uprightness) < 0.3
+    assert heights[-1] == pytest.approx(heights[0], abs=0.02 * actor.height)
 
 
 @pytest.mark.parametrize("name", ["ik_hooves.glb", "stubby_ik_feet.glb", "bird_tail_above_hips.glb"])

@@ -12,6 +12,7 @@ import numpy as np
 from poseblend.physics.articulation.records import Links, Ragdolls
 from poseblend.physics.characters.animated_pose import read_animated
 from poseblend.physics.characters.behaviours.base import Behaviour, behaviour_record
+from poseblend.physics.characters.behaviours.get_up.choice import clip_to_rise_by
 from poseblend.physics.characters.behaviours.get_up.floor_clearance import (
     GET_UP_LIMB,
     branches_of,
@@ -34,7 +35,6 @@ from poseblend.physics.characters.states import (
 )
 from poseblend.physics.characters.tables import CharacterTables
 from poseblend.physics.specs import MOST_LINKS
-from poseblend.scene.animation.specs import Play
 from poseblend.scene.assets.options import STANDARD_HEIGHT
 from poseblend.scene.graph.records import Nodes
 from poseblend.scene.kernel import Array, Ints, kernel
@@ -42,7 +42,7 @@ from poseblend.scene.maths.quaternions import NO_TURN, arc
 from poseblend.scene.maths.vectors import Y_AXIS, ZERO, clamp, progress, put, unit, vec
 
 # Seconds of fade for a figure of human height: into a get-up clip, into the user's unaided, and back to the user's.
-_INTO_CLIP, _UNAIDED, _HAND_BACK = 0.7, 1.5, 0.4
+_INTO_CLIP, _UNAIDED, _HAND_BACK = 0.85, 1.5, 0.4
 _QUICKEST, _SLOWEST = 0.6, 2.0  # The first two scale with the square root of height, within these.
 _WAIT_SECONDS = 0.85  # Of lying still, before it gets up by itself.
 
@@ -137,16 +137,11 @@ class GetUp(Behaviour):
     def start(self, row: int) -> None:
         """The character must be fallen."""
         characters, actor, placement = self.characters, self.characters.actor_of(row), Placement(self.characters, row)
-        actors, clips = characters.scene.actors, characters.table.specs[row].spec.get_up_clips
-        assert clips is not None
-        fitting, other = (clips.face_up, clips.face_down) if placement.faces_up() else (clips.face_down, clips.face_up)
-        clip, playbacks = other if fitting is None else fitting, actors.animator.playbacks
+        actors, built = characters.scene.actors, characters.table.specs[row]
+        clip, playbacks = clip_to_rise_by(actors, actor, built, placement.faces_up()), actors.animator.playbacks
         users = actors.animator.own(actor)
         own_time = float(playbacks[users]["time"])
-        if clip is None:
-            spec, time = playbacks.specs[users], own_time
-        else:
-            spec, time = actors.clip_for(actor, Play(clip=clip, loop=False)), 0.0
+        spec, time = (playbacks.specs[users], own_time) if clip is None else (clip, 0.0)
         pace = clamp(math.sqrt(characters.table[row]["height"] / STANDARD_HEIGHT), _QUICKEST, _SLOWEST)
         fade = pace * (_UNAIDED if clip is None else _INTO_CLIP)
         travel = placement.where_it_lies(spec, time, is_lying_clip=clip is not None)

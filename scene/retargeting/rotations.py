@@ -1,0 +1,86 @@
+"""Rotations as matrices, many at once. Vectors are (..., 3) and matrices (..., 3, 3)."""
+
+import numpy as np
+
+from poseblend.scene.kernel import Array
+
+LEFT, UP, FORWARD = np.eye(3)  # Of a figure that faces +Z.
+
+
+def inverted(turns: Array) -> Array:
+    return np.swapaxes(turns, -1, -2)
+
+
+def times(turns: Array, right: Array) -> Array:
+    """Each times one matrix or vector, as a single product, which is several times as fast."""
+    return np.asarray(turns.reshape(-1, 3) @ right).reshape(*turns.shape[:-1], *right.shape[1:])
+
+
+def applied(turns: Array, vectors: Array) -> Array:
+    return np.asarray(np.einsum("...ij,...j->...i", turns, vectors))
+
+
+def dots(first: Array, second: Array) -> Array:
+    """With a last axis of 1, to scale vectors by."""
+    return np.asarray(np.einsum("...i,...i->...", first, second)[..., None])
+
+
+def lengths(vectors: Array) -> Array:
+    return np.asarray(np.sqrt(dots(vectors, vectors)))
+
+
+def unit(vectors: Array) -> Array:
+    return np.asarray(vectors / np.maximum(lengths(vectors), 1e-30))
+
+
+def axes(along: Array, across: Array) -> Array:
+    """The rotation that takes X along one vector, and Y as near to the other as it can be."""
+    x = unit(along)
+    y = unit(across - x * dots(across, x))
+    return np.stack([x, y, np.cross(x, y)], axis=-1)
+
+
+def straightened(turns: Array) -> Array:
+    """Without the slight stretch that a mean of rotations has."""
+    return axes(turns[..., 0], turns[..., 1])
+
+
+def nearest(matrix: Array) -> Array:
+    """The rotation that is nearest to one matrix."""
+    left, _, right = np.linalg.svd(matrix)
+    left[:, 2] *= np.linalg.det(left @ right)
+    return np.asarray(left @ right)
+
+
+def arcs(start: Array, end: Array) -> Array:
+    """The least rotations from some directions to others, as two reflections. A vector of no length gives none."""
+    start, end = np.broadcast_arrays(unit(start), unit(end))
+    end = np.where(lengths(start) * lengths(end) < 0.5, start, end)
+    middle = start + end
+    aside = np.cross(start, np.where(np.abs(start[..., 2:]) < 0.9, FORWARD, UP))
+    middle = unit(np.where(lengths(middle) < 1e-6, aside, middle))
+    first, second = (np.eye(3) - 2 * each[..., :, None] * each[..., None, :] for each in (start, middle))
+    return np.asarray(second @ first)
+
+
+def about_up(angle: float) -> Array:
+    sine, cosine = np.sin(angle), np.cos(angle)
+    return np.array([[cosine, 0, sine], [0, 1, 0], [-sine, 0, cosine]])
+
+
+def quaternions(turns: Array) -> Array:
+    """Of (frames, 3, 3)."""
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = np.moveaxis(turns, 0, -1)
+    # Each row is the quaternion times four of its own parts, so the one with the largest diagonal is the surest.
+    rows = np.array([
+        [1 + xx - yy - zz, xy + yx, xz + zx, zy - yz],
+        [xy + yx, 1 - xx + yy - zz, yz + zy, xz - zx],
+        [xz + zx, yz + zy, 1 - xx - yy + zz, yx - xy],
+        [zy - yz, xz - zx, yx - xy, 1 + xx + yy + zz],
+    ])  # fmt: skip
+    return unit(rows[np.diagonal(rows).argmax(axis=1), :, np.arange(len(turns))])
+
+
+def smoothsteps(values: Array) -> Array:
+    shares = values.clip(0.0, 1.0)
+    return np.asarray(shares * shares * (3 - 2 * shares))
