@@ -33,7 +33,7 @@ class Springs:
         self._pools = [Pool(kind, self._link_all) for kind in (np.int64, PART, SHAPE, PAIR)]
         self._live = Derived(lambda: self.table.revision, self.table.live)
         self._unlinked: dict[int, None] = {}  # Actors that have lost a bone.
-        self._placed, self._ends = np.zeros(0, PLACED), np.zeros((MOST_SPRING_COLLIDERS, 6))
+        self._placed, self._ends = np.zeros(0, PLACED), np.zeros((0, 6))
 
     def tables(self) -> dict[str, Table[Any]]:
         return {"springs": self.table, "spring_parts": self.states}
@@ -190,7 +190,7 @@ class Springs:
         self.states.rows["swings"][states] = rig.parts["swings"]
         own["count"], own["leap"] = len(states), rig.leap
         if len(states) > len(self._placed):
-            self._placed = np.zeros(len(states), PLACED)
+            self._placed, self._ends = np.zeros(len(states), PLACED), np.zeros((MOST_SPRING_COLLIDERS, 6))
 
     def _link_all(self) -> None:
         for row in self.table.specs:

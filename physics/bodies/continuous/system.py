@@ -19,8 +19,8 @@ _RECORDS_PER_BODY = 16  # Room for impacts, and for loads, which all bodies shar
 class ContinuousCollisions:
     def __init__(self, bodies: BodySystem, dt: float) -> None:
         self._bodies, self._dt = bodies, dt
-        self._moves, self._manifolds = np.zeros(0, MOVE), np.zeros(MOST_MANIFOLDS, MANIFOLD)
-        self._make_room(0)
+        self._moves, self._group = np.zeros(0, MOVE), np.zeros(0, np.int64)
+        self._impacts, self._loads = np.zeros(0, IMPACT), np.zeros(0, LOAD)
         self.reset()
 
     def reset(self) -> None:
@@ -69,6 +69,6 @@ class ContinuousCollisions:
     def _make_room(self, bodies: int) -> None:
         """Most of it is never touched, and so takes no memory."""
         records = _RECORDS_PER_BODY * bodies + SPARE_CONTACTS
-        self._group = np.empty(bodies, np.int64)
+        self._group, self._manifolds = np.empty(bodies, np.int64), np.zeros(MOST_MANIFOLDS, MANIFOLD)
         self._contacts = np.empty(CONTACTS_PER_BODY * bodies + SPARE_CONTACTS, CONTACT)
         self._impacts, self._loads = np.empty(records, IMPACT), np.empty(records, LOAD)
