@@ -127,6 +127,8 @@ class Simulation:
         self.scene.springs.hide()
         self.characters.activate()
         events = self.scene.animate(self.spec.dt, self.time)
+        self.characters.level.begin(self.step_count)
+        self.scene.constraints.evaluate(dt=self.spec.dt)
         self.characters.track()
         return events
 

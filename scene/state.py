@@ -86,15 +86,13 @@ class SceneState:
             listener.teleported(row, frame)
 
     def animate(self, dt: float, time: float) -> list[Event]:
-        """The Animate stage, which ends at `time`."""
+        """The Animate stage up to its constraints, in a step that ends at `time`."""
         self.time = time
         if self.graph.intents.count:
             ownership.advance_intents(self.graph.nodes.rows, self.graph.intents.rows, dt, self.graph.tick)
         events = self.actors.advance(dt) + self.keyframes.advance(dt)
         self.network.advance(dt, time)
-        events += self.motions.advance(dt)
-        self.constraints.evaluate(dt=dt)
-        return events
+        return events + self.motions.advance(dt)
 
     def finish_step(self) -> list[Event]:
         """Close the targets' history, and report each new conflict of authority."""

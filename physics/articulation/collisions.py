@@ -9,6 +9,7 @@ from poseblend.physics.bodies.records import DYNAMIC, Bodies, can_meet, velocity
 from poseblend.physics.geometry.aabb_tree import next_near
 from poseblend.physics.geometry.distance import between_segments, deepest_along, friction_of, nearest, next_convex
 from poseblend.scene.graph.records import Nodes
+from poseblend.scene.graph.world import is_below
 from poseblend.scene.kernel import Floats, Floats2, Ints, Row, inline, kernel
 from poseblend.scene.maths.poses import frame, to_inner, to_outer
 from poseblend.scene.maths.quaternions import rotate
@@ -38,13 +39,6 @@ _TARGET_SLACK = 0.004  # Metres that a limb may be deeper in something than its 
 _SLACK_PER_MOVE = 0.1  # and this share of its move in a substep besides.
 _DEEPEST_SLACK = 0.15  # In heights. A target that is further under a floor is not followed.
 _ONE_PLACE = 0.04  # In heights, between two roots.
-
-
-@inline
-def is_below(nodes: Nodes, row: int, ancestor: int) -> bool:
-    while row >= 0 and row != ancestor:
-        row = nodes[row].parent
-    return row >= 0
 
 
 @inline

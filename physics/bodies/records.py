@@ -71,6 +71,8 @@ BODY = record(
     geometry=int,
     extent=6,  # The centre and half size of a box around it, in `frame`.
     bounds=6,  # Scratch: the lowest and the highest corner of a box around it, in the world.
+    surveyed=7,  # The `frame` that characters expected it to end a step at,
+    surveyed_at=int,  # and which step that was.
     slot=int,  # Scratch: where the articulated solver keeps its velocity, or -1.
 )
 Bodies = Annotated[Array, BODY]

@@ -1,6 +1,6 @@
 """Which characters need simulating in this step. The others cost a look at their hips."""
 
-from poseblend.physics.articulation.collisions import in_one_place, is_below
+from poseblend.physics.articulation.collisions import in_one_place
 from poseblend.physics.articulation.records import Links, Ragdolls, capsule, wake
 from poseblend.physics.bodies.proximity import gap_to_capsule, may_reach
 from poseblend.physics.bodies.records import DYNAMIC, STATIC, Bodies, can_meet
@@ -12,7 +12,7 @@ from poseblend.physics.characters.states import ANIMATED, FALLEN, LEAVING_FLOOR,
 from poseblend.physics.geometry.distance import between_segments
 from poseblend.scene.compiler import prefetch
 from poseblend.scene.graph.records import PREVIOUS_AT, Nodes
-from poseblend.scene.graph.world import world_frame
+from poseblend.scene.graph.world import is_below, world_frame
 from poseblend.scene.kernel import Floats, Ints, Row, inline, kernel
 from poseblend.scene.maths.poses import frame, put_frame, to_outer
 from poseblend.scene.maths.quaternions import inverse, multiply, normalized, put_quat, quat_at

@@ -25,6 +25,7 @@ from poseblend.physics.characters.riders import Riders
 from poseblend.physics.characters.sensing import sense
 from poseblend.physics.characters.specs import BoneBlend, BorrowedClip, CharacterState, Hit, RagdollSpec
 from poseblend.physics.characters.tables import Built, CharacterTables
+from poseblend.physics.level.survey import Level
 from poseblend.physics.specs import WorldSpec
 from poseblend.scene.anatomy.bones import find_bone
 from poseblend.scene.anatomy.figure import figure_of
@@ -56,7 +57,7 @@ class CharacterSystem(CharacterTables):
     """Commands name a character by the row of its actor's node."""
 
     def __init__(self, scene: SceneState, world: WorldSpec, bodies: BodySystem, queued: list[Event]) -> None:
-        super().__init__(scene, world.dt, self._link_all)
+        super().__init__(scene, world.dt, Level(bodies, world.dt), self._link_all)
         self._graph, self._world, self._bodies, self._queued = scene.graph, world, bodies, queued
         self.riders = Riders(self)
         self._behaviours = [kind(self) for kind in BEHAVIOURS]

@@ -9,6 +9,7 @@ from poseblend.physics.characters.controls import DEFAULT_CONTROLS
 from poseblend.physics.characters.output import read_capsules
 from poseblend.physics.characters.records import CHARACTER
 from poseblend.physics.characters.specs import RagdollSpec
+from poseblend.physics.level.survey import Level
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.kernel import Array
@@ -25,8 +26,8 @@ class Built(Spec):
 
 
 class CharacterTables:
-    def __init__(self, scene: SceneState, dt: float, relink: Callable[[], None]) -> None:
-        self.scene, self.dt = scene, dt
+    def __init__(self, scene: SceneState, dt: float, level: Level, relink: Callable[[], None]) -> None:
+        self.scene, self.dt, self.level = scene, dt, level
         self.table: Attachments[Built] = Attachments(scene.graph.journal, CHARACTER, Built)
         self.table.blank["limbs"]["controls"]["value"] = DEFAULT_CONTROLS
         self.ragdolls = RagdollSet(scene.graph.journal, relink)

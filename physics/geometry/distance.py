@@ -1,7 +1,8 @@
 """Signed distances from a point to the convex parts of packed geometry, in the body's mass frame.
 
 Packed geometry is the count of pieces, a header for each, then their triangles, which a hull follows with its
-vertices and a mesh with its tree. A `Convex` names one convex part: a whole piece, or one triangle of a mesh.
+vertices, a mesh with its tree, and a height field with its tree and its grid. A `Convex` names one convex part: a whole
+piece, or one triangle of a mesh.
 """
 
 import math
@@ -27,7 +28,10 @@ from poseblend.scene.maths.vectors import (
 CAPSULE, BOX, CYLINDER, HULL, MESH = range(5)
 # A header's fields, after its kind. A hull's frame and half size are those of a box around it.
 POSITION, ROTATION, HALF_SIZE, FRICTION, RESTITUTION, TRIANGLES, TRIANGLE_COUNT, VERTEX_COUNT = 1, 4, 8, *range(11, 16)
-PIECE_SIZE = 16
+GRID = 16  # Where a height field's grid starts, or 0.
+PIECE_SIZE = 17
+# A grid's fields, after its frame. `STEEPEST` is the least Y of any of its normals.
+COLUMNS, ROWS, SIZE_X, SIZE_Z, STEEPEST, HEIGHTS = range(7, 13)
 _BISECTIONS = 12
 
 Convex = tuple[int, int, int]  # Where the geometry starts, which piece, and which triangle (-1 before the first).

@@ -87,6 +87,13 @@ def world_frame(nodes: Nodes, row: int) -> Frame:
 
 
 @inline
+def is_below(nodes: Nodes, row: int, ancestor: int) -> bool:
+    while row >= 0 and row != ancestor:
+        row = nodes[row].parent
+    return row >= 0
+
+
+@inline
 def _mirrored(q: Quat) -> Quat:
     return q[0], -q[1], -q[2], q[3]
 

@@ -1,0 +1,1 @@
+"""The bodies of a world as something to walk on and into. Up is +Y."""
