@@ -8,6 +8,8 @@ import numpy as np
 
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.animation.additive import changes_of
+from poseblend.scene.animation.aiming import plan_aim
+from poseblend.scene.animation.facing import Facing
 from poseblend.scene.animation.gaits import find_gait
 from poseblend.scene.animation.playbacks import Playable
 from poseblend.scene.animation.root_motion import RootPath
@@ -57,7 +59,8 @@ def playable(asset: Asset, source: Asset, spec: ActorClip) -> Playable:
         _keep(made, (spec.clip, spec.start), replace(plain, clip=changes_of(plain.clip, spec.start), additive=True))
     mask = _mask(asset, spec.mask)
     anchors = mask is None and (not spec.additive or plain.root.travels)
-    return replace(made[spec.clip, spec.start] if spec.additive else plain, mask=mask, anchors=anchors)
+    aim = None if mask is None or spec.additive else plan_aim(figure_of(asset), mask)
+    return replace(made[spec.clip, spec.start] if spec.additive else plain, mask=mask, aim=aim, anchors=anchors)
 
 
 def _keep(made: dict[object, Playable], key: object, new: Playable) -> None:
@@ -86,7 +89,8 @@ def _mask(asset: Asset, bones: tuple[int, ...] | None) -> Array | None:
 def _posed(asset: Asset, moving: Playable, pose: tuple[float, ...]) -> Playable:
     """A still pose that travels as a clip does."""
     tracks = [track for track in moving.clip.tracks if (track.node, track.path) == (moving.root.node, TRANSLATION_PATH)]
-    return _with_root(asset, replace(moving.clip, tracks=tuple(tracks), rest=np.reshape(pose, moving.clip.rest.shape)))
+    still = _with_root(asset, replace(moving.clip, tracks=tuple(tracks), rest=np.reshape(pose, moving.clip.rest.shape)))
+    return replace(still, faces_forward=lambda start, end: False)
 
 
 def root_path_of(asset: Asset) -> list[int]:
@@ -99,7 +103,8 @@ def _with_root(asset: Asset, clip: Clip) -> Playable:
     figure = figure_of(asset)
     candidates = root_path_of(asset) if figure.roles else carriers_of(asset)
     gait = functools.lru_cache(maxsize=4)(functools.partial(find_gait, figure, clip))
-    return Playable(clip, RootPath(clip, asset.tree, candidates, figure.height), gait=gait)
+    root = RootPath(clip, asset.tree, candidates, figure.height)
+    return Playable(clip, root, gait=gait, faces_forward=Facing(figure, clip).is_forward)
 
 
 def carriers_of(asset: Asset) -> list[int]:

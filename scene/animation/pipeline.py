@@ -5,8 +5,10 @@ A player goes through all the stages before the next one starts, so that its pos
 
 from typing import NamedTuple
 
+from poseblend.scene.animation.aiming import keep_aim
 from poseblend.scene.animation.blending import add_changes, crossfade, crossfade_root
 from poseblend.scene.animation.clock import advance_player
+from poseblend.scene.animation.facing import facing_of
 from poseblend.scene.animation.records import (
     Bindings,
     Layers,
@@ -76,15 +78,28 @@ def _blend_layer(
 
 @inline
 def _lay_over(
-    nodes: Nodes, job: _Job, layer: Row, playback: Row, data: Floats, poses: Floats2, root: Frame, other: Floats2
+    nodes: Nodes,
+    job: _Job,
+    base: Row,
+    layer: Row,
+    playbacks: Playbacks,
+    data: Floats,
+    poses: Floats2,
+    root: Frame,
+    other: Floats2,
 ) -> Frame:
     """Put a named layer's pose over `poses`. The root may turn and bob with it, but stays over the same place."""
+    playback = playbacks[layer.newest]
     mask, before = data[max(playback.mask, 0) : len(data) if playback.mask >= 0 else 0], root_of(poses, job.root_path)
     layer.begun &= not job.player.jumped
     if playback.additive:
         add_changes(job.bindings, weight_of(layer), poses, other, mask)
     else:
         crossfade(nodes, job.bindings, layer, weight_of(layer), poses, other, mask)
+    if playback.aim >= 0:
+        heading, forward = facing_of(base, playbacks)
+        facing = multiply(inverse(job.space[1]), heading), forward
+        keep_aim(data[playback.aim :], weight_of(layer), poses, facing, other, facing_of(layer, playbacks)[1])
     layer.begun = True
     after = root_of(poses, job.root_path)
     x, y, z = sub(after[0], before[0])
@@ -136,7 +151,7 @@ def run_players(
                 own_job = _Job(player, job.bindings, root_path, travel, job.tracks_root and not layer.named)
                 own_root = _blend_layer(nodes, own_job, layer, playbacks, data, layer_pose, clip_pose)
                 if layer.named:
-                    root = _lay_over(nodes, job, layer, playbacks[layer.newest], data, pose, root, layer_pose)
+                    root = _lay_over(nodes, job, layers[lowest], layer, playbacks, data, pose, root, layer_pose)
                 else:
                     root = _fade_over(nodes, job, layer, weight, pose, root, layer_pose, own_root)
             covered, at = max(covered, weight * layer.exclusive), next_layer(layers, at)

@@ -28,9 +28,11 @@ class Playable:
     clip: Clip
     root: RootPath
     mask: Array | None = None  # On a named layer: 1 for each node that it moves.
+    aim: Array | None = None  # The plan for keeping the aim of what that mask takes.
     additive: bool = False
     anchors: bool = False
     gait: Callable[[float, float], Gait | None] = lambda start, end: None  # Of a span of it.
+    faces_forward: Callable[[float, float], bool] = lambda start, end: False
 
 
 def span_of(spec: Playback, clip: Clip) -> tuple[float, float]:
@@ -72,6 +74,8 @@ class PlaybackTable(Table[P], Generic[P]):
         )
         playback["loop"], playback["speed"], playback["start"], playback["end"] = spec.loop, spec.speed, start, end
         playback["mask"] = -1 if playable.mask is None else self.clips.place(playable.mask)
+        playback["aim"] = -1 if playable.aim is None else self.clips.place(playable.aim)
+        playback["faces_forward"] = playable.faces_forward(start, end)
         playback["additive"], playback["anchors"] = playable.additive, playable.anchors
 
     def keep_step(self, node: int, last: int, row: int) -> None:

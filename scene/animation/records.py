@@ -51,11 +51,13 @@ PLAYBACK = record(
     ended=bool,
     additive=bool,  # Its clip holds changes to the pose under it.
     anchors=bool,  # On a named layer: it would carry the root off, unless that is put back.
+    faces_forward=bool,  # However its hips turn. Otherwise it faces as they do.
     in_phase=bool,  # It is a gait, and keeps step with the one that it fades in over.
     **_FADE,
     newer=int,  # The next playback of its layer, or -1.
     data=int,  # Where its packed clip starts in the pool.
     mask=int,  # Where a 0 or 1 for each node starts in that pool, or -1 for all.
+    aim=int,  # Where the plan for keeping a masked layer's aim starts in that pool, or -1.
     cadence=float,  # Strides in a second of the clip. Set while it fades from or into another gait.
     time=float,
     speed=float,

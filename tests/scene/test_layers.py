@@ -25,10 +25,10 @@ def apart(first, second):
 @pytest.mark.parametrize("weight", [1, 0.3, 0])
 def test_a_layer_moves_its_mask_by_its_weight_and_nothing_else(weight):
     world, actor, walker, boxer = mannequins("walk", "walk", "punch")
-    actor.play("punch", layer="upper", mask=["right_upper_arm", "head"], weight=weight)
+    actor.play("punch", layer="upper", mask=["right_upper_arm", "left_upper_arm"], weight=weight)
     world.step(37)
     for bone in actor.roles:
-        share = weight if bone in ("right_upper_arm", "right_lower_arm", "right_hand", "head") else 0
+        share = weight if bone.endswith(("_arm", "_hand")) else 0
         expected = Slerp([0, 1], Rotation.concatenate([turn(walker, bone), turn(boxer, bone)]))(share)
         assert apart(turn(actor, bone), expected) < 1e-6
     assert (actor.clip, actor.layers) == ("walk", {"upper": weight})
