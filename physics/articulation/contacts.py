@@ -80,7 +80,8 @@ def add_contact(
             fixed = _along(system, bodies, ragdolls, links, factors, touch, equation, direction)
             equation.low = equation.high = -fixed
             equation.normal, equation.most = touch.equation, touch.friction
-            equation.push_low = -math.inf
+            if touch.ragdoll < 0 and not touch.repeated:  # A load goes along when its support's joints are closed.
+                equation.push_low = equation.push_high = 0.0
 
 
 @inline

@@ -39,6 +39,9 @@ def _push_change(system: System, equation: Row) -> float:
         return 0.0
     speed = rate_of(system, equation, True)
     needed = _needed(equation.push, speed, equation.push_low, equation.push_high, equation.weight)
+    if equation.normal >= 0:
+        most = equation.most * max(system.equations[equation.normal].impulse, 0.0)
+        needed = clamp(needed, -most, most)
     return float(min(needed, equation.most_push) - equation.push)
 
 

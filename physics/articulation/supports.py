@@ -77,14 +77,22 @@ class Supports:
             bouncy[row] = any(collider.restitution for collider in spec.colliders)
         return bouncy
 
+    def _velocities(self, rows: Array, points: Array) -> Array:
+        """Of the bodies' points that were at `points` a substep ago."""
+        bodies = self._bodies.table.rows
+        linear = bodies["linear"][rows]
+        arms = points - bodies["frame"][rows, :3] + self._dt * linear
+        return np.asarray(linear + np.cross(bodies["angular"][rows], arms))
+
     def _as_touches(self, contacts: list[Contact]) -> Array:
         touches, bodies = np.zeros(len(contacts), TOUCH), self._bodies.table.rows
         first, second, points, normals, gaps, _ = map(np.array, zip(*contacts, strict=True))
         touches["ragdoll"] = touches["other_ragdoll"] = -1
         touches["body"], touches["other_body"], touches["normal"] = first, second, normals
-        touches["point"] = touches["other_point"] = points
-        touches["velocity"] = bodies["linear"][first] - bodies["linear"][second]
-        # pybullet measured the gaps before it last moved the bodies.
+        # pybullet found the points and the gaps before it last moved the bodies.
+        own, others = (self._velocities(rows, points) for rows in (first, second))
+        touches["point"] = touches["other_point"] = points + self._dt * others
+        touches["velocity"] = own - others
         touches["gap"] = np.maximum(gaps + self._dt * (touches["velocity"] * normals).sum(axis=1), 0.0)
         touches["friction"] = bodies["friction"][first] * bodies["friction"][second]
         return touches

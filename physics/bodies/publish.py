@@ -9,19 +9,32 @@ from poseblend.scene.graph.records import BLENDED, PHYSICS, Intents, Nodes
 from poseblend.scene.graph.world import world_to_local
 from poseblend.scene.kernel import Floats, Ints, Row, inline, kernel
 from poseblend.scene.maths.poses import NO_SCALE, chain, frame, mix, pose, put_frame, undone
-from poseblend.scene.maths.quaternions import quat_at, turned
-from poseblend.scene.maths.vectors import add, add_scaled, length, put, scaled, vec, vec_at
+from poseblend.scene.maths.quaternions import quat_at, turn_between, turned
+from poseblend.scene.maths.vectors import add, add_scaled, distance, length, put, scaled, vec, vec_at
 
 STATE_SIZE = 13  # Position, rotation, linear and angular velocity.
 _ABSURD_SPEED = 1e15  # m/s and rad/s.
 # A body may sleep once it has been under this many m/s and rad/s for this long.
 _STILL_SPEED, _STILL_SPIN, _STILL_SECONDS = 0.005, 0.02, 0.5
+# So may one that our contacts hold, if it only trembles: under these m/s and rad/s, within these metres and radians.
+_TREMBLE_SPEED, _TREMBLE_SPIN, _TREMBLE_SHIFT, _TREMBLE_TURN = 0.03, 0.5, 0.0005, 0.008
 
 
 @inline
 def animation_share(body: Row) -> float:
     total = body.animation_weight + body.physics_weight
     return float(body.animation_weight / total) if total > 0.0 else 0.0
+
+
+@inline
+def _trembles(body: Row) -> bool:
+    """As a plank can on the rim of a disc, for ever, which would keep a whole pile awake."""
+    if not body.settling or length(vec(body.linear)) > _TREMBLE_SPEED or length(vec(body.angular)) > _TREMBLE_SPIN:
+        return False
+    if body.still_time == 0.0:
+        return True
+    now, before = frame(body.frame), frame(body.still_frame)
+    return distance(now[0], before[0]) < _TREMBLE_SHIFT and length(turn_between(before[1], now[1])) < _TREMBLE_TURN
 
 
 @kernel
@@ -39,9 +52,11 @@ def absorb_states(bodies: Bodies, rows: Ints, states: Floats, dt: float, bounds:
         put(body.linear, linear)
         put(body.angular, angular)
         # The solver's own test would put to sleep a body that drifts at 0.2 m/s.
-        if length(linear) > _STILL_SPEED or length(angular) > _STILL_SPIN:
+        if (length(linear) > _STILL_SPEED or length(angular) > _STILL_SPIN) and not _trembles(body):
             wake(body)
         elif body.can_sleep and not body.may_sleep:
+            if body.still_time == 0.0:
+                put_frame(body.still_frame, (position, rotation))
             body.still_time += dt
             if body.still_time > _STILL_SECONDS:
                 body.may_sleep = True

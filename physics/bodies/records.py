@@ -49,6 +49,7 @@ BODY = record(
     fade_time=float,
     fade_duration=float,
     still_time=float,
+    still_frame=7,  # Where it was when that time began.
     goal=7,  # Where `frame` would be at the end of the step, if the body followed its target or its node.
     goal_linear=3,
     goal_angular=3,

@@ -112,15 +112,18 @@ class BulletSync:
             return
         client.step()
         states = client.states(self._dynamic_ids)
-        rows = self._continuous.correct(self._dynamic, states, self._stacks.effort(self._dynamic))
+        changed = self._continuous.correct(self._dynamic, states, self._stacks.effort(self._dynamic))
         absorb_states(bodies, self._dynamic, states, self._dt, self._spec.bounds)
-        if rows is not None:
+        if changed is not None:
+            rows, slowed = changed
             self._stacks.note_motion()
             # At once, since marking it dirty would wake a body that has come to rest.
             if len(rows):
                 client.set_poses(ids := self._ids_of(rows), bodies["frame"][rows])
                 client.set_velocities(ids, bodies["linear"][rows], bodies["angular"][rows])
                 client.put_to_sleep(self._ids_of(rows[bodies["may_sleep"][rows] & bodies["settling"][rows]]))
+            if len(slowed):
+                client.set_velocities(self._ids_of(slowed), bodies["linear"][slowed], bodies["angular"][slowed])
 
     def contacts(self, row: int | None = None) -> list[Contact]:
         """What touched in the last step: all, or one body's, which is then always the first."""

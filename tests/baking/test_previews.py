@@ -39,6 +39,15 @@ def test_a_film_shows_the_fall_in_real_time():
     assert (film.n_frames, film.info["duration"]) == (31, 40) and np.ptp(np.nonzero(orange(film))[0]) < 0.6 * standing
 
 
+@pytest.mark.parametrize("ground", [False, True])
+def test_the_floor_is_drawn_only_where_the_world_has_one(ground):
+    world = PhysicsWorld(ground=ground)
+    world.add_actor("mannequin", position=(0, -3, 0))
+    recorder = Recorder(world)
+    recorder.step(2)
+    assert orange(Image.open(io.BytesIO(recorder.take().to_bytes("png")))).any() != ground
+
+
 def test_there_must_be_something_to_draw():
     with pytest.raises(Invalid, match="no actor and no body"):
         Recorder(PhysicsWorld()).take().to_bytes("png")

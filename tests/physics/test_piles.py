@@ -100,6 +100,15 @@ def test_a_pile_on_terrain_sleeps():
     assert all(each.sleeping for each in props)
 
 
+@pytest.mark.parametrize("overhang", [0.02, 0.05])
+def test_a_plank_that_is_nearly_balanced_on_the_rim_of_a_disc_sleeps(overhang):
+    world, tilt = PhysicsWorld(ground=True), Rotation.from_euler("xz", (0.003, -0.048))
+    _, disc = body(world, "disc", (0, 0.025, 0), colliders=[Collider(shape=Cylinder(radius=0.3, height=0.05))])
+    _, plank = body(world, "plank", (0.3 + overhang, 0.078, 0.01), rotation=tilt.as_quat(), colliders=box(2, 0.05, 0.2))
+    world.step(240)
+    assert plank.sleeping and disc.sleeping
+
+
 @pytest.mark.parametrize("can_sleep", [True, False])
 def test_thin_planks_on_hills_come_to_rest(can_sleep):
     world, planks = hilly_world(), []

@@ -11,6 +11,7 @@ from poseblend.physics.bodies.continuous.paths import (
     swing_rate,
     trusted_depth,
 )
+from poseblend.physics.bodies.continuous.rolling import may_roll
 from poseblend.physics.bodies.publish import STATE_SIZE
 from poseblend.physics.bodies.records import DYNAMIC, STATIC, Bodies, is_solid
 from poseblend.scene.kernel import Floats, Floats2, Ints, kernel
@@ -53,6 +54,7 @@ def note_moves(bodies: Bodies, moves: Moves, data: Floats, rows: Ints, states: F
         if body.unchecked_travel > _CHECK_EVERY * trusted_depth(body) or (body.settling and not asleep):
             body.unchecked_travel, move.suspect = 0.0, is_solid(data, body)
             anything |= move.suspect
+        anything = anything or may_roll(data, body, vec_at(states, at + 10))
     return anything
 
 

@@ -7,6 +7,7 @@ from poseblend.physics.bodies.continuous.loads import LOAD
 from poseblend.physics.bodies.continuous.manifolds import MANIFOLD, MOST_MANIFOLDS
 from poseblend.physics.bodies.continuous.paths import MOVE, pair_code
 from poseblend.physics.bodies.continuous.response import IMPACT
+from poseblend.physics.bodies.continuous.rolling import slow_rolling_bodies
 from poseblend.physics.bodies.continuous.screening import list_swept_boxes, note_moves
 from poseblend.physics.bodies.continuous.sweep import sweep
 from poseblend.physics.bodies.system import BodySystem
@@ -34,11 +35,11 @@ class ContinuousCollisions:
         self._apart = np.array(sorted(pair_code(*pair) for pair in pairs), np.int64)
         self._jointed = np.array([row for pair in pairs for row in pair], np.int64)
 
-    def correct(self, rows: Array, states: Array, effort: float) -> Array | None:
+    def correct(self, rows: Array, states: Array, effort: float) -> tuple[Array, Array] | None:
         """Correct pybullet's `states` of the dynamic bodies in `rows`, in place.
 
-        Gives the rows whose states it changed, or None if everything is at rest. `effort` multiplies the passes of
-        the solver for groups.
+        Gives the rows whose states it changed and those that it only slowed, or None if everything is at rest.
+        `effort` multiplies the passes of the solver for groups.
         """
         bodies, data, dt = self._bodies.table.rows, self._bodies.geometry.data, self._dt
         if len(self._moves) != len(bodies):
@@ -64,7 +65,8 @@ class ContinuousCollisions:
         if count:
             self.impacts = self._impacts[:noted]
             self.replaced = set(rewritten[self._moves["replaced"][rewritten]].tolist())
-        return rewritten
+        slowed = np.empty_like(rows)
+        return rewritten, slowed[: slow_rolling_bodies(*around, rows, states, self._bodies.gravity, dt, slowed)]
 
     def _make_room(self, bodies: int) -> None:
         """Most of it is never touched, and so takes no memory."""

@@ -108,6 +108,21 @@ def test_a_bridge_of_light_planks_bears_a_heavy_crate(sag, joints):
         assert pulls.mean() * math.sin(slope) == pytest.approx(112 * G / 2, rel=0.2)
 
 
+def test_a_heavy_crate_keeps_its_place_on_a_swaying_bridge_and_the_sway_dies_down():
+    world = PhysicsWorld()
+    planks, middle, _ = bridge(world, 0.3, [(z, {"type": "ball"}) for z in (-0.4, 0.4)])
+    _, crate = body(world, "crate", np.add(middle, (0.6, 0.6, 0.1)), colliders=box(0.7, 0.7, 0.7), mass=100)
+    world.step(180)
+
+    def measure():
+        under = Rotation.from_quat(planks[7].rotation).inv().apply(crate.position - planks[7].position)
+        return under[2], np.linalg.norm(crate.linear_velocity)
+
+    across, speed = trace(world, 600, measure).T
+    assert np.ptp(across) < 0.002
+    assert speed[-180:].max() < 0.9 * speed[:180].max()
+
+
 @pytest.mark.parametrize(("mass", "speed"), [(50, 10), (500, 30)])
 @pytest.mark.parametrize("distance", [2, 2.07, 2.13])
 def test_a_weld_does_not_give_under_a_blow(mass, speed, distance):
