@@ -9,7 +9,8 @@ from poseblend.scene.anatomy.figure import Figure
 from poseblend.scene.anatomy.roles import LIMBS, SIDES
 from poseblend.scene.assets.clip import Clip
 from poseblend.scene.kernel import Array
-from poseblend.scene.retargeting.grounding import Grounding, floor_of
+from poseblend.scene.retargeting.footing import Footing
+from poseblend.scene.retargeting.grounding import Grounding
 from poseblend.scene.retargeting.physique import Physique
 from poseblend.scene.retargeting.rig import Keys, Motion, Rig
 from poseblend.scene.retargeting.rotations import FORWARD, about_up, arcs, straightened
@@ -24,13 +25,12 @@ class ByRole:
     def __init__(self, source: Physique, target: Physique, clip: Clip, floor: float | None = None) -> None:
         self._source, self._target, self._clip = source, target, clip
         self._shares = _shares(source, target)
-        if floor is None:
-            floor = floor_of(source, source.rig.sample(clip, np.linspace(0, clip.duration, _FLOOR_FRAMES)))
-        self._floor = floor
+        self._footing = Footing(source, source.rig.sample(clip, np.linspace(0, clip.duration, _FLOOR_FRAMES)), floor)
 
     def keys(self, times: Array) -> Keys:
         source, target = self._source, self._target
         given = source.rig.sample(self._clip, times)
+        self._footing.raise_sunken(given)
         motion = _copied(given, target.rig, self._shares)
         for limb in LIMBS:
             own, theirs = ([each.bones[part] for part in limb if part in each.bones] for each in (target, source))
@@ -38,10 +38,10 @@ class ByRole:
                 start, middle, end = (given.places[bone] for bone in (*theirs[:2], theirs[-1]))
                 motion.turns[own[0]] = arcs(middle - start, end - start) @ motion.turns[own[0]]
         motion.place_bones()
-        travel = (source.hip_line(given) - (0.0, self._floor, 0.0)) * target.leg / source.leg
+        travel = (source.hip_line(given) - (0.0, self._footing.floor, 0.0)) * target.leg / source.leg
         shift = travel - target.hip_line(motion)
         motion.places = {bone: place + shift for bone, place in motion.places.items()}
-        Grounding(source, given, self._floor, target, motion, max(np.ptp(times), 1e-3) / len(times)).settle()
+        Grounding(source, given, self._footing, target, motion, max(np.ptp(times), 1e-3) / len(times)).settle()
         return target.rig.write(motion)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from poseblend.scene.anatomy.roles import ARM, LEG, SIDES
 from poseblend.scene.kernel import Array
+from poseblend.scene.retargeting.footing import Footing
 from poseblend.scene.retargeting.physique import Physique
 from poseblend.scene.retargeting.rig import Motion
 from poseblend.scene.retargeting.rotations import FORWARD, UP, applied, arcs, dots, lengths, smoothsteps, unit
@@ -17,32 +18,23 @@ _ON_FLOOR = 0.04  # A sole that is lower is drawn down onto the floor, since cap
 _STEPPING, _LYING, _REACHING = 0.15, 0.25, 0.25  # Under these a foot, the trunk and a hand begin to count as down,
 _RESTING = 0.06  # and under this they fully do.
 _SWINGING = 0.35  # A foot that is higher is not placed at all.
-_FLOOR_ERROR, _SAME_LEVEL = 0.15, 0.04  # How far over 0 a clip's floor can be, and how uneven.
 
 # Seconds: the deviations of the bell curves that smooth what is done to each.
 _FOOT_EASE, _HAND_EASE, _ARM_EASE, _HIPS_EASE = 0.025, 0.07, 0.045, 0.08
 _DEEPEST = 0.006  # In heights. The whole body rises off any part that is still further under the floor.
-_STRAIGHTEST = 0.9995  # Of a limb's length.
+_BENT, _STRAIGHTEST = 0.9, 0.9995  # Of a limb's length.
 _SWING_ROUNDS, _MOST_SWING = 6, 0.3  # Radians in each.
 _ESCAPE_RISE = 0.7  # Up, for each part outward.
 _LEVEL = np.array([1.0, 0.0, 1.0])
-
-
-def floor_of(source: Physique, motion: Motion) -> float:
-    """Where the soles usually come down, if that is about at 0."""
-    lowest = source.lowest(motion, _feet(source) if source.has_feet else source.rig.bones)
-    low = np.percentile(lowest, 10)
-    floor = float(np.median(lowest[lowest < low + _SAME_LEVEL * source.leg]))
-    return floor if floor < _FLOOR_ERROR * source.leg else 0.0
 
 
 class Grounding:
     """`motion` is the target's, with the source's rotations and its travel scaled. `settle` changes it."""
 
     def __init__(
-        self, source: Physique, given: Motion, floor: float, target: Physique, motion: Motion, dt: float
+        self, source: Physique, given: Motion, footing: Footing, target: Physique, motion: Motion, dt: float
     ) -> None:
-        self._dt = dt
+        self._dt, self._footing, floor = dt, footing, footing.floor
         self._source, self._given, self._floor, self._target, self._motion = source, given, floor, target, motion
         self._scale = target.leg / source.leg
 
@@ -93,10 +85,19 @@ class Grounding:
         leftward = turn[:, :, 0] * _LEVEL
         pivot = np.where(turn[:, 1, 2:] < 0, ours.ball - scale * theirs.ball, ours.heel - scale * theirs.heel)
         roll = pivot[:, 2:] * np.cross(leftward, UP) - applied(turn, pivot)
+        across = self._footing.leftward(side, turn)
+        on_heel, on_ball = self._footing.pivots[side]
+        spot = on_heel * (ours.heel - scale * theirs.heel) + on_ball * (ours.ball - scale * theirs.ball)
+        roll += spot[2] * np.cross(across - leftward, UP)
         wider = (_width(target, "upper_leg") - scale * _width(source, "upper_leg")) / (2 if side == "left" else -2)
         sole = target.lowest(motion, own) - motion.places[own[0]][:, 1:2]
-        place = scale * self._given.places[given[0]] + wider * leftward + roll
-        return np.asarray(place * _LEVEL + (scale * self._height(given) - sole) * UP)
+        place = scale * self._given.places[given[0]] + wider * across + roll
+        height = self._height(given)
+        if not source.figure.skeleton.flesh:  # Bare bones do not show what a leg that lies is resting on.
+            hip = self._given.places[source.bones[f"{side}_upper_leg"]]
+            is_lying = (1 - _is_over(hip - self._given.places[given[0]])) * self._is_down(_thighs(source), _LYING)
+            height = height * (1 - is_lying * (1 - smoothsteps(height / (_STEPPING * source.leg))))
+        return np.asarray(place * _LEVEL + (scale * height - sole) * UP)
 
     def _let_go(self, side: str, ankle: Array) -> Array:
         """A foot that is well up in the air goes where its leg points, if that is clear of the floor."""
@@ -104,7 +105,16 @@ class Grounding:
         now, down = self._motion.places[bones[0]], self._is_down(self._source.parts(side, "foot", "toes"), _SWINGING)
         goal = now + down * (ankle - now)
         goal[:, 1:2] = np.maximum(goal[:, 1:2], now[:, 1:2] - self._target.lowest(self._motion, bones))
-        return np.asarray(goal)
+        return self._stretch_out(side, goal)
+
+    def _stretch_out(self, side: str, goal: Array) -> Array:
+        """A leg that lies along the floor slides on it, rather than lift its foot or, if it is straight, buckle."""
+        hip, _, ankle = (self._motion.places[bone] for bone in self._target.parts(side, *LEG))
+        way, copied, leg = goal - hip, lengths(ankle - hip), self._target.leg
+        reach = np.minimum(lengths(way), np.maximum(_STRAIGHTEST * leg, copied))
+        reach += smoothsteps((copied / leg - _BENT) / (1 - _BENT)) * (copied - reach)
+        room = np.sqrt(np.maximum(reach**2 - way[:, 1:2] ** 2, 0.0))
+        return np.asarray(goal + (1 - _is_over(-way)) * (room - lengths(way * _LEVEL)) * unit(way * _LEVEL))
 
     def _stand(self, ankles: dict[str, Array]) -> None:
         """Raise or lower the hips, so that the legs that bear them need to change least, and can reach."""
@@ -114,7 +124,7 @@ class Grounding:
         self._lift(self._eased(((down + 1e-3) * gaps).sum(axis=0) / (down + 1e-3).sum(axis=0), _HIPS_EASE))
         ways = np.array([self._motion.places[legs[side][0]] - ankles[side] for side in SIDES])
         highest = np.sqrt(np.maximum((_STRAIGHTEST * self._target.leg) ** 2 - dots(ways, ways * _LEVEL), 0.0))
-        is_over = smoothsteps(2 * unit(ways)[..., 1:2] - 0.5)  # A leg that is stretched out along the floor slides.
+        is_over = _is_over(ways)
         self._lift(-self._eased((down * is_over * np.maximum(ways[..., 1:2] - highest, 0.0)).max(axis=0), _FOOT_EASE))
 
     def _lie(self) -> None:
@@ -199,8 +209,9 @@ class Grounding:
             motion.turns[bone] = arcs(old, new) @ motion.turns[bone]
 
 
-def _feet(physique: Physique) -> list[int]:
-    return [bone for side in SIDES for bone in physique.parts(side, "foot", "toes")]
+def _is_over(ways: Array) -> Array:
+    """From 0 for a leg that lies to 1 for one that stands, given the ways from ankles to hips."""
+    return smoothsteps(2 * unit(ways)[..., 1:2] - 0.5)
 
 
 def _thighs(physique: Physique) -> list[int]:

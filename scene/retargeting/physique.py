@@ -99,7 +99,7 @@ class Physique:
         part = next((part for part, each in self.bones.items() if each == bone), TRUNK[0])
         if part.endswith("foot") and not skeleton.flesh:
             _, drop, ahead = points[-1] if points[-1, 2] > 0 else (0.0, -_ANKLE * height, _FOOT * height)
-            return np.array([(0.0, drop, ahead), (0.0, drop, -_HEEL * ahead)])
+            return np.array([(0.0, drop, ahead), (0.0, drop, -_HEEL * ahead), (0.0, drop + _HAND * height, ahead)])
         if skeleton.flesh or part.endswith("toes"):
             return points[:1]
         radius = _TRUNK if part in TRUNK else _LIMB if part.endswith(("arm", "leg", "shoulder")) else _HAND

@@ -27,6 +27,13 @@ def test_limbs_point_as_the_source_s_and_planted_feet_stay_planted(source, targe
     assert found.degrees < 10 and found.slide < 0.02 and found.off_floor < 0.02
 
 
+@pytest.mark.parametrize("target", ["mannequin", "RobotExpressive.glb", "Knight.glb", "ue_mannequiny.glb"])
+@pytest.mark.parametrize("source", ["Knight.glb", "makehuman_benchmark.bvh", "hips_spine_twisting.vrma"])
+def test_that_holds_for_a_pivot_on_stubby_legs_for_the_splits_and_for_feet_that_swing_under_the_floor(source, target):
+    found = compare(source, CLIPS[source], target)
+    assert found.degrees < 10 and found.slide < 0.02 and found.off_floor < 0.02
+
+
 def rerigged(asset, seed, unit):
     """The same skeleton with no clips: in other units, with other axes in each bone, and resting in another pose."""
     random, rest = np.random.default_rng(seed), asset.skeleton.rest.copy()
