@@ -2,14 +2,18 @@
 
 import itertools
 import time
+from dataclasses import replace
 
 import numpy as np
 
 from benchmarks.timing import medians, report
 from poseblend import PhysicsWorld
+from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.retargeting.retarget import retarget
 from tests.support.retargeting import CLIPS, HUMANOIDS, compare
 from tests.support.rigs import rig
+
+LIBRARY = "AnimationLibrary_Godot_Standard.gltf"
 
 
 def every_pair() -> None:
@@ -24,19 +28,37 @@ def every_pair() -> None:
         print(f"  {name:10} median {median:5.2f}, worst {values[worst]:5.2f} {worst}, {over} over {most}")
 
 
-def costs(count: int) -> None:
-    source, target = rig("rokoko_dance.bvh").upright, rig("AnimationLibrary_Godot_Standard.gltf")
-    for state in ("first", "again"):
-        started = time.perf_counter()
-        retarget(source.clips[0], source, target)
-        print(f"Retargeting 10 s of a 60-joint capture at 100 Hz, {state}: {time.perf_counter() - started:.3f} s")
+def retargeting_time() -> None:
+    source, target = rig("rokoko_dance.bvh").upright, rig(LIBRARY)
+    retarget(source.clips[0], source, rig("mannequin"))  # Loads the kernels.
+    source, target = replace(source), replace(target)  # Nothing is known of these yet.
+    stages = {
+        "Recognising both skeletons, once for each asset": lambda: (figure_of(source), figure_of(target)),
+        "Retargeting 10 s of a 60-joint capture at 100 Hz, first": lambda: retarget(source.clips[0], source, target),
+        "The same again": lambda: retarget(source.clips[0], source, target),
+    }
+    for name, work in stages.items():
+        started = time.process_time()
+        work()
+        print(f"{name}: {time.process_time() - started:.3f} s of processor time")
+
+
+def step_cost(count: int, name: str) -> None:
+    """One motion on one skeleton: as its own clip, and borrowed back from another humanoid that it was given to."""
+    target, other = rig(LIBRARY), rig("max_biped_rocketbox.fbx").upright
+    clip = target.clips[target.clip_index(name)]
+    lender = replace(other, id="lender", clips=(retarget(clip, target, other),))
     worlds = {"a borrowed clip": PhysicsWorld(), "its own": PhysicsWorld()}
     for index in range(count):
-        worlds["a borrowed clip"].add_actor(target, clip_from=source, start=index / count)
-        worlds["its own"].add_actor(target, clip="Dance_Loop", start=index / count / 2)
-    report(f"One step of {count:,} dancers", medians({name: world.step for name, world in worlds.items()}, 10, 30))
+        for world, source in zip(worlds.values(), (lender, target), strict=True):
+            world.add_actor(target, clip=name, clip_from=source, speed=0.5 + index / count)
+    for world in worlds.values():
+        world.step(120)  # Spreads them over the clip.
+    report(f"One step of {count:,} in {name}", medians({name: world.step for name, world in worlds.items()}, 40, 5))
 
 
 def main(scale: float) -> None:
-    costs(round(1000 * scale))
+    retargeting_time()
+    for name in ("Dance_Loop", "Walk_Loop", "Idle_Talking_Loop"):
+        step_cost(round(1000 * scale), name)
     every_pair()

@@ -85,7 +85,7 @@ class ByPairs:
         self._lengths = np.reshape(lengths, (-1, 2))
         total = self._lengths.sum(axis=0)
         self._scale = total[1] / total[0] if total.all() else target.height / (source.height or 1.0)
-        self._lay_over(guesses[1])
+        self._guesses: dict[int, Array] | None = guesses[1]
 
     @property
     def is_copy(self) -> bool:
@@ -96,6 +96,9 @@ class ByPairs:
 
     def keys(self, times: Array) -> Keys:
         source, target, pairs = self._source, self._target, self._pairs
+        if self._guesses is not None:  # Not before now, since most are made only to be asked `is_copy`.
+            self._lay_over(self._guesses)
+            self._guesses = None
         given = source.sample(self._clip, times)
         turns = {own: given.turns[node] for own, node in pairs.items()}
         motion = Motion(target, turns, {target.hips: self._scale * given.places[source.hips]})

@@ -9,6 +9,8 @@ from poseblend.scene.anatomy.figure import Figure
 from poseblend.scene.anatomy.roles import LIMBS, SIDES
 from poseblend.scene.assets.clip import Clip
 from poseblend.scene.kernel import Array
+from poseblend.scene.retargeting.bone_map import FINGERS
+from poseblend.scene.retargeting.fingers import Fingers
 from poseblend.scene.retargeting.footing import Footing
 from poseblend.scene.retargeting.grounding import Grounding
 from poseblend.scene.retargeting.physique import Physique
@@ -24,7 +26,8 @@ class ByRole:
 
     def __init__(self, source: Physique, target: Physique, clip: Clip, floor: float | None = None) -> None:
         self._source, self._target, self._clip = source, target, clip
-        self._shares = _shares(source, target)
+        self._fingers = Fingers(source, target, clip)
+        self._shares = _shares(source, target) | {own: {bone: 1.0} for own, bone in self._fingers.leaders.items()}
         self._footing = Footing(source, source.rig.sample(clip, np.linspace(0, clip.duration, _FLOOR_FRAMES)), floor)
 
     def keys(self, times: Array) -> Keys:
@@ -42,6 +45,7 @@ class ByRole:
         shift = travel - target.hip_line(motion)
         motion.places = {bone: place + shift for bone, place in motion.places.items()}
         Grounding(source, given, self._footing, target, motion, max(np.ptp(times), 1e-3) / len(times)).settle()
+        self._fingers.curl(motion)
         return target.rig.write(motion)
 
 
@@ -93,7 +97,9 @@ def _copied(given: Motion, rig: Rig, shares: Shares) -> Motion:
 
 
 def _shares(source: Physique, target: Physique) -> Shares:
-    shares = {bone: {source.bones[part]: 1.0} for part, bone in target.bones.items() if part in source.bones}
+    """For all but the fingers."""
+    parts = [part for part in target.bones if part in source.bones and not any(each in part for each in FINGERS)]
+    shares = {target.bones[part]: {source.bones[part]: 1.0} for part in parts}
     theirs, ours = _spans(source), _spans(target)
     for bone, (start, end) in list(ours.items())[1:]:
         overlaps = {each: min(end, high) - max(start, low) for each, (low, high) in theirs.items()}

@@ -61,8 +61,10 @@ class Physique:
 
     def lowest(self, motion: Motion, bones: list[int]) -> Array:
         """The height of the lowest point of some bones, as (frames, 1)."""
-        heights = [motion.places[bone][:, 1:2] + motion.turns[bone][:, 1] @ self._outlines[bone].T for bone in bones]
-        return np.asarray(np.concatenate(heights, axis=1).min(axis=1, keepdims=True))
+        drops = [(self._outlines[bone] @ motion.turns[bone][:, 1].T).min(axis=0) for bone in bones]
+        return np.asarray(
+            np.min([motion.places[bone][:, 1] + drop for bone, drop in zip(bones, drops, strict=True)], axis=0)[:, None]
+        )
 
     def outline(self, bone: int) -> Array:
         return self._outlines[bone]

@@ -1,16 +1,14 @@
 """A figure as retargeting sees it: facing +Z, with each bone's rotation counted from a pose that both figures share."""
 
-from typing import Any
-
 import numpy as np
 
 from poseblend.scene.anatomy.figure import Figure
-from poseblend.scene.animation.sampling import ROTATION_PATH, TRANSLATION_PATH
+from poseblend.scene.animation.sampling import ROTATION_PATH, TRANSLATION_PATH, sample_clip
 from poseblend.scene.assets.clip import Clip
 from poseblend.scene.kernel import Array
-from poseblend.scene.maths.matrices import basis
-from poseblend.scene.maths.poses import POSITION, ROTATION, SCALE
-from poseblend.scene.retargeting.rotations import about_up, applied, inverted, quaternions, straightened, times
+from poseblend.scene.maths.poses import SCALE
+from poseblend.scene.retargeting.conversions import local_rotations, world_turns
+from poseblend.scene.retargeting.rotations import about_up, applied, inverted, times
 
 Keys = dict[tuple[int, int], Array]  # By node and path.
 
@@ -53,52 +51,64 @@ class Rig:
         return np.asarray((points - self._skeleton.rest[bone]) @ self.alignment[bone].T)
 
     def sample(self, clip: Clip, moments: Array) -> Motion:
-        return self.read(np.array([clip.sample(time) for time in moments]))
+        local = np.empty((len(moments), *clip.rest.shape))
+        for time, out in zip(moments.tolist(), local, strict=True):
+            sample_clip(clip.packed, time, out)
+        return self.read(local)
 
     def read(self, local: Array) -> Motion:
         """From (frames, nodes, 10). Scale is left as it stands, since a bone that a clip hides has no rotation."""
-        skeleton, tree = self._skeleton, self._skeleton.asset.tree
-        needed = set(self.bones)
-        for node in reversed(tree.order):
-            if node in needed:
-                needed.add(int(tree.parents[node]))
-        linear, places = {-1: self._facing.T[None]}, {-1: np.zeros((1, 3))}
-        for node in filter(needed.__contains__, tree.order):
-            parent = int(tree.parents[node])
-            parts: Any = local[:, node, ROTATION].T, skeleton.local_rest[node, SCALE]
-            linear[node] = linear[parent] @ np.array(basis(*parts)).T
-            places[node] = places[parent] + applied(linear[parent], local[:, node, POSITION])
-        standing = np.linalg.pinv(skeleton.rest_matrices[self.bones, :3, :3])
-        turns = [
-            times(linear[bone], own @ self.alignment[bone].T) for bone, own in zip(self.bones, standing, strict=True)
-        ]
-        return Motion(self, dict(zip(self.bones, straightened(np.array(turns)), strict=True)), places)
+        skeleton, tree, bones = self._skeleton, self._skeleton.asset.tree, self.bones
+        needed = {node for bone in bones for node in tree.lineage(bone)}
+        order, parents = np.array([node for node in tree.order if node in needed]), tree.parents.astype(np.int64)
+        alignments = np.array([self.alignment[bone].T for bone in bones])
+        to_shared = np.linalg.pinv(skeleton.rest_matrices[bones, :3, :3]) @ alignments
+        scratch = np.tile(np.append(self._facing, np.zeros(3)), (len(parents) + 1, 1))
+        turns, places = np.empty((len(bones), len(local), 3, 3)), np.empty((len(bones), len(local), 3))
+        world_turns(
+            _rows(local, 10), order, parents, _rows(skeleton.local_rest, 10), np.array(bones), _rows(to_shared, 9),
+            scratch, turns.reshape(-1, 9), places.reshape(-1, 3),
+        )  # fmt: skip
+        return Motion(self, dict(zip(bones, turns, strict=True)), dict(zip(bones, places, strict=True)))
 
     def write(self, motion: Motion, shifted: frozenset[int] = frozenset()) -> Keys:
         """Local keys, against the parents that the file has. Bones in `shifted` also move against their own."""
-        skeleton, parents = self._skeleton, self._skeleton.asset.tree.parents
-        standing = skeleton.rest_matrices[:, :3, :3]
-        undone = np.linalg.pinv(standing)
-        moves = {bone: self._facing @ times(motion.turns[bone], self.alignment[bone]) for bone in self.bones}
+        skeleton, parents, frames = self._skeleton, self._skeleton.asset.tree.parents, len(motion.turns[self.hips])
+        standing, rest = skeleton.rest_matrices[:, :3, :3], skeleton.rest
+        undone, unturned = np.linalg.pinv(standing), np.tile(np.eye(3), (frames, 1, 1))
 
-        def moved(node: int) -> tuple[Array, Array]:
-            """Its turn from standing, and its place."""
-            bone = node if node in moves else self.above.get(node)
-            if bone is None:
-                return np.eye(3)[None], skeleton.rest[None, node] if node >= 0 else np.zeros((1, 3))
-            start = motion.places[bone] @ self._facing.T
-            return moves[bone], start + times(moves[bone], skeleton.rest[node] - skeleton.rest[bone])
+        def carrier(node: int) -> int | None:
+            return node if node in motion.turns else self.above.get(node)
+
+        def turn(node: int) -> tuple[Array, Array]:
+            """From standing, as a turn in each frame after a fixed one."""
+            bone = carrier(node)
+            return (unturned, self._facing.T) if bone is None else (motion.turns[bone], self.alignment[bone])
+
+        def place(node: int) -> Array:
+            if (bone := carrier(node)) is None:
+                return np.asarray(rest[node] @ self._facing) if node >= 0 else np.zeros(3)
+            return np.asarray(motion.places[bone] + times(motion.turns[bone], self.offset(bone, node)))
 
         keys: Keys = {}
         for node in (self.hips, *self.above):
             parent = int(parents[node])
             is_loose = node == self.hips or parent != skeleton.tree.parents[node] or node in shifted
-            if is_loose or node in moves:
-                (turn, place), (outer_turn, outer_place) = moved(node), moved(parent)
-                inward = (undone[parent] if parent >= 0 else np.eye(3)) @ inverted(outer_turn)
-                scale = skeleton.local_rest[node, SCALE]
-                unscaled = standing[node] / np.where(scale == 0, 1.0, scale)
-                keys[node, ROTATION_PATH] = quaternions(inward @ times(turn, unscaled))
+            if is_loose or node in motion.turns:
+                (turns, aligned), (outer, outer_aligned), scale = (
+                    turn(node),
+                    turn(parent),
+                    skeleton.local_rest[node, SCALE],
+                )
+                inward = (undone[parent] if parent >= 0 else np.eye(3)) @ outer_aligned.T
+                unscaled = aligned @ standing[node] / np.where(scale == 0, 1.0, scale)
+                keys[node, ROTATION_PATH] = rotations = np.empty((frames, 4))
+                local_rotations(inward.ravel(), _rows(outer, 9), _rows(turns, 9), unscaled.ravel(), rotations)
                 if is_loose:
-                    keys[node, TRANSLATION_PATH] = applied(inward, place - outer_place)
+                    keys[node, TRANSLATION_PATH] = applied(inverted(outer), place(node) - place(parent)) @ inward.T
         return keys
+
+
+def _rows(values: Array, width: int) -> Array:
+    """As kernels take them."""
+    return np.asarray(np.require(values, float, ["C", "W"]).reshape(-1, width))

@@ -25,6 +25,12 @@ def dots(first: Array, second: Array) -> Array:
     return np.asarray(np.einsum("...i,...i->...", first, second)[..., None])
 
 
+def crosses(first: Array, second: Array) -> Array:
+    """As `np.cross`, without its cost for each call."""
+    (ax, ay, az), (bx, by, bz) = ((each[..., 0], each[..., 1], each[..., 2]) for each in (first, second))
+    return np.stack([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx], axis=-1)
+
+
 def lengths(vectors: Array) -> Array:
     return np.asarray(np.sqrt(dots(vectors, vectors)))
 
@@ -37,7 +43,7 @@ def axes(along: Array, across: Array) -> Array:
     """The rotation that takes X along one vector, and Y as near to the other as it can be."""
     x = unit(along)
     y = unit(across - x * dots(across, x))
-    return np.stack([x, y, np.cross(x, y)], axis=-1)
+    return np.stack([x, y, crosses(x, y)], axis=-1)
 
 
 def straightened(turns: Array) -> Array:
@@ -53,14 +59,31 @@ def nearest(matrix: Array) -> Array:
 
 
 def arcs(start: Array, end: Array) -> Array:
-    """The least rotations from some directions to others, as two reflections. A vector of no length gives none."""
+    """The least rotations from some directions to others. A vector of no length gives none."""
     start, end = np.broadcast_arrays(unit(start), unit(end))
     end = np.where(lengths(start) * lengths(end) < 0.5, start, end)
     middle = start + end
-    aside = np.cross(start, np.where(np.abs(start[..., 2:]) < 0.9, FORWARD, UP))
-    middle = unit(np.where(lengths(middle) < 1e-6, aside, middle))
-    first, second = (np.eye(3) - 2 * each[..., :, None] * each[..., None, :] for each in (start, middle))
-    return np.asarray(second @ first)
+    if (is_opposite := lengths(middle) < 1e-6).any():
+        middle = np.where(is_opposite, crosses(start, np.where(np.abs(start[..., 2:]) < 0.9, FORWARD, UP)), middle)
+    middle = unit(middle)
+    return matrices(np.concatenate([crosses(start, middle), dots(start, middle)], axis=-1))
+
+
+def about(turns: Array) -> Array:
+    """The rotations of axes times angles."""
+    half = lengths(turns) / 2
+    return matrices(np.concatenate([unit(turns) * np.sin(half), np.cos(half)], axis=-1))
+
+
+def matrices(rotations: Array) -> Array:
+    """Of quaternions."""
+    x, y, z, w = np.ascontiguousarray(rotations.T)
+    columns = [
+        [0.5 - y * y - z * z, x * y + z * w, x * z - y * w],
+        [x * y - z * w, 0.5 - x * x - z * z, y * z + x * w],
+        [x * z + y * w, y * z - x * w, 0.5 - x * x - y * y],
+    ]
+    return np.ascontiguousarray(2 * np.array(columns).T)
 
 
 def about_up(angle: float) -> Array:

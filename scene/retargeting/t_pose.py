@@ -15,7 +15,7 @@ from poseblend.scene.retargeting.bone_map import FINGERS, BoneMap, finger_parts
 from poseblend.scene.retargeting.rotations import FORWARD, LEFT, UP, about_up, arcs, axes, inverted, nearest
 
 _BENT = 0.4  # The sine of a bend that shows which way a joint hinges.
-_THUMB = np.array([0.7, -0.2, 0.7])  # Where the left one points.
+THUMB = np.array([0.7, -0.2, 0.7])  # Where the left one points.
 _SHORTEST, _LOPSIDED = 1e-3, 0.04  # In heights: a bone, and how far one is ahead of or over its mirror image.
 _FLAT_FRAMES = 0.3  # The share of frames, with the ankle lowest, in which a foot is taken to be flat.
 
@@ -84,7 +84,7 @@ class _TPose:
         for finger, chain in fingers.items():
             for above, bone, below in zip([hand, *chain], chain, [*chain[1:], None], strict=False):
                 way = np.zeros(3) if below is None else self._way(bone, below)
-                self._point(bone, above, way, (_THUMB if finger == "thumb" else LEFT) * mirror)
+                self._point(bone, above, way, (THUMB if finger == "thumb" else LEFT) * mirror)
 
     def foot(self, side: str) -> None:
         foot, toes = self._bones.get(f"{side}_foot"), self._bones.get(f"{side}_toes")

@@ -17,7 +17,7 @@ from tests.support.retargeting import CLIPS, compare, played
 from tests.support.rigs import rig, rig_path
 from tests.support.worlds import trace
 
-LIBRARY, GODETTE = "AnimationLibrary_Godot_Standard.gltf", "godette_vrm0.vrm"
+LIBRARY, GODETTE, BIPED = "AnimationLibrary_Godot_Standard.gltf", "godette_vrm0.vrm", "max_biped_rocketbox.fbx"
 
 
 @pytest.mark.parametrize("target", [LIBRARY, GODETTE, "Knight.glb", "CesiumMan.glb", "rokoko_dance.bvh"])
@@ -98,22 +98,39 @@ def test_travel_scales_with_the_legs_and_goes_the_way_that_the_figure_faces():
     assert strides(GODETTE) == pytest.approx(-strides("mannequin"), abs=0.15)  # VRM 0.x faces -Z.
 
 
+def curl(name, clip, source=None, seconds=0.4, finger="right_index"):
+    """Degrees from the hand's line to the finger's middle bone, positive toward the palm."""
+    actor, poses = played(rig(name), seconds, clip=clip, clip_from=rig(source or name))
+    bones, side = physique_of(actor.asset.upright).bones, finger.split("_")[0]
+    parts = [f"{side}_hand", f"{side}_index_proximal", f"{side}_little_proximal"]
+    hand, index, little, middle, last = poses[
+        -1, [bones[part] for part in (*parts, f"{finger}_intermediate", f"{finger}_distal")], :3
+    ]
+    along, across = (index + little) / 2 - hand, (index - little) * (1 if side == "left" else -1)
+    palm = np.cross(along, across / np.linalg.norm(across))
+    return np.degrees(np.arctan2((last - middle) @ palm, (last - middle) @ along) + np.pi / 2) % 360 - 90
+
+
 def test_fingers_come_along():
-    def curl(name, **play):
-        actor, poses = played(rig(name), 0.4, clip="Punch_Cross", **play)
-        bones = physique_of(actor.asset.upright).bones
-        hand, knuckle, middle, last = poses[
-            -1,
-            [bones[f"right_{part}"] for part in ("hand", "index_proximal", "index_intermediate", "index_distal")],
-            :3,
-        ]
-        return np.degrees(Rotation.align_vectors([knuckle - hand], [last - middle])[0].magnitude())
-
-    assert curl(LIBRARY) > 100
-    assert curl("max_biped_rocketbox.fbx", clip_from=rig(LIBRARY)) == pytest.approx(curl(LIBRARY), abs=15)
+    assert curl(LIBRARY, "Punch_Cross") > 100
+    assert curl(BIPED, "Punch_Cross", LIBRARY) == pytest.approx(curl(LIBRARY, "Punch_Cross"), abs=15)
 
 
-@pytest.mark.parametrize("name", [LIBRARY, GODETTE, "max_biped_rocketbox.fbx"])
+@pytest.mark.parametrize("finger", ["right_index", "left_index", "left_little"])
+@pytest.mark.parametrize("name", [LIBRARY, GODETTE, BIPED])
+def test_fingers_that_the_source_lacks_are_relaxed_and_flat_on_the_floor(name, finger):
+    assert 35 < curl(name, "walk", "mannequin", finger=finger) < 90
+    assert 35 < curl(name, 0, "cmu_12_01_walk.bvh", finger=finger) < 90  # Its one finger is a marker.
+    assert curl(name, "punch", "mannequin", finger=finger) > 160
+    assert abs(curl(name, "getup_facedown", "mannequin", 0.6, finger)) < 10
+
+
+def test_a_finger_that_the_source_lacks_goes_with_its_neighbour():
+    ring, little = (curl(BIPED, "idle", "ue_mannequiny.glb", finger=f"left_{each}") for each in ("ring", "little"))
+    assert little == pytest.approx(ring, abs=0.5)
+
+
+@pytest.mark.parametrize("name", [LIBRARY, GODETTE, BIPED])
 def test_hands_that_rest_on_the_floor_do_so_on_the_new_body(name):
     first, given = played(rig("mannequin"), 1.2, clip="getup_facedown")
     second, got = played(rig(name), 1.2, clip="getup_facedown", clip_from="mannequin")
