@@ -3,10 +3,11 @@
 import itertools
 import time
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from benchmarks.timing import medians, report
+from benchmarks.timing import Work, report
 from poseblend import PhysicsWorld
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.retargeting.retarget import retarget
@@ -28,6 +29,12 @@ def every_pair() -> None:
         print(f"  {name:10} median {median:5.2f}, worst {values[worst]:5.2f} {worst}, {over} over {most}")
 
 
+def processor_seconds(work: Work) -> float:
+    started = time.process_time()
+    work()
+    return time.process_time() - started
+
+
 def retargeting_time() -> None:
     source, target = rig("rokoko_dance.bvh").upright, rig(LIBRARY)
     retarget(source.clips[0], source, rig("mannequin"))  # Loads the kernels.
@@ -38,9 +45,7 @@ def retargeting_time() -> None:
         "The same again": lambda: retarget(source.clips[0], source, target),
     }
     for name, work in stages.items():
-        started = time.process_time()
-        work()
-        print(f"{name}: {time.process_time() - started:.3f} s of processor time")
+        print(f"{name}: {processor_seconds(work):.3f} s of processor time")
 
 
 def step_cost(count: int, name: str) -> None:
@@ -54,7 +59,8 @@ def step_cost(count: int, name: str) -> None:
             world.add_actor(target, clip=name, clip_from=source, speed=0.5 + index / count)
     for world in worlds.values():
         world.step(120)  # Spreads them over the clip.
-    report(f"One step of {count:,} in {name}", medians({name: world.step for name, world in worlds.items()}, 40, 5))
+    rounds = [[processor_seconds(partial(world.step, 10)) / 10 for world in worlds.values()] for _ in range(30)]
+    report(f"One step of {count:,} in {name}", dict(zip(worlds, np.median(rounds, axis=0).tolist(), strict=True)))
 
 
 def main(scale: float) -> None:

@@ -14,6 +14,7 @@ from poseblend.scene.kernel import Array
 from poseblend.scene.retargeting.by_name import ByPairs, Pairs, copied, namesakes
 from poseblend.scene.retargeting.by_role import ByRole, ByTable
 from poseblend.scene.retargeting.physique import Capsules, Physique, physique_of
+from poseblend.scene.retargeting.thinning import thinned
 
 _LONGEST_GAP, _SHORTEST_GAP = 1 / 59, 1 / 250  # Seconds between keys; the second is on average.
 _MOST_KEYS = 200_000  # In one track.
@@ -46,15 +47,15 @@ def retarget(clip: Clip, source: Asset, target: Asset, capsules: Capsules = ()) 
             tracks.append(Track(node, path, LINEAR, times[:1], values[:1]))
     if not all(np.isfinite(track.values).all() for track in tracks):
         raise Invalid("cannot_retarget", "One of the two skeletons has limbs of no length. Export it again.")
-    return replace(clip, tracks=tuple(tracks), rest=rest)
+    return thinned(replace(clip, tracks=tuple(tracks), rest=rest), clip)
 
 
 def _method(clip: Clip, source: Asset, target: Asset, pairs: Pairs) -> ByPairs | ByRole | ByTable:
     figures = figure_of(source), figure_of(target)
     if all(figure.humanoid for figure in figures):
         theirs, ours = physique_of(source), physique_of(target)
-        stands_at_rest = figures[1].skeleton.local_rest is target.skeleton.rest
-        if stands_at_rest and all(each.sources["hips"] == "file" for each in figures):
+        is_avatar = target.model.has_mesh and figures[1].skeleton.local_rest is target.skeleton.rest
+        if is_avatar and all(each.sources["hips"] == "file" for each in figures):
             return ByTable(theirs, ours, clip)
         if (ours.bones.keys(), len(ours.map.nodes)) == (theirs.bones.keys(), len(theirs.map.nodes)):
             alike = {own: theirs.bones[part] for part, own in ours.bones.items()}

@@ -11,6 +11,7 @@ from poseblend import Invalid, NotFound, PhysicsWorld, Recorder, Snapshot, load_
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.anatomy.roles import LIMBS
 from poseblend.scene.retargeting.physique import physique_of
+from poseblend.scene.retargeting.retarget import retarget
 from tests.support.characters import worst_pop
 from tests.support.judges import in_node, judge
 from tests.support.retargeting import CLIPS, compare, played
@@ -144,6 +145,18 @@ def test_a_borrowed_walk_loops_without_a_pop(name):
     world = PhysicsWorld()
     actor = world.add_actor(rig(name), height=1.75, clip="walk", clip_from="mannequin")
     assert worst_pop(trace(world, 170, lambda: actor.poses()[list(actor.roles.values()), :3])).max() < 0.02
+
+
+def test_retargeting_adds_no_keys_that_it_does_not_need_and_no_tracks_that_only_tremble():
+    def moving(name, clip):
+        source = rig(name).upright
+        own = source.clips[source.clip_index(clip)]
+        clips = own, retarget(own, source, rig(BIPED).upright)
+        return [[track for track in each.tracks if track.varies] for each in clips]
+
+    own, borrowed = moving("mannequin", "idle")
+    assert max(len(track.times) for track in borrowed) == max(len(track.times) for track in own)
+    assert min(np.ptp(track.values, axis=0).max() for track in moving("ue_mannequiny.glb", "idle")[1]) > 1e-4
 
 
 def test_a_clip_that_cannot_be_played_names_the_missing_roles_and_changes_nothing():
