@@ -91,6 +91,7 @@ def stance(hips: Quat, share: float) -> Quat:
 
     A blend of clips can turn or tilt further than any of them. There this goes to nothing, so that it never flips.
     """
-    share *= 1.0 - smoothstep((abs(yaw_of(hips)) - _MOST_TURN) / (math.pi - _MOST_TURN))
-    share *= 1.0 - smoothstep((tilt_of(hips) - _MOST_TILT) / (_LYING - _MOST_TILT))
+    turn, tilt = share**4 * _MOST_TURN, share**4 * _MOST_TILT  # Sooner, and so more gently, while such a clip shows.
+    share *= 1.0 - smoothstep((abs(yaw_of(hips)) - turn) / (math.pi - turn))
+    share *= 1.0 - smoothstep((tilt_of(hips) - tilt) / (_LYING - tilt))
     return slerp(NO_TURN, hips, share)
