@@ -6,7 +6,8 @@ It measured some files at another height and gave some bones other roles. The st
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from poseblend.physics.characters.building.completion import FALL_DISTANCE, human_mass
+from poseblend.physics.characters.building.completion import FALL_DISTANCE, completed, human_mass, mass_of
+from poseblend.physics.characters.specs import RagdollSpec
 from poseblend.physics.world import PhysicsWorld
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.assets.asset import Asset
@@ -41,6 +42,8 @@ def from_version_1(
     if ragdoll is not None and len(then["roles"]) > 1:
         ragdoll["mass"] = ragdoll.get("mass") or human_mass(scale * height)
         ragdoll["fall_distance"] = ragdoll.get("fall_distance") or FALL_DISTANCE * scale * height
+    elif ragdoll is not None and then["roles"] and not (ragdoll.get("mass") or ragdoll.get("bodies")):
+        ragdoll["mass"] = mass_of(completed(asset.upright, RagdollSpec(), scale).bodies or ())  # Wings weighed in full.
     return command
 
 

@@ -9,6 +9,7 @@ from poseblend.scene.anatomy.figure import Figure
 from poseblend.scene.kernel import Array
 
 _TAIL_BODIES = 4
+_LONGEST_HAND, _WIDEST_HAND = 0.25, 0.08  # In heights, from the wrist and from the line of the forearm.
 
 
 def dangling_bones(figure: Figure) -> set[int]:
@@ -34,6 +35,8 @@ def dangling_bones(figure: Figure) -> set[int]:
                 far = bool(onward) and _from_line(points, centre, onward[0]).max() > 0.08 * figure.height
             else:
                 far = np.linalg.norm(points - centre, axis=1).max() > allowed
+            if far and parts[owner].endswith("hand"):
+                far = not _are_fingers(figure, owner, points)
             if far and skeleton.flesh.get(branch) is not core:
                 dangling.update(skeleton.below(branch))
     return dangling
@@ -64,6 +67,13 @@ def tail_drafts(figure: Figure, axes: Array) -> list[Draft]:
         parent = drafts[-1].bone if drafts else hips
         drafts.append(Draft(bone, parent, 1.0, capsule, own, own, ((-50, 50), (-15, 15), (-45, 45))))
     return drafts
+
+
+def _are_fingers(figure: Figure, hand: int, points: Array) -> bool:
+    """A cartoon's are long, but go on along the arm, as what it holds does not."""
+    wrist, before = figure.skeleton.rest[[hand, figure.skeleton.tree.parents[hand]]]
+    is_near = np.linalg.norm(points - wrist, axis=1).max() < _LONGEST_HAND * figure.height
+    return bool(is_near and _from_line(points, before, wrist).max() < _WIDEST_HAND * figure.height)
 
 
 def _from_line(points: Array, start: Array, end: Array) -> Array:

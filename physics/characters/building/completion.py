@@ -2,10 +2,11 @@
 
 import functools
 import math
+from collections.abc import Sequence
 
 from pydantic import ValidationError
 
-from poseblend.physics.characters.building.draft import Draft
+from poseblend.physics.characters.building.draft import WATER, Draft
 from poseblend.physics.characters.building.generic import generic_drafts
 from poseblend.physics.characters.building.humanoid import HumanoidDrafter
 from poseblend.physics.characters.specs import GetUpClips, RagdollBody, RagdollSpec
@@ -17,12 +18,19 @@ from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.options import STANDARD_HEIGHT
 from poseblend.scene.errors import Invalid
 
-_STANDARD_MASS, _WATER = 70.0, 1000.0
+_STANDARD_MASS = 70.0
 FALL_DISTANCE = 0.35  # In heights.
 
 
 def human_mass(height: float) -> float:
     return _within_limits(_STANDARD_MASS * (height / STANDARD_HEIGHT) ** 3)
+
+
+def mass_of(bodies: Sequence[RagdollBody], densities: Sequence[float] = ()) -> float:
+    """That of their capsules, by default full of water."""
+    densities = densities or [WATER] * len(bodies)
+    volumes = (capsule_moments(body.radius, math.dist(body.start, body.end))[0] for body in bodies)
+    return _within_limits(sum(volume * density for volume, density in zip(volumes, densities, strict=True)))
 
 
 def _within_limits(mass: float) -> float:
@@ -53,15 +61,15 @@ def completed(asset: Asset, spec: RagdollSpec, scale: float) -> RagdollSpec:
                 "invalid_ragdoll",
                 "A bone or its mesh would be over 100 km long. Give the actor a smaller height, or correct the file.",
             ) from None
+        weight = mass_of(bodies, [draft.density for draft in asset.derived[Draft]])
     else:
-        bodies = list(spec.bodies)
+        bodies, weight = list(spec.bodies), mass_of(spec.bodies)
     bodies = _as_tree(asset, bodies)
-    volume = sum(capsule_moments(body.radius, math.dist(body.start, body.end))[0] for body in bodies)
     clips = spec.get_up_clips or GetUpClips(**asset.get_up_clips)
     for clip in (clips.face_up, clips.face_down):
         if isinstance(clip, int | str):
             asset.clip_index(clip)
-    usual_mass = human_mass(height) if figure.humanoid else _within_limits(_WATER * volume)
+    usual_mass = human_mass(height) if figure.humanoid else weight
     return spec.model_copy(
         update={
             "bodies": tuple(bodies),

@@ -16,6 +16,8 @@ from poseblend.scene.maths.vectors import perpendicular, vec
 Degrees = tuple[float, float]
 Capsule = tuple[Array, Array, float]
 
+WATER = 1000.0  # kg/m³
+
 
 @dataclass(frozen=True)
 class Draft:
@@ -29,6 +31,7 @@ class Draft:
     plug: Array
     limits: tuple[Degrees, Degrees, Degrees]
     foot: bool = False
+    density: float = WATER
 
     def finish(self, skeleton: PosedSkeleton, scale: float) -> RagdollBody:
         own = bone_axes(skeleton, self.bone)

@@ -12,6 +12,7 @@ from poseblend.physics.characters.building.draft import (
     fit_capsule,
     flesh_by_body,
 )
+from poseblend.physics.characters.building.heads import head_capsule
 from poseblend.physics.specs import MOST_LINKS
 from poseblend.scene.anatomy.figure import Figure
 from poseblend.scene.anatomy.humanoid import Humanoid
@@ -47,6 +48,8 @@ _LIMITS: dict[str, tuple[Degrees, Degrees, Degrees]] = {
     "foot": ((-25, 42), (-20, 20), (-18, 18)),
 }
 _SHORTEST_LIMB = 0.02  # In heights.
+_WIDEST_SHOULDERS = 0.3  # In heights, between a person's shoulder joints.
+_MOST_GIRTH = 3.0
 _HALF_TURN_ABOUT_X = np.diag([1.0, -1.0, -1.0])
 
 
@@ -81,6 +84,9 @@ class HumanoidDrafter:
                 capsule is None or capsule[2] < 0.6 * _BUILD[role][1] * self._height
             ):  # A coarse mesh has only a ring here.
                 capsule = self._trunk_capsule(role, axes, roles)
+            elif role == roles[-1]:  # The head, or a body that is also the head.
+                floor = min((points @ axes[:, 1]).min() for points in self._flesh.values())
+                capsule = head_capsule(capsule, self._flesh[bone], axes, floor, self._height)
             limits = _LIMITS["whole_spine" if role == "chest" and "spine" not in roles else role]
             parent = drafts[-1].bone if drafts else None
             drafts.append(
@@ -89,7 +95,8 @@ class HumanoidDrafter:
         return drafts
 
     def _trunk_capsule(self, role: str, axes: Array, roles: list[str]) -> Capsule:
-        radius, rest = _BUILD[role][1] * self._height, self._at[None]
+        size, rest = self._height * self._girth(), self._at[None]
+        radius = _BUILD[role][1] * size
         hip_line, shoulder_line = self._humanoid.both(rest, "upper_leg")[0], self._humanoid.both(rest, "upper_arm")[0]
         if role == "head":
             bone = self._roles[role]
@@ -102,9 +109,14 @@ class HumanoidDrafter:
         share = {"hips": 0.1, "spine": 0.45, "chest": 0.8 if "spine" in roles else 0.68}[role]
         centre, across = (
             hip_line + share * (shoulder_line - hip_line),
-            axes[:, 0] * (0.035 if role == "chest" else 0.028) * self._height,
+            axes[:, 0] * (0.035 if role == "chest" else 0.028) * size,
         )
         return centre - across, centre + across, radius
+
+    def _girth(self) -> float:
+        """How many times as stout as a person it is. With no mesh, only shoulders that are far apart show that."""
+        span = self._skeleton.gap(*(self._roles[f"{side}_upper_arm"] for side in SIDES))
+        return 1.0 if self._flesh else float(np.clip(span / (_WIDEST_SHOULDERS * self._height), 1.0, _MOST_GIRTH))
 
     def _limb(self, side: str, parts: tuple[str, ...]) -> list[Draft]:
         upper, lower, end = (self._roles.get(f"{side}_{part}", -1) for part in parts)

@@ -1,0 +1,50 @@
+"""A capsule for a head that is so large or square that the usual one would let it sink into the floor.
+
+Lying with the direction d downward, a shape reaches max(p·d) toward the floor, and a capsule c·d + l |u·d| + r.
+The capsule is fitted to make the two agree, by iteratively reweighted least squares.
+"""
+
+import numpy as np
+
+from poseblend.physics.characters.building.draft import Capsule
+from poseblend.scene.kernel import Array
+
+_BEARABLE = 0.04  # In heights: how far the skin may reach beyond the usual capsule.
+_CLEARANCE = 0.08  # In heights, between the capsule and the floor that the figure stands on.
+_SINKING_COST = 1.7  # Against hovering by as much, which shows less.
+_MOST_TILT = 0.6  # Radians by which a head that lies is taken to be off level.
+_END_WAYS = 2  # How many times the crown and the chin count, which keeps the capsule near its length.
+_WITHOUT_SPIKES = 99.5  # The percentile of the skin that counts.
+_ROUNDS = 30
+
+
+def head_capsule(usual: Capsule, points: Array, axes: Array, floor: float, height: float) -> Capsule:
+    """`axes` are left, up and forward, and `floor` is measured along that up."""
+    around, tilt = np.meshgrid(np.arange(32) * np.pi / 16, np.linspace(-_MOST_TILT, _MOST_TILT, 7))
+    ways = np.stack([np.cos(tilt) * np.cos(around), np.sin(tilt), np.cos(tilt) * np.sin(around)], -1).reshape(-1, 3)
+    ways = np.vstack([ways, np.repeat([(0, 1, 0), (0, -1, 0)], _END_WAYS, axis=0)]) @ axes.T
+    reach = np.percentile(points @ ways.T, _WITHOUT_SPIKES, axis=0, method="higher")
+    if (reach - np.maximum(ways @ usual[0], ways @ usual[1]) - usual[2]).max() < _BEARABLE * height:
+        return usual
+    _, start, end, radius = min((_fitted(ways, reach, axis) for axis in axes.T), key=lambda fit: fit[0])
+    up = axes[:, 1]
+    start, end = (each + up * max(floor + _CLEARANCE * height + radius - each @ up, 0.0) for each in (start, end))
+    return start, end, radius
+
+
+def _fitted(ways: Array, reach: Array, axis: Array) -> tuple[float, Array, Array, float]:
+    """The least sum of fourth powers of the errors for a capsule along an axis, and that capsule."""
+    terms = np.column_stack([ways, np.ones(len(ways)), np.abs(ways @ axis)])
+    for count in (5, 4):  # A ball, if the best length is negative.
+        weights = np.ones(len(ways))
+        for _ in range(_ROUNDS):
+            roots = np.sqrt(weights)
+            values = np.linalg.lstsq(terms[:, :count] * roots[:, None], reach * roots)[0]
+            errors = reach - terms[:, :count] @ values
+            costs = np.where(errors > 0, _SINKING_COST, 1.0) ** 4
+            wanted = costs * errors**2
+            weights = 0.7 * weights + 0.3 * wanted / max(wanted.mean(), 1e-300)
+        if values[-1] > 0:
+            break
+    half = axis * values[4:].sum()
+    return float(costs @ errors**4), values[:3] - half, values[:3] + half, float(values[3])
