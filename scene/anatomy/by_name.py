@@ -1,6 +1,8 @@
 """Reading a humanoid from its bones' names, wherever they form a plausible body."""
 
 import itertools
+import math
+from collections.abc import Iterable
 
 from poseblend.scene.anatomy.humanoid import Humanoid, Limb, Sides, limb_roles
 from poseblend.scene.anatomy.named_limbs import named_limbs
@@ -14,6 +16,7 @@ from poseblend.scene.assets.tree import Tree
 
 _MOST_LOPSIDED = 1.6  # The ratio between a left bone's length and the right one's.
 _MOST_UNEVEN = 8.0  # The ratio between the two bones of a limb.
+_UNDER_SPINE, _AT_HIPS = 0.05, 0.25  # In trunks: how far a pelvis is under the spine at least, and from the hip joints.
 _CLEARLY = 0.5  # In the units of `toes_say_left`.
 
 
@@ -108,6 +111,8 @@ def _joined(skeleton: PosedSkeleton, legs: Sides, arms: Sides) -> Tree | None:
     if not backs or not backs.isdisjoint(tree.lineage(trunk.top)):
         return None
     spine.sort(key=lambda bone: (trunk.rise(skeleton.rest[bone]), names[bone].part != "hips"))
+    if names[spine[0]].part != "hips":
+        spine[:0] = _unnamed_pelvis(skeleton, trunk, spine[0], skeleton.flesh if has_mesh else skeleton.bones)
     parents = tree.parents.tolist()
     for above, bone in itertools.pairwise([-1, *spine]):
         parents[bone] = above
@@ -116,3 +121,16 @@ def _joined(skeleton: PosedSkeleton, legs: Sides, arms: Sides) -> Tree | None:
         for limb in limbs:
             parents[limb.upper] = carrier
     return Tree(parents)
+
+
+def _unnamed_pelvis(skeleton: PosedSkeleton, trunk: Trunk, lowest: int, bones: Iterable[int]) -> list[int]:
+    """The bone, if any, that is under the spine's `lowest` and between the legs, by a name such as `Root`."""
+    names, rest = names_of(skeleton.asset), skeleton.rest
+    gaps = {
+        bone: math.dist(rest[bone], trunk.hip_line)
+        for bone in sorted(bones)
+        if names[bone].is_plain and not names[bone].part and not names[bone].side
+        if trunk.rise(rest[bone]) < trunk.rise(rest[lowest]) - _UNDER_SPINE
+    }
+    most = min(_AT_HIPS * trunk.length, math.dist(rest[lowest], trunk.hip_line))
+    return sorted((bone for bone in gaps if gaps[bone] < most), key=gaps.__getitem__)[:1]

@@ -140,7 +140,8 @@ class _Finder:
         upper, lower, end = limb.upper, limb.lower, limb.end
         if lower is None and end is not None:
             onward = [each for each in self._tree.children[end] if self._names[each].part not in ("toe", *FINGERS)]
-            if len(onward) != 1 or self._gap(end, onward[0]) < _NO_HAND_FROM * self._gap(upper, end):
+            is_last = len(onward) != 1 or self._names[onward[0]].is_control  # What a hand holds is no part of the arm.
+            if is_last or self._gap(end, onward[0]) < _NO_HAND_FROM * self._gap(upper, end):
                 return limb
             lower, end = (end, None) if self._is_onward(upper, end, onward[0]) else (None, end)
         elif lower is None:

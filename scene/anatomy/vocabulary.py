@@ -46,6 +46,7 @@ back: back
 end: end tip top nub leaf site marker 先
 helper: twist roll part share corrective correction helper adj sub bendy ribbon offset cancel 捩 キャンセル
 control: ik fk ctrl ctl control pole target effector mch org tweak assimp socket slot attach dummy ダミー
+control: weapon sword shield gun rifle prop item arme epee bouclier waffe schwert arma espada escudo spada 武器
 filler: def deform bone bn joint jnt jt j bip bind skin base bend mid center centre c m b mixamorig
 """
 # Two words that make one meaning, in either order.

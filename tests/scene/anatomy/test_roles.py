@@ -222,3 +222,31 @@ def test_furniture_is_no_figure():
     file = Gltf([{"name": "Table", "children": [1, 2, 3, 4, 5]}, {"name": "Top", "mesh": 0}, *legs])
     file.document["meshes"] = [{"primitives": [{"attributes": {"POSITION": file.accessor(np.eye(3))}}]}]
     assert named_roles(load_asset(file.glb())) == {}
+
+
+@pytest.mark.parametrize("prop", ["arme.*", "Weapon_*", "*Shield"])
+def test_what_a_hand_holds_is_no_hand(prop, monkeypatch):
+    asset, expected = laid_out(
+        "- > bassin:hips 0 .9 0 > torse:chest 0 1.1 0 > tête:head 0 1.5 0\n"
+        f"torse > bras.*:upper_arm .18 1.4 0 > main.*:hand .42 1.4 0 > {prop} .85 1.4 -.2\n"
+        "bassin > cuisse.*:upper_leg .1 .88 0 > genou.*:lower_leg .1 .5 .01 > pied.*:foot .1 .08 0",
+        monkeypatch,
+    )
+    assert figure_of(asset).roles == expected
+
+
+def test_the_barbarians_hands_are_not_its_weapons():
+    roles = named_roles(sample("blender_barbarian.fbx"))
+    assert (roles["left_hand"], roles["right_hand"]) == ("main gauche", "main droite")
+
+
+@pytest.mark.parametrize("mesh", [True, False])
+def test_a_root_between_the_legs_is_the_hips_of_a_flat_rig(mesh, monkeypatch):
+    bones = (
+        "Root_M:hips 0 .95 0,Spine1_M:spine 0 1.08 0,Chest_M:chest 0 1.35 0,Neck_M 0 1.5 0,"
+        "Head_M:head 0 1.58 0,Shoulder_*:upper_arm .19 1.44 0,Elbow_*:lower_arm .45 1.44 0,Wrist_*:hand .7 1.44 0,"
+        "Hip_*:upper_leg .1 .92 0,Knee_*:lower_leg .1 .5 .02,Ankle_*:foot .1 .08 0"
+    )
+    layout = "\n".join(["- > !Rig 0 0 0", *(f"Rig > {bone}" for bone in bones.split(","))])
+    asset, expected = laid_out(layout, monkeypatch, mesh=mesh)
+    assert figure_of(asset).roles == expected
