@@ -46,8 +46,8 @@ class SceneState:
         self.actors = Actors(self)
         self.keyframes = KeyframePlayers(self.graph)
         self.network = Network(self.graph)
-        self.motions = Motions(self.graph)
-        self.constraints = Constraints(self.graph)
+        self.motions = Motions(self.graph, self.actors)
+        self.constraints = Constraints(self.graph, self.actors)
         self.springs = Springs(self.graph, self.actors)
         self._handles: dict[int, Node] = {}
         self._edits_at_last_report = -1

@@ -6,6 +6,7 @@ Aiming and reaching are solved in the parent's space, so they also hold under a 
 import math
 
 from poseblend.scene.constraints.ik import reach_with_chain, reach_with_two_bones
+from poseblend.scene.constraints.neck import look_within_ranges
 from poseblend.scene.constraints.records import FOLLOW, LOOK_AT, TWO_BONE, ConstraintRows, weight_now
 from poseblend.scene.graph.ownership import intended, is_heard, submit
 from poseblend.scene.graph.records import CONSTRAINT, Intents, Nodes
@@ -52,12 +53,18 @@ def _follow(nodes: Nodes, intents: Intents, constraint: Row, tick: int) -> None:
 
 
 @inline
-def _look(nodes: Nodes, intents: Intents, constraint: Row, space: tuple[Vec, Mat], tick: int) -> None:
+def _look(nodes: Nodes, intents: Intents, constraint: Row, space: tuple[Vec, Mat], dt: float, tick: int) -> None:
     position, _, scale = intended(nodes, intents, constraint.node)
     way = sub(_place(nodes, constraint.source, vec(constraint.point), space), position)
     if length(way) > 1e-9:
-        own = looking(times(vec(constraint.forward), scale), times(Y_AXIS, scale))
-        rotation = multiply(looking(way, solve(space[1], vec(constraint.up))), inverse(own))
+        own = looking(times(vec(constraint.forward), scale), times(vec(constraint.top), scale))
+        up = solve(space[1], vec(constraint.up))
+        if constraint.limited:
+            neutral = quat(constraint.neutral) if constraint.has_neutral else quat_at(constraint.under[0], 3)
+            aim = look_within_ranges(constraint, multiply(normalized(neutral), own), way, up, dt)
+        else:
+            aim = looking(way, up)
+        rotation = multiply(aim, inverse(own))
         submit(nodes, intents, constraint.node, CONSTRAINT, (position, rotation, scale), tick)
 
 
@@ -136,7 +143,7 @@ def evaluate_constraints(
         if constraint.kind == FOLLOW:
             _follow(nodes, intents, constraint, tick)
         elif constraint.kind == LOOK_AT:
-            _look(nodes, intents, constraint, space, tick)
+            _look(nodes, intents, constraint, space, dt, tick)
         else:
             _reach(nodes, intents, constraint, space, frames, points, tick)
         _weigh(nodes, intents, constraint, weight, tick)

@@ -70,11 +70,14 @@ class Aimed(Weighted):
 
 
 class LookAt(Aimed):
-    """A constraint that turns a node toward a goal."""
+    """A constraint that turns a node toward a goal. A humanoid's head, neck or chest stops at its limit."""
 
     type: Literal["look_at"] = "look_at"
     up: Direction = Field(UP, description="The direction in world space that its top stays nearest to.")
-    forward: Direction = Field((0.0, 0.0, -1.0), description="The node's own axis that points at the goal.")
+    forward: Direction | None = Field(
+        None,
+        description="The node's own axis that points at the goal. By default -Z, or the way that a humanoid faces.",
+    )
 
     if TYPE_CHECKING:
 
@@ -87,7 +90,7 @@ class LookAt(Aimed):
             point: VectorLike | None = ...,
             type: Literal["look_at"] = ...,
             up: VectorLike = ...,
-            forward: VectorLike = ...,
+            forward: VectorLike | None = ...,
         ) -> None: ...
 
 

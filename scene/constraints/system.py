@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from poseblend.scene.anatomy.gaze import gaze_of
+from poseblend.scene.animation.actors import Actors
 from poseblend.scene.constraints.evaluation import evaluate_constraints
 from poseblend.scene.constraints.records import (
     CHAIN,
@@ -21,12 +23,15 @@ from poseblend.scene.errors import Invalid, quoted
 from poseblend.scene.graph.hierarchy import Hierarchy
 from poseblend.scene.kernel import Array
 from poseblend.scene.storage.table import Attachments, Derived
-from poseblend.scene.values import ORIGIN
+from poseblend.scene.values import ORIGIN, UP
+
+_FORWARD = 0.0, 0.0, -1.0
+_STATE = "bend", "started", "seen_jumps", "under", "written", "yaw", "swings", "swing_speed"
 
 
 class Constraints:
-    def __init__(self, graph: Hierarchy) -> None:
-        self._graph = graph
+    def __init__(self, graph: Hierarchy, actors: Actors) -> None:
+        self._graph, self._actors = graph, actors
         self.table: Attachments[Constraint] = Attachments(
             graph.journal, CONSTRAINT_ROW, Constraint, source=-1, pole_source=-1, chain=-1
         )
@@ -101,7 +106,7 @@ class Constraints:
         old = self.table[self.table.by_node[node]] if node in self.table.by_node else None
         if old is None or not all(np.array_equal(old[name], fields[name]) for name in ("kind", "source", "chain")):
             return {"fade_duration": fade}
-        kept = {name: old[name].copy() for name in ("bend", "started", "seen_jumps", "under", "written")}
+        kept = {name: old[name].copy() for name in _STATE}
         if old["weight"] == fields["weight"]:
             return kept | {name: old[name].copy() for name in ("weight_from", "fade_time", "fade_duration")}
         return kept | {"weight_from": weight_now(old), "fade_duration": fade}
@@ -115,12 +120,7 @@ class Constraints:
         if isinstance(spec, Follow):
             fields |= {"kind": FOLLOW, "point": spec.offset, "rotate": spec.rotate, "turn": spec.rotation_offset}
         elif isinstance(spec, LookAt):
-            fields |= {
-                "kind": LOOK_AT,
-                "point": spec.point or ORIGIN,
-                "up": spec.up,
-                "forward": spec.forward,
-            }
+            fields |= {"kind": LOOK_AT, "point": spec.point or ORIGIN, "up": spec.up, **self._aiming(node, spec)}
         elif isinstance(spec, ChainIK):
             limb = self._joints_above(node, spec.length)
             fields |= {"kind": CHAIN, "point": spec.point or ORIGIN}
@@ -138,6 +138,15 @@ class Constraints:
                 else {"pole": spec.pole or ORIGIN}
             )
         return fields | {"weight": spec.weight, "count": len(limb), "chain": limb + [-1] * (LONGEST_CHAIN - len(limb))}
+
+    def _aiming(self, node: int, spec: LookAt) -> dict[str, Any]:
+        owner = self._actors.owner_of(node)
+        gaze = gaze_of(self._actors.asset_of(owner[0]), owner[1]) if owner else None
+        if gaze is None:
+            return {"forward": spec.forward or _FORWARD, "top": UP}
+        neutral = {"has_neutral": True, "neutral": gaze.neutral} if gaze.neutral else {}
+        axes = {"forward": spec.forward or gaze.forward, "top": gaze.up}
+        return {"limited": True, "ranges": gaze.ranges, **axes, **neutral}
 
     def _joints_above(self, node: int, count: int) -> list[int]:
         limb = list(itertools.islice(self._graph.lineage(node), count + 1))

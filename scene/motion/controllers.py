@@ -8,7 +8,7 @@ from poseblend.scene.graph.records import BLENDED, KINEMATIC, Intents, Nodes
 from poseblend.scene.graph.world import local_to_world, mark_jump, world_to_local
 from poseblend.scene.kernel import Array, Floats, Ints, Row, inline, kernel
 from poseblend.scene.maths.poses import Frame, frame, pose, put_frame, put_pose
-from poseblend.scene.maths.quaternions import looking, slerp, turned
+from poseblend.scene.maths.quaternions import about_y, looking, multiply, slerp, turned
 from poseblend.scene.maths.vectors import (
     Y_AXIS,
     Vec,
@@ -17,6 +17,7 @@ from poseblend.scene.maths.vectors import (
     capped,
     clamp,
     distance,
+    length,
     lerp,
     progress,
     put,
@@ -36,6 +37,7 @@ MOTION = record(
     moves=bool,
     turns=bool,
     loop=bool,
+    stays_upright=bool,  # On a path that climbs.
     running=bool,  # It wrote the node in the last step,
     last=10,  # and this is what it wrote.
     ended=bool,
@@ -56,6 +58,7 @@ MOTION = record(
     data=int,
     samples=int,
     speed=float,
+    facing=float,  # Radians about +Y that turn its front to -Z.
 )
 MotionRows = Annotated[Array, MOTION]
 
@@ -98,7 +101,10 @@ def _follow_path(motion: Row, paths: Floats, now: Frame) -> Frame:
     along = motion.speed * (motion.time if motion.loop else min(motion.time, motion.duration))
     reach = min(0.02, 0.01 * motion.duration * motion.speed)
     ahead = sub(_point_on_path(motion, paths, along + reach), _point_on_path(motion, paths, along - reach))
-    return _point_on_path(motion, paths, along), looking(ahead, Y_AXIS) if motion.turns else now[1]
+    ahead = (ahead[0], 0.0, ahead[2]) if motion.stays_upright else ahead
+    turns = motion.turns and not (motion.stays_upright and length(ahead) < 1e-6 * reach)
+    rotation = multiply(looking(ahead, Y_AXIS), about_y(motion.facing)) if turns else now[1]
+    return _point_on_path(motion, paths, along), rotation
 
 
 @kernel

@@ -86,7 +86,9 @@ class FollowPath(Spec):
     points: tuple[Vector, ...] = Field(min_length=2, max_length=10_000, description="In metres in world space.")
     speed: Positive = Field(description="In m/s.")
     loop: Flag = Field(False, description="Close the path, and go round for ever.")
-    orient: Flag = Field(False, description="Turn -Z along the path.")
+    orient: Flag = Field(
+        False, description="Face along the path: an actor as its figure faces, and any other node with -Z."
+    )
 
     if TYPE_CHECKING:
 

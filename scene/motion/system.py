@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from poseblend.scene.anatomy.figure import figure_of
+from poseblend.scene.animation.actors import Actors
 from poseblend.scene.events import Event
 from poseblend.scene.graph.hierarchy import Hierarchy
 from poseblend.scene.kernel import Array
@@ -17,8 +19,8 @@ from poseblend.scene.values import IDENTITY, ORIGIN
 
 
 class Motions:
-    def __init__(self, graph: Hierarchy) -> None:
-        self._graph = graph
+    def __init__(self, graph: Hierarchy, actors: Actors) -> None:
+        self._graph, self._actors = graph, actors
         self.table: Attachments[Motion] = Attachments(graph.journal, MOTION, Motion)
         self._paths = Pool(np.float64, self._link_paths)
         self._order = Derived(lambda: (self.table.revision, graph.nodes.revision), self._parents_first)
@@ -27,7 +29,7 @@ class Motions:
         if spec is None:
             self.table.detach(node)
         else:
-            self.table.attach(node, spec, **self._fields(spec))
+            self.table.attach(node, spec, **self._fields(spec), **self._front(node))
 
     def release(self, node: int) -> None:
         """The application has moved the node or its target, so a controller that has arrived lets go."""
@@ -57,6 +59,12 @@ class Motions:
 
     def restored(self) -> None:
         self._paths.rebuild()
+
+    def _front(self, node: int) -> dict[str, Any]:
+        if node not in self._actors.table.by_node:
+            return {}
+        figure = figure_of(self._actors.asset_of(node))
+        return {"facing": math.pi - figure.heading, "stays_upright": figure.humanoid is not None}
 
     def _fields(self, spec: Motion) -> dict[str, Any]:
         if isinstance(spec, Velocity):
