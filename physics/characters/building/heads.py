@@ -15,6 +15,7 @@ _SINKING_COST = 1.7  # Against hovering by as much, which shows less.
 _MOST_TILT = 0.6  # Radians by which a head that lies is taken to be off level.
 _END_WAYS = 2  # How many times the crown and the chin count, which keeps the capsule near its length.
 _WITHOUT_SPIKES = 99.5  # The percentile of the skin that counts.
+_MOST_BULGE = 1.1  # Its radius against half the head's height. Past this, a flat head's would dip in a get-up.
 _ROUNDS = 30
 
 
@@ -26,25 +27,26 @@ def head_capsule(usual: Capsule, points: Array, axes: Array, floor: float, heigh
     reach = np.percentile(points @ ways.T, _WITHOUT_SPIKES, axis=0, method="higher")
     if (reach - np.maximum(ways @ usual[0], ways @ usual[1]) - usual[2]).max() < _BEARABLE * height:
         return usual
-    _, start, end, radius = min((_fitted(ways, reach, axis) for axis in axes.T), key=lambda fit: fit[0])
     up = axes[:, 1]
+    widest = _MOST_BULGE * float(np.ptp(points @ up)) / 2
+    _, start, end, radius = min((_fitted(ways, reach, axis, widest) for axis in axes.T), key=lambda fit: fit[0])
     start, end = (each + up * max(floor + _CLEARANCE * height + radius - each @ up, 0.0) for each in (start, end))
     return start, end, radius
 
 
-def _fitted(ways: Array, reach: Array, axis: Array) -> tuple[float, Array, Array, float]:
+def _fitted(ways: Array, reach: Array, axis: Array, widest: float) -> tuple[float, Array, Array, float]:
     """The least sum of fourth powers of the errors for a capsule along an axis, and that capsule."""
     terms = np.column_stack([ways, np.ones(len(ways)), np.abs(ways @ axis)])
-    for count in (5, 4):  # A ball, if the best length is negative.
-        weights = np.ones(len(ways))
-        for _ in range(_ROUNDS):
-            roots = np.sqrt(weights)
-            values = np.linalg.lstsq(terms[:, :count] * roots[:, None], reach * roots)[0]
-            errors = reach - terms[:, :count] @ values
-            costs = np.where(errors > 0, _SINKING_COST, 1.0) ** 4
-            wanted = costs * errors**2
-            weights = 0.7 * weights + 0.3 * wanted / max(wanted.mean(), 1e-300)
-        if values[-1] > 0:
-            break
-    half = axis * values[4:].sum()
+    bounds = [-np.inf] * 3 + [0.0, 0.0], [np.inf] * 3 + [widest, np.inf]
+    values, weights = np.zeros(5), np.ones(len(ways))
+    for _ in range(_ROUNDS):
+        weighted = terms.T * weights
+        normal, wanted = weighted @ terms, weighted @ reach
+        for index in 10 * list(range(5)):  # Projected Gauss-Seidel, for the bounds.
+            free = values[index] + (wanted[index] - normal[index] @ values) / normal[index, index]
+            values[index] = min(max(free, bounds[0][index]), bounds[1][index])
+        errors = reach - terms @ values
+        costs = np.where(errors > 0, _SINKING_COST, 1.0) ** 4
+        weights = 0.7 * weights + 0.3 * costs * errors**2 / max(np.mean(costs * errors**2), 1e-300)
+    half = axis * values[4]
     return float(costs @ errors**4), values[:3] - half, values[:3] + half, float(values[3])

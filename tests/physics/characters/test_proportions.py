@@ -65,7 +65,7 @@ def test_a_bird_that_is_knocked_over_stretches_its_skin_little_more_than_its_own
     assert max(stretches[1:]) < 1.6 * stretches[0]
 
 
-@pytest.mark.parametrize("name", ["RobotExpressive.glb", "short_upper_arm.glb", "stubby_ik_feet.glb"])
+@pytest.mark.parametrize("name", ["kenney_soldier.glb", "short_upper_arm.glb", "stubby_ik_feet.glb"])
 @pytest.mark.parametrize("way", [(0, 0, -1), (1, 0, 0), (-0.7, 0, 0.7)])
 def test_large_heads_and_long_fingers_lie_on_the_floor(name, way):
     world, actor = placed(sample(name))
