@@ -55,4 +55,6 @@ def _result(world: PhysicsWorld, command: Command, subject: str) -> Any:
     verb, _, noun = command.op.partition("_")
     if not subject or (verb == "delete" and noun == command.kind):
         return {"id": subject, "deleted": True} if subject else {}
-    return VIEWS["ragdoll" if noun == "ragdoll" and verb != "delete" else command.kind or noun](world, subject)
+    return VIEWS[noun if noun in ("ragdoll", "controller") and verb != "delete" else command.kind or noun](
+        world, subject
+    )

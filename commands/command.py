@@ -15,7 +15,7 @@ from pydantic import (
     create_model,
 )
 
-from poseblend.commands.operations import OPERATIONS, Operation, Target
+from poseblend.commands.operations import ON_NODE_OR_ACTOR, OPERATIONS, Operation, Target
 from poseblend.commands.payloads import ASSET_FIELDS, Patch
 from poseblend.physics.characters.specs import sources_of
 from poseblend.scene.errors import Invalid, quoted, unknown
@@ -39,8 +39,10 @@ class Command:
     def assets(self) -> dict[str, str]:
         """Those that it names, each with the field that it is in."""
         named = {name: field for field in ASSET_FIELDS if (name := getattr(self.body, field, None))}
-        field, ragdoll = ("ragdoll", self.body.ragdoll) if self.op == "create_actor" else ("get_up_clips", self.body)
-        return dict.fromkeys(sources_of(ragdoll), field) | named
+        specs = {"clips" if "controller" in self.op else "get_up_clips": self.body}
+        if self.op == "create_actor":
+            specs = {"ragdoll": self.body.ragdoll, "controller": self.body.controller}
+        return {source: field for field, spec in specs.items() for source in sources_of(spec)} | named
 
     def to_json(self) -> dict[str, Any]:
         """With every default filled in, so that a later release reads it as this one does."""
@@ -50,7 +52,7 @@ class Command:
 
 def _variants(operation: Operation) -> dict[str, type[Spec]]:
     """The bodies that an operation takes, by the tag that tells them from all others."""
-    tag = "blend_actor" if (operation.op, operation.target) == ("blend", "actor") else operation.op
+    tag = operation.name if operation.target == "actor" else operation.op
     if isinstance(operation.body, type):
         return {tag: operation.body}
     return {f"{tag}_{body.model_fields['type'].default}": body for body in get_args(get_args(operation.body)[0])}
@@ -61,7 +63,9 @@ _TAGS = {tag: (operation, body) for operation in OPERATIONS for tag, body in _va
 
 def _tag_of(value: Any) -> str:
     op = str(value.get("op"))
-    return "blend_actor" if op == "blend" and "actor" in value else op if op in _TAGS else f"{op}_{value.get('type')}"
+    if op in ON_NODE_OR_ACTOR and "actor" in value:
+        return f"{op}_actor"
+    return op if op in _TAGS else f"{op}_{value.get('type')}"
 
 
 def _known(value: Any) -> Any:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from poseblend.commands import payloads
 from poseblend.commands.payloads import Nothing
+from poseblend.physics.characters.controller.specs import ControllerSpec, Jump, Move, PlaceActor
 from poseblend.physics.characters.specs import BoneBlend, Hit, RagdollSpec
 from poseblend.physics.joints.specs import Joint
 from poseblend.scene.animation.specs import Keyframes, StopLayer
@@ -14,6 +15,7 @@ from poseblend.scene.network.specs import NetworkPoses
 from poseblend.scene.springs.specs import RemoveSpring, SpringSpec
 
 Target = Literal["node", "actor", "joint"]
+ON_NODE_OR_ACTOR = ("blend", "teleport")  # Each is two operations, told apart by what the command names.
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Operation:
     @property
     def name(self) -> str:
         """Unlike `op`, no two operations share it."""
-        return f"{self.op}_{self.target}" if self.op == "blend" else self.op
+        return f"{self.op}_{self.target}" if self.op in ON_NODE_OR_ACTOR else self.op
 
     @property
     def target(self) -> Target | None:
@@ -146,6 +148,30 @@ OPERATIONS = (
     Operation("hit", "POST actors/{actor}/hit", Hit, "Hit a character", {"bone": "chest", "impulse": [0, 0, -40]}),
     Operation("fall", "POST actors/{actor}/fall", Nothing, "Go limp"),
     Operation("get_up", "POST actors/{actor}/get-up", Nothing, "Get up after a fall"),
+    Operation(
+        "set_controller",
+        "PUT actors/{actor}/controller",
+        ControllerSpec,
+        "Give an actor a controller",
+        {"step_height": 0.3},
+    ),
+    Operation(
+        "update_controller",
+        "PATCH actors/{actor}/controller",
+        payloads.ControllerPatch,
+        "Change fields of an actor's controller",
+        {"acceleration": 10},
+    ),
+    Operation("move", "POST actors/{actor}/move", Move, "Steer a character", {"to": [2, 0, 3], "speed": 1.4}),
+    Operation("jump", "POST actors/{actor}/jump", Jump, "Jump", {"speed": 4}),
+    Operation(
+        "teleport",
+        "POST actors/{actor}/teleport",
+        PlaceActor,
+        "Teleport a character",
+        {"position": [0, 0, 2], "heading": 1.57},
+    ),
+    Operation("delete_controller", "DELETE actors/{actor}/controller", Nothing, "Remove an actor's controller"),
     Operation("add_spring", "POST actors/{actor}/springs", SpringSpec, "Let bones swing", {"bone": "left_lower_arm"}),
     Operation(
         "remove_spring", "POST actors/{actor}/remove-spring", RemoveSpring, "Remove springs", {"bone": "left_lower_arm"}

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from poseblend.physics.bodies.specs import BodySpec, BodyType, Groups
-from poseblend.physics.characters.specs import ActorSpec, RagdollBody
+from poseblend.physics.characters.actor_spec import ActorSpec
+from poseblend.physics.characters.specs import RagdollBody
 from poseblend.physics.specs import MOST_LINKS
 from poseblend.scene.animation.specs import LayerPlay
 from poseblend.scene.authority import Authority
@@ -133,6 +134,16 @@ class RagdollPatch(Patch):
     mask: Groups | None = None
     report_contacts: Flag | None = None
     bodies: Annotated[tuple[RagdollBody, ...], Field(max_length=MOST_LINKS)] | None = None
+
+
+class ControllerPatch(Patch):
+    clips: dict[str, Any] | None = None
+    step_height: Number | None = None
+    max_slope: Number | None = None
+    turn_speed: Number | None = None
+    acceleration: Number | None = None
+    radius: Number | None = None
+    fall_height: Number | None = None
 
 
 class PlayClip(LayerPlay):

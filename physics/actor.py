@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from poseblend.physics.characters.building.completion import warnings_about
+from poseblend.physics.characters.controller.specs import ControllerSpec, GaitClips, Jump, Move, PlaceActor
 from poseblend.physics.characters.records import CONTROLS
 from poseblend.physics.characters.specs import (
     BoneBlend,
@@ -23,6 +26,7 @@ from poseblend.scene.assets.asset import Asset
 from poseblend.scene.errors import NotFound
 from poseblend.scene.graph.node import Node
 from poseblend.scene.kernel import Array
+from poseblend.scene.maths.quaternions import about_y
 from poseblend.scene.springs.specs import RemoveSpring, Spring, SpringCollider, SpringSpec
 from poseblend.scene.values import Checker
 
@@ -33,6 +37,10 @@ if TYPE_CHECKING:
 _check_blend = Checker[BoneBlend](BoneBlend)
 _check_hit = Checker[Hit](Hit)
 _check_ragdoll = Checker[RagdollSpec](RagdollSpec)
+_check_controller = Checker[ControllerSpec](ControllerSpec)
+_check_move = Checker[Move](Move)
+_check_jump = Checker[Jump](Jump)
+_check_place = Checker[PlaceActor](PlaceActor)
 _check_spring = Checker[SpringSpec](SpringSpec)
 _check_removal = Checker[RemoveSpring](RemoveSpring)
 
@@ -82,6 +90,19 @@ class Actor:
         return {name: layers.weight_now(row) for name, row in layers.of(self.node._row).items()}
 
     @property
+    def position(self) -> Array:
+        """Where it is, in metres in world space: on the floor under its hips. With a controller, that is its node."""
+        simulation, row = self.world._simulation, self.node._row
+        if row in simulation.controllers.table.by_node:
+            return np.array(self.node.transform.world_position)
+        return np.array(simulation.scene.whereabouts(row).position())
+
+    @property
+    def heading(self) -> float:
+        """The way that the figure faces, in radians about +Y from +Z toward +X, whichever way its file does."""
+        return self.world._simulation.scene.whereabouts(self.node._row).heading()
+
+    @property
     def height(self) -> float:
         """How tall it stands, in metres, at its node's present scale."""
         return figure_of(self.asset.upright).height * abs(float(self.node.transform.world_scale[1]))
@@ -107,13 +128,14 @@ class Actor:
 
     @ragdoll.setter
     def ragdoll(self, spec: RagdollSpec | SpecDict | None) -> None:
-        if spec is None:
-            self._open().characters.remove_ragdoll(self.node._row)
-        else:
-            simulation = self._open()
-            with simulation.scene.graph.journal.transaction():
+        simulation = self._open()
+        with simulation.scene.graph.journal.transaction():
+            if spec is None:
+                simulation.characters.remove_ragdoll(self.node._row)
+            else:
                 spec = with_sources(spec, simulation.scene.actors.lend)
                 simulation.characters.set_ragdoll(self.node._row, _check_ragdoll(spec, "ragdoll"))
+            simulation.ragdoll_changed(self.node._row)
 
     @checks_keywords
     def update_ragdoll(
@@ -137,6 +159,76 @@ class Actor:
             bodies=bodies,
         )  # fmt: skip
         self.ragdoll = {**dict(self._open().characters.spec_of(self.node._row)), **changes}
+
+    @property
+    def controller(self) -> ControllerSpec | None:
+        """Its controller, with every value filled in. Assign a whole spec to change it, or None to remove it."""
+        return self.world._simulation.controllers.table.spec_of(self.node._row)
+
+    @controller.setter
+    def controller(self, spec: ControllerSpec | SpecDict | None) -> None:
+        simulation = self._open()
+        with simulation.scene.graph.journal.transaction():
+            if spec is None:
+                simulation.controllers.remove(self.node._row)
+            else:
+                spec = with_sources(spec, simulation.scene.actors.lend)
+                simulation.controllers.set(self.node._row, _check_controller(spec, "controller"))
+
+    @checks_keywords
+    def update_controller(
+        self,
+        *,
+        clips: GaitClips | SpecDict | Unset = ...,
+        step_height: float | Unset | None = ...,
+        max_slope: float | Unset = ...,
+        turn_speed: float | Unset = ...,
+        acceleration: float | Unset = ...,
+        radius: float | Unset | None = ...,
+        fall_height: float | Unset | None = ...,
+    ) -> None:
+        """Change the given fields of its `ControllerSpec`, and nothing else. None works one out from the rig again."""
+        changes = given(clips=clips, step_height=step_height, max_slope=max_slope, turn_speed=turn_speed)
+        changes |= given(acceleration=acceleration, radius=radius, fall_height=fall_height)
+        self.controller = {**dict(self._open().controllers.spec_of(self.node._row)), **changes}
+
+    @checks_keywords
+    def move(
+        self,
+        velocity: VectorLike | None = None,
+        *,
+        to: VectorLike | None = None,
+        speed: float | None = None,
+        face: VectorLike | float | None = None,
+    ) -> None:
+        """Give its controller an order, which lasts until the next. With neither `velocity` nor `to`, it stops.
+
+        Args:
+            velocity: In m/s in world space, over whatever it stands on. Y is ignored.
+            to: A point to go straight to, in metres in world space. It ends with an `arrived` event. Y is ignored.
+            speed: With `to`, in m/s. By default that of its walk.
+            face: A direction, or a heading in radians. By default it faces the way that it goes.
+        """
+        self._open().controllers.move(self.node._row, _check_move(spec_fields(Move, locals())))
+
+    def jump(self, speed: float | None = None) -> None:
+        """Jump at `speed` m/s upward, or by default 0.3 of its height. In the air, or while down, it does nothing."""
+        self._open().controllers.jump(self.node._row, _check_jump({"speed": speed}))
+
+    def teleport(self, position: VectorLike, heading: float | None = None) -> None:
+        """Put the character and its node somewhere, upright. It keeps its state and its order.
+
+        Args:
+            position: On the floor under its hips, in metres in world space.
+            heading: In radians. By default it stays as it is.
+        """
+        simulation, place = self._open(), _check_place({"position": position, "heading": heading})
+        turn = (self.heading if place.heading is None else place.heading) - figure_of(self.asset.upright).heading
+        with simulation.scene.graph.journal.transaction():
+            if self.controller is None:
+                simulation.scene.whereabouts(self.node._row).recall(exactly=True)
+            self.node._place(place.position, about_y(turn))
+        self.node.transform._notify()
 
     def bone(self, bone: int | str) -> Node:
         """The node of a bone, given by index, role or name. A role wins over a name."""

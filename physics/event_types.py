@@ -54,6 +54,28 @@ class GotUpEvent(_ActorEvent):
     type: Literal["got_up"]
 
 
+class ArrivedEvent(_ActorEvent):
+    """A character has stopped at the point that `Actor.move` sent it to."""
+
+    type: Literal["arrived"]
+
+
+class BlockedEvent(_ActorEvent):
+    """Something keeps a character from going where it is told. It comes once, until it has got going again."""
+
+    type: Literal["blocked"]
+    by: str | None
+    """The id of the node or the actor that is in a controller's way. Otherwise None."""
+
+
+class LandedEvent(_ActorEvent):
+    """A character with a controller is on its feet again, after a jump or a drop."""
+
+    type: Literal["landed"]
+    speed: float
+    """How fast it came down, in m/s."""
+
+
 class ClipEndedEvent(_ActorEvent):
     """An actor's clip that does not loop has reached its end."""
 
@@ -199,6 +221,9 @@ AnyEvent: TypeAlias = (
     | FellEvent
     | SettledEvent
     | GotUpEvent
+    | ArrivedEvent
+    | BlockedEvent
+    | LandedEvent
     | ClipEndedEvent
     | KeyframesEndedEvent
     | MotionEndedEvent

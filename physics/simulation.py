@@ -13,6 +13,8 @@ from poseblend.physics.bodies.records import KINEMATIC_POSITION, KINEMATIC_VELOC
 from poseblend.physics.bodies.system import BodySystem
 from poseblend.physics.bodies.unused_targets import report_unused_targets
 from poseblend.physics.bullet.sync import BulletSync
+from poseblend.physics.characters.controller.system import Controllers
+from poseblend.physics.characters.footing.system import Footings
 from poseblend.physics.characters.springs import CharacterSprings
 from poseblend.physics.characters.system import CharacterSystem
 from poseblend.physics.checksum import checksum_of
@@ -39,6 +41,8 @@ class Simulation:
         self.bodies = BodySystem(self.scene.graph, self.spec)
         self.joints = JointSystem(self.scene, self.bodies)
         self.characters = CharacterSystem(self.scene, self.spec, self.bodies, self.queued)
+        self.footings = Footings(self.characters)
+        self.controllers = Controllers(self.characters, self.footings, self.bodies, self.spec)
         self.springs = CharacterSprings(self.characters, self.spec.gravity)
         self.queries = Queries(self.bodies, self.characters, lambda: (self.step_count, self.scene.graph.journal.edits))
         self._bullet = BulletSync(self.bodies, self.spec)
@@ -76,6 +80,7 @@ class Simulation:
         if not self.closed:
             self.closed, self.scene.listener = True, None
             self.characters.release()
+            self.controllers.release()
             self._bullet.reset()
 
     def require_open(self) -> None:
@@ -128,6 +133,9 @@ class Simulation:
         self.characters.activate()
         events = self.scene.animate(self.spec.dt, self.time)
         self.characters.level.begin(self.step_count)
+        counts, active = self.bodies.counts, self.characters.active
+        self.footings.keep(active, has_platforms=bool(counts[KINEMATIC_POSITION] or counts[KINEMATIC_VELOCITY]))
+        events += self.controllers.step(active)
         self.scene.constraints.evaluate(dt=self.spec.dt)
         self.characters.track()
         return events
@@ -184,6 +192,9 @@ class Simulation:
             *self.characters.report(),
         ]
         self.queued.clear()
+        for event in events:
+            if event["type"] == "got_up":
+                self.footings.got_up(self.scene.graph.rows[event["actor"]])
         return [Event({"type": event["type"], "step": self.step_count, **event}) for event in events]
 
     def checksum(self) -> str:
@@ -198,12 +209,14 @@ class Simulation:
             "bodies": self.bodies.table,
             "joints": self.joints.table,
             "riders": self.characters.riders.table,
+            "footings": self.footings.table,
+            "controllers": self.controllers.table,
             **self.characters.tables(),
         }
 
     def restored(self) -> None:
         """After the tables were replaced."""
-        for system in (self.scene, self.bodies, self.joints, self.characters):
+        for system in (self.scene, self.bodies, self.joints, self.characters, self.footings, self.controllers):
             system.restored()
         self._bullet.reset()
 
@@ -215,7 +228,18 @@ class Simulation:
 
     def forget(self, row: int) -> None:
         self.drop_body(row)
-        self.characters.forget(row)
+        for system in (self.characters, self.footings, self.controllers):
+            system.forget(row)
+
+    def is_steered(self, actor: int) -> bool:
+        return actor in self.controllers.table.by_node
+
+    def floor_under(self, actor: int) -> float | None:
+        return self.footings.floor_under(actor)
+
+    def ragdoll_changed(self, actor: int) -> None:
+        self.footings.ragdoll_changed(actor)
+        self.controllers.link(actor)
 
     def drop_body(self, row: int) -> None:
         if row in self.bodies.table.by_node:

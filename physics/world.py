@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Self
 
 from poseblend.physics.actor import Actor
 from poseblend.physics.bodies.specs import ALL_GROUPS
-from poseblend.physics.characters.specs import ActorSpec, RagdollSpec, with_sources
+from poseblend.physics.characters.actor_spec import ActorSpec
+from poseblend.physics.characters.controller.specs import ControllerSpec
+from poseblend.physics.characters.specs import RagdollSpec, with_sources
 from poseblend.physics.geometry.specs import Shape
 from poseblend.physics.joints.specs import Joint, Motor
 from poseblend.physics.joints.system import check_joint
@@ -223,6 +225,7 @@ class PhysicsWorld(Listed):
         rotation: RotationLike = IDENTITY,
         height: float | None = None,
         ragdoll: RagdollSpec | SpecDict | None = None,
+        controller: ControllerSpec | SpecDict | None = None,
         clip: str | int | None = None,
         clip_from: Asset | FilePath | bytes | None = None,
         loop: bool = True,
@@ -241,6 +244,7 @@ class PhysicsWorld(Listed):
             rotation: Of its node.
             height: Scales it to stand this many metres tall.
             ragdoll: `{}` builds one from the rig. Without one it cannot be hit.
+            controller: `{}` lets it be steered with `move` and `jump`.
             clip: The name or index of the clip to play. None is the rest pose.
             clip_from: The asset that has the clip, which is retargeted. Without `clip`, its first that moves anything.
             loop: Otherwise the clip holds its last pose, with a `clip_ended` event.
@@ -254,12 +258,15 @@ class PhysicsWorld(Listed):
         with self._simulation.scene.graph.journal.transaction():
             clip_from = None if clip_from is None else self._simulation.scene.actors.lend(clip_from)
             ragdoll = with_sources(ragdoll, self._simulation.scene.actors.lend)
+            controller = with_sources(controller, self._simulation.scene.actors.lend)
             spec = _check_actor(spec_fields(ActorSpec, locals()))
             asset, play = as_asset(asset), Play(**spec_fields(Play, vars(spec)))
             row = self._simulation.scene.actors.create(spec.id, asset, play, spec.position, spec.rotation, spec.height)
             self._simulation.scene.springs.add_from_file(row)
             if spec.ragdoll is not None:
                 self._simulation.characters.set_ragdoll(row, spec.ragdoll)
+            if spec.controller is not None:
+                self._simulation.controllers.set(row, spec.controller)
         return Actor(self, self._simulation.scene.handle(row))
 
     def actor(self, actor_id: str) -> Actor:

@@ -8,10 +8,13 @@ from .commands.apply import apply_commands
 from .physics.actor import Actor
 from .physics.bodies.specs import BodySpec, BodyType, Drive
 from .physics.body_velocity import BodyVelocity
+from .physics.characters.controller.specs import ControllerSpec, GaitClips
 from .physics.characters.specs import BorrowedClip, CharacterState, GetUpClips, RagdollBody, RagdollJoint, RagdollSpec
 from .physics.event_types import (
     AnyEvent,
+    ArrivedEvent,
     AuthorityConflictEvent,
+    BlockedEvent,
     BodyStoppedEvent,
     ClipEndedEvent,
     CollisionEndEvent,
@@ -22,6 +25,7 @@ from .physics.event_types import (
     HitEvent,
     JointBrokenEvent,
     KeyframesEndedEvent,
+    LandedEvent,
     MotionEndedEvent,
     RecoveredEvent,
     SensorEnterEvent,
@@ -75,6 +79,7 @@ from .scene.springs.specs import Spring, SpringCollider, SpringSpec
 __all__ = [
     "Actor",
     "AnyEvent",
+    "ArrivedEvent",
     "Asset",
     "Authority",
     "AuthorityConflictEvent",
@@ -84,6 +89,7 @@ __all__ = [
     "BallJoint",
     "BasicJointState",
     "BlendWarning",
+    "BlockedEvent",
     "BodyHit",
     "BodyRayHit",
     "BodySpec",
@@ -104,6 +110,7 @@ __all__ = [
     "Component",
     "Conflict",
     "Constraint",
+    "ControllerSpec",
     "ConvexHull",
     "Cylinder",
     "Drive",
@@ -114,6 +121,7 @@ __all__ = [
     "Follow",
     "FollowPath",
     "Format",
+    "GaitClips",
     "GetUpClips",
     "GotUpEvent",
     "HeightField",
@@ -126,6 +134,7 @@ __all__ = [
     "Key",
     "Keyframes",
     "KeyframesEndedEvent",
+    "LandedEvent",
     "LimbHit",
     "LimbRayHit",
     "LimitExceeded",

@@ -6,6 +6,7 @@ import numpy as np
 
 from poseblend.scene.animation.actors import Actors
 from poseblend.scene.animation.keyframes import KeyframePlayers
+from poseblend.scene.animation.whereabouts import Whereabouts
 from poseblend.scene.authority import AUTHORITIES
 from poseblend.scene.constraints.system import Constraints
 from poseblend.scene.events import Event
@@ -33,6 +34,12 @@ class Listener(Protocol):
         """`frame` is a world position and rotation. A part that is NaN stays as it is."""
 
     def forget(self, row: int) -> None: ...
+
+    def is_steered(self, actor: int) -> bool:
+        """Whether a controller keeps an actor's node where its figure is."""
+
+    def floor_under(self, actor: int) -> float | None:
+        """The height of what a character lies on or is getting up from. None if it is not down."""
 
 
 class SceneState:
@@ -84,6 +91,9 @@ class SceneState:
     def announce_teleport(self, row: int, frame: Array) -> None:
         if listener := self.listener:
             listener.teleported(row, frame)
+
+    def whereabouts(self, actor: int) -> Whereabouts:
+        return Whereabouts(self, actor, self.listener.floor_under(actor) if self.listener else None)
 
     def animate(self, dt: float, time: float) -> list[Event]:
         """The Animate stage up to its constraints, in a step that ends at `time`."""

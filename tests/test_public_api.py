@@ -14,7 +14,8 @@ import poseblend
 from poseblend import Actor, BodySpec, Invalid, PhysicsWorld, Recorder, RigidBody, Take, Transform, load_asset
 from poseblend.baking.options import TakeOptions
 from poseblend.commands.payloads import JointPatch
-from poseblend.physics.characters.specs import ActorSpec, BoneBlend
+from poseblend.physics.characters.actor_spec import ActorSpec
+from poseblend.physics.characters.specs import BoneBlend
 from poseblend.physics.queries.specs import Overlap, Ray, SphereCast
 from poseblend.physics.specs import WorldSpec
 from poseblend.scene.animation.specs import LayerPlay

@@ -4,9 +4,10 @@ from typing import Any
 
 from poseblend.commands.handlers.merging import merged
 from poseblend.commands.handlers.registry import HANDLERS, Context
-from poseblend.commands.payloads import ASSET_FIELDS, NewActor, Nothing, PlayClip, RagdollPatch
-from poseblend.commands.reads.characters import required_ragdoll
+from poseblend.commands.payloads import ASSET_FIELDS, ControllerPatch, NewActor, Nothing, PlayClip, RagdollPatch
+from poseblend.commands.reads.characters import required_controller, required_ragdoll
 from poseblend.physics.actor import Actor
+from poseblend.physics.characters.controller.specs import ControllerSpec, Jump, Move, PlaceActor
 from poseblend.physics.characters.specs import BoneBlend, Hit, RagdollSpec, with_sources
 from poseblend.scene.animation.specs import StopLayer
 from poseblend.scene.springs.specs import RemoveSpring, SpringSpec
@@ -14,7 +15,9 @@ from poseblend.scene.springs.specs import RemoveSpring, SpringSpec
 
 def _with_assets(context: Context, fields: dict[str, Any]) -> dict[str, Any]:
     """A command names an asset by its id, which Python's calls would take for a path."""
-    fields |= {"ragdoll": with_sources(fields["ragdoll"], context.find_asset)} if "ragdoll" in fields else {}
+    fields |= {
+        name: with_sources(fields[name], context.find_asset) for name in ("ragdoll", "controller") if name in fields
+    }
     return fields | {name: context.find_asset(fields[name]) for name in ASSET_FIELDS if fields.get(name)}
 
 
@@ -51,6 +54,37 @@ def fall(context: Context, actor: Actor, body: Nothing) -> None:
 @HANDLERS.on("get_up", "actor")
 def get_up(context: Context, actor: Actor, body: Nothing) -> None:
     actor.get_up()
+
+
+@HANDLERS.on("set_controller", "actor")
+def set_controller(context: Context, actor: Actor, body: ControllerSpec) -> None:
+    actor.controller = with_sources(body, context.find_asset)
+
+
+@HANDLERS.on("update_controller", "actor")
+def update_controller(context: Context, actor: Actor, body: ControllerPatch) -> None:
+    patch = with_sources(body.model_dump(exclude_unset=True), lambda source: context.find_asset(str(source)))
+    actor.controller = {**dict(required_controller(actor)), **merged(required_controller(actor), patch)}
+
+
+@HANDLERS.on("delete_controller", "actor")
+def delete_controller(context: Context, actor: Actor, body: Nothing) -> None:
+    actor.controller = None
+
+
+@HANDLERS.on("move", "actor")
+def move(context: Context, actor: Actor, body: Move) -> None:
+    actor.move(**dict(body))
+
+
+@HANDLERS.on("jump", "actor")
+def jump(context: Context, actor: Actor, body: Jump) -> None:
+    actor.jump(body.speed)
+
+
+@HANDLERS.on("teleport", "actor")
+def teleport(context: Context, actor: Actor, body: PlaceActor) -> None:
+    actor.teleport(**dict(body))
 
 
 @HANDLERS.on("add_spring", "actor")

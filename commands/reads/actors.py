@@ -17,7 +17,10 @@ class ActorSummary(TypedDict):
     clip: str | int | None
     time: float
     height: float
+    position: list[float]
+    heading: float
     has_ragdoll: bool
+    has_controller: bool
 
 
 class BoneView(PoseView):
@@ -57,7 +60,10 @@ def actor_summary(world: PhysicsWorld, actor_id: str) -> ActorSummary:
         "clip": actor.clip,
         "time": actor.time,
         "height": actor.height,
+        "position": actor.position.tolist(),
+        "heading": actor.heading,
         "has_ragdoll": actor.ragdoll is not None,
+        "has_controller": actor.controller is not None,
     }
 
 
@@ -103,3 +109,7 @@ def actor_view(world: PhysicsWorld, actor_id: str) -> ActorView:
 
 def ragdoll_view(world: PhysicsWorld, actor_id: str) -> dict[str, Any]:
     return characters.required_ragdoll(world.actor(actor_id)).model_dump(mode="json")
+
+
+def controller_view(world: PhysicsWorld, actor_id: str) -> dict[str, Any]:
+    return characters.required_controller(world.actor(actor_id)).model_dump(mode="json")

@@ -7,6 +7,7 @@ import numpy as np
 
 from poseblend.physics.actor import Actor
 from poseblend.physics.characters import specs
+from poseblend.physics.characters.controller.specs import ControllerSpec
 from poseblend.physics.characters.output import unpublish_characters
 from poseblend.physics.characters.specs import RagdollSpec
 from poseblend.physics.characters.states import STATE_NAMES
@@ -65,6 +66,10 @@ def playback(actor: Actor) -> Play:
 def layer_playbacks(actor: Actor) -> list[LayerPlay]:
     actors, row = actor.world._simulation.scene.actors, actor.node._row
     return [actors.playing_on(row, layer) for layer in actors.layers.of(row).values()]
+
+
+def required_controller(actor: Actor) -> ControllerSpec:
+    return actor.world._simulation.controllers.spec_of(actor.node._row)
 
 
 def required_ragdoll(actor: Actor) -> RagdollSpec:

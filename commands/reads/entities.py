@@ -13,6 +13,7 @@ VIEWS: dict[str, Callable[[PhysicsWorld, str], View]] = {
     "actor": actors.actor_view,
     "joint": PhysicsWorld.joint,
     "ragdoll": actors.ragdoll_view,
+    "controller": actors.controller_view,
 }
 _NUMBERED = {"node": nodes.numbered_nodes, "actor": characters.numbered_actors, "joint": joints.numbered_joints}
 

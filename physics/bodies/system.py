@@ -247,6 +247,7 @@ class BodySystem:
         self.geometry.rebuild()
         rows = self.table.rows
         rows["dirty"], rows["slot"] = np.where(rows["alive"], REBUILD, 0), -1
+        self.counts[:] = np.bincount(rows["type"][rows["alive"] & (rows["node"] >= 0)], minlength=len(self.counts))
 
     def _configure(self, row: int, spec: BodySpec, place: Frame | None) -> None:
         solid, body = solid_of(spec.colliders), self.table[row]

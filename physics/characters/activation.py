@@ -111,7 +111,7 @@ def _watch_other(
             return
         if _limbs_are_near(nodes, character, links[ragdoll.links :], other, links[other_ragdoll.links :], margin):
             _disturb(other, other_ragdoll, speed)
-    elif length(apart) < _BUMP_DISTANCE * (character.height + other.height):
+    elif length(apart) < _BUMP_DISTANCE * (character.height + other.height) and not (own.steered and others.steered):
         closing = dot(sub(vec(own.velocity), vec(others.velocity)), unit(apart, X_AXIS))
         if closing > _BUMP_SPEED and _may_meet(character, ragdoll, other, other_ragdoll):
             _disturb(other, other_ragdoll, 0.0)

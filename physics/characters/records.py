@@ -13,6 +13,7 @@ WEIGHT, STRENGTH, PIN = range(3)
 ACTIVATION = struct(
     in_solver=bool,
     located=bool,  # `place` is that of the last step.
+    steered=bool,  # It has a controller.
     hips=int,  # The row of the root limb's node.
     place=3,  # Of the hips, as shown,
     velocity=3,  # and how that moves.

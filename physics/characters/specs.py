@@ -10,14 +10,13 @@ from poseblend.physics.bodies.specs import ALL_GROUPS, Groups
 from poseblend.physics.geometry.specs import Friction
 from poseblend.physics.joints.specs import Range
 from poseblend.physics.specs import MOST_LINKS
-from poseblend.scene.animation.specs import ClipName, Play
+from poseblend.scene.animation.specs import ClipName
 from poseblend.scene.arguments import RotationLike, SpecDict, VectorLike
 from poseblend.scene.values import (
     IDENTITY,
     ORIGIN,
     Flag,
     FromArray,
-    Id,
     Index,
     Length,
     Name,
@@ -140,17 +139,18 @@ class GetUpSpec(Spec):
     get_up_clips: GetUpClips | None = Field(None, description="By default a humanoid borrows the mannequin's.")
 
 
-def with_sources(ragdoll: Any, change: Callable[[Any], Any]) -> Any:
-    """A ragdoll's spec or dict, with each `clip_from` of its get-up clips changed. One that has none is given back."""
-    clips = _fields(_fields(ragdoll).get("get_up_clips"))
-    borrowed = {side: _fields(clip) for side, clip in clips.items() if _fields(clip).get("clip_from") is not None}
-    changed = {side: {**clip, "clip_from": change(clip["clip_from"])} for side, clip in borrowed.items()}
-    return {**_fields(ragdoll), "get_up_clips": {**clips, **changed}} if changed else ragdoll
+def with_sources(spec: Any, change: Callable[[Any], Any]) -> Any:
+    """A ragdoll's or a controller's spec or dict, with each `clip_from` changed. One that has none is given back."""
+    field = "clips" if "clips" in _fields(spec) else "get_up_clips"
+    clips = _fields(_fields(spec).get(field))
+    borrowed = {use: _fields(clip) for use, clip in clips.items() if _fields(clip).get("clip_from") is not None}
+    changed = {use: {**clip, "clip_from": change(clip["clip_from"])} for use, clip in borrowed.items()}
+    return {**_fields(spec), field: {**clips, **changed}} if changed else spec
 
 
-def sources_of(ragdoll: Any) -> list[str]:
+def sources_of(spec: Any) -> list[str]:
     found: list[str] = []
-    with_sources(ragdoll, found.append)
+    with_sources(spec, found.append)
     return [each for each in found if isinstance(each, str)]
 
 
@@ -188,16 +188,6 @@ class RagdollSpec(GetUpSpec, FlinchSpec):
             report_contacts: bool = ...,
             bodies: Sequence[RagdollBody | SpecDict] | None = ...,
         ) -> None: ...
-
-
-class ActorSpec(Play):
-    id: Id | None = None
-    position: Vector = ORIGIN
-    rotation: Rotation = IDENTITY
-    height: Annotated[float, Strict(), Field(ge=0.01, le=1000, description="Scales it to stand this tall.")] | None = (
-        None
-    )
-    ragdoll: RagdollSpec | None = Field(None, description="`{}` builds one.")
 
 
 class BoneBlend(Spec):

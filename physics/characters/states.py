@@ -12,8 +12,8 @@ STATE_NAMES: tuple[CharacterState, ...] = ("animated", "reacting", "fallen", "ge
 # Triggers.
 HIT, STEADY, KNOCKED_DOWN, STARTED_UP, LEFT_FLOOR, STANDING = range(6)
 
-# Notices. All but the last become events.
-STRUCK, RECOVERED, FELL, SETTLED, OUT_OF_BOUNDS, GOT_UP, WANTS_ATTENTION = (1 << bit for bit in range(7))
+# Notices. All but `WANTS_ATTENTION` become events.
+STRUCK, RECOVERED, FELL, SETTLED, OUT_OF_BOUNDS, GOT_UP, WANTS_ATTENTION, BLOCKED = (1 << bit for bit in range(8))
 
 # State, trigger, next state, notice. A trigger that has no row for a state does nothing in it.
 TRANSITIONS = (

@@ -15,6 +15,7 @@ from poseblend.physics.characters.behaviours.base import Behaviour
 from poseblend.physics.characters.behaviours.flinch import Flinch
 from poseblend.physics.characters.behaviours.get_up.behaviour import GetUp
 from poseblend.physics.characters.behaviours.lie import Lie
+from poseblend.physics.characters.behaviours.obstruction import Obstruction
 from poseblend.physics.characters.building.completion import completed
 from poseblend.physics.characters.building.links import Rig, rig_of
 from poseblend.physics.characters.controls import set_controls
@@ -40,7 +41,7 @@ from poseblend.scene.state import SceneState
 from poseblend.scene.storage.table import Attachments
 
 # Each acts on the motor targets as those before it have left them.
-BEHAVIOURS: list[type[Behaviour]] = [Flinch, Lie, GetUp]
+BEHAVIOURS: list[type[Behaviour]] = [Flinch, Lie, GetUp, Obstruction]
 
 _EVENTS = {
     states.FELL: "fell",
@@ -62,7 +63,7 @@ class CharacterSystem(CharacterTables):
         self.riders = Riders(self)
         self._behaviours = [kind(self) for kind in BEHAVIOURS]
         self._get_up = next(each for each in self._behaviours if isinstance(each, GetUp))
-        self._present = self._active = NO_ROWS  # In this step: those in the solver, and those with something to do.
+        self._present = self.active = NO_ROWS  # In this step: those in the solver, and those with something to do.
         self._blows = np.zeros(0, BLOW)
 
     def tables(self) -> dict[str, Attachments[Any]]:
@@ -117,7 +118,7 @@ class CharacterSystem(CharacterTables):
                 behaviour.release(self.table.by_node[actor])
             self.forget(actor)
             self.scene.actors.set_root(actor, None)
-            self.scene.actors.keep_ready(actor, [])
+            self.scene.actors.keep_ready(actor, "get_up", [])
             self._free_bones(self.scene.actors.bone_rows(actor))
 
     def release(self) -> None:
@@ -182,7 +183,7 @@ class CharacterSystem(CharacterTables):
 
     def activate(self) -> None:
         """Before animation: bring in those that are disturbed, and let the others go."""
-        self._present = self._active = NO_ROWS
+        self._present = self.active = NO_ROWS
         if not self.table.count:
             return
         self.ragdolls.links.tidy()
@@ -193,7 +194,7 @@ class CharacterSystem(CharacterTables):
             self._graph.nodes.rows, rows, self.ragdolls.table.rows, self.ragdolls.links.data,
             bodies.table.rows, bodies.geometry.data, self.dt, cells, present, active,
         )  # fmt: skip
-        self._present, self._active = present[:present_count], active[:active_count]
+        self._present, self.active = present[:present_count], active[:active_count]
 
     def track(self) -> None:
         """After animation: take in the animated pose."""
@@ -230,16 +231,16 @@ class CharacterSystem(CharacterTables):
 
     def update(self) -> None:
         """After the last substep."""
-        if len(self._active):
+        if len(self.active):
             for behaviour in self._behaviours:
-                behaviour.update(self._active)
+                behaviour.update(self.active)
 
     def publish(self, rows: Array) -> None:
         graph, ragdolls = self._graph, self.ragdolls
         output.publish_characters(
             graph.nodes.rows, self.table.rows, ragdolls.table.rows, rows, ragdolls.links.data, graph.tick
         )
-        if len(self._active) > len(self._present):
+        if len(self.active) > len(self._present):
             for behaviour in self._behaviours:
                 behaviour.pose(rows)
         self.riders.publish(rows)
@@ -249,10 +250,10 @@ class CharacterSystem(CharacterTables):
         self.riders.unpublish()
 
     def report(self) -> list[Event]:
-        if not len(self._active):
+        if not len(self.active):
             return []
-        found = np.empty_like(self._active)
-        count = collect_notices(self.table.rows, self._active, self.dt, found)
+        found = np.empty_like(self.active)
+        count = collect_notices(self.table.rows, self.active, self.dt, found)
         return [event for row in found[:count].tolist() for event in self._report(row)]
 
     def forget(self, node: int) -> None:
@@ -283,7 +284,7 @@ class CharacterSystem(CharacterTables):
     def _inform_actor(self, actor: int, spec: RagdollSpec) -> None:
         assert spec.bodies and spec.get_up_clips
         borrowed = [Play(**dict(clip)) for _, clip in spec.get_up_clips if isinstance(clip, BorrowedClip)]
-        self.scene.actors.keep_ready(actor, borrowed)
+        self.scene.actors.keep_ready(actor, "get_up", borrowed)
         self.scene.actors.set_root(actor, int(spec.bodies[0].bone))
 
     def _edit(self, row: int) -> None:
@@ -308,6 +309,8 @@ class CharacterSystem(CharacterTables):
             impulse, point = impact["reported"].tolist(), impact["point"].tolist()
             events.append(Event(type="hit", **where, impulse=impulse, point=point))
         events += [Event(type=name, node=actor_id, actor=actor_id) for bit, name in _EVENTS.items() if notices & bit]
+        if notices & states.BLOCKED:
+            events.append(Event(type="blocked", node=actor_id, actor=actor_id, by=None))
         self._attend(row, notices)
         return events
 

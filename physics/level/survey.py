@@ -39,7 +39,8 @@ _LEVEL = 1.0 - 1e-12  # The Y of a height field's up, from which it is read as a
 # A body as it will be. Geometric tests take one in place of the body.
 SURFACE = struct(
     moves=bool,
-    loose=bool,  # It is dynamic.
+    fixed=bool,  # It is static,
+    loose=bool,  # or dynamic.
     node=int,
     group=int,
     mask=int,
@@ -101,7 +102,8 @@ def _survey(
         before = frame(body.surveyed) if is_known else frame(body.frame)
         put_frame(body.surveyed, place)
         put_frame(surface.frame, place)
-        body.surveyed_at, surface.moves, surface.loose = step, place != before, body.type == DYNAMIC
+        body.surveyed_at, surface.moves = step, place != before
+        surface.fixed, surface.loose = body.type == STATIC and not surface.moves, body.type == DYNAMIC
         if surface.moves:
             put_frame(surface.shift, chain(place, undone(before)))
         surface.node, surface.group, surface.mask, surface.geometry = body.node, body.group, body.mask, body.geometry

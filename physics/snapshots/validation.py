@@ -36,7 +36,7 @@ _REFERENCES = [
 ]
 _ON_NODES = (
     "intents", "actors", "actor_players", "keyframe_players", "network", "motions", "constraints", "characters",
-    "springs", "spring_parts",
+    "springs", "spring_parts", "footings", "controllers",
 )  # fmt: skip
 _CHOICES = [
     ("nodes", "authority", 0, AUTHORITIES),
@@ -69,6 +69,7 @@ def check_tables(loaded: Loaded, assets: dict[str, Asset], limits: Limits | None
         _require(len(np.unique(column(table, "node"))) == alive[table].sum(), f"a node is twice in {table}")
     for table, names in (
         ("nodes", ["local"]),
+        ("controllers", ["place", "heading", "velocity", "aim", "moving", "carried"]),
         ("bodies", ["frame", "linear", "angular", "mass", "inertia", "mass_frame"]),
         (
             "spring_parts",
@@ -103,6 +104,7 @@ def check_tables(loaded: Loaded, assets: dict[str, Asset], limits: Limits | None
         actors == set(column("actor_players", "node").tolist()) >= set(column("characters", "node").tolist()),
         "an actor is incomplete",
     )
+    _require(actors >= set(column("footings", "node").tolist()), "what keeps its footing is no actor")
     for kind in ("actor", "keyframe"):
         _check_players(*(loaded[f"{kind}_{table}"][0] for table in ("players", "layers", "playbacks")))
     if limits:

@@ -43,7 +43,7 @@ class Actors:
         self.animator = Animator(scene.graph, ActorClip, self.playable, self._binding)
         self.layers = NamedLayers(self.animator)
         self._unbound: dict[int, None] = {}
-        self._ready: dict[int, list[str]] = {}
+        self._ready: dict[int, dict[str, list[str]]] = {}
         self._may_shed = False  # Some asset may be in use no longer.
         self._roots: dict[int, int] = {}  # For actors whose root bone is not their hips.
 
@@ -117,12 +117,13 @@ class Actors:
             self._may_shed = True
         return asset.id
 
-    def keep_ready(self, actor: int, clips: list[Play]) -> None:
+    def keep_ready(self, actor: int, purpose: str, clips: list[Play]) -> None:
         """Hold on to the assets of clips that are to be played later. Raises if one cannot be."""
         for clip in clips:
             self.playable(actor, self.clip_for(actor, clip))
         if clips or actor in self._ready:
-            self._graph.journal.put(self._ready, actor, [str(clip.clip_from) for clip in clips])
+            sources = {purpose: [str(clip.clip_from) for clip in clips]}
+            self._graph.journal.put(self._ready, actor, self._ready.get(actor, {}) | sources)
 
     def clip_for(self, actor: int, spec: Play) -> ActorClip:
         """The same options, with the clip named by its source and its index. `clip_from` must have been lent."""
@@ -212,7 +213,8 @@ class Actors:
 
     def assets_in_use(self) -> dict[str, Asset]:
         used = {*self.table.specs.values(), *(spec.source for spec in self.animator.playbacks.specs.values())}
-        return {name: self.assets[name] for name in sorted(used.union(*self._ready.values()))}
+        ready = [sources for purposes in self._ready.values() for sources in purposes.values()]
+        return {name: self.assets[name] for name in sorted(used.union(*ready))}
 
     def restored(self) -> None:
         self._roots.clear()

@@ -85,7 +85,7 @@ class Animator(Generic[P]):
         return int(player["queued"] if player["queued"] >= 0 else self.layers[player["base"]]["newest"])
 
     def shown(self, node: int) -> int:
-        return shown_playback(self.layers.rows, self._player(node)["base"])
+        return shown_playback(self.layers.rows, self.playbacks.rows, self._player(node)["base"])
 
     def read_shown(self, players: Array, out: Array) -> list[P]:
         """What rows of players show. The last two columns of `out` get the time in that, and its share of a fade."""
@@ -94,7 +94,12 @@ class Animator(Generic[P]):
         return [specs[index] for index in shown.tolist()]
 
     def is_covered(self, node: int) -> bool:
-        return bool(self.shown(node) != self.layers[self._player(node)["base"]]["newest"])
+        top = self.layers[self.layers_of(node)[-1]]
+        return bool(top["exclusive"] and not top["leaving"])
+
+    def arrays(self) -> tuple[Array, Array, Array, Array]:
+        """Players, layers, playbacks and bindings, for kernels that move what is played."""
+        return self.players.rows, self.layers.rows, self.playbacks.rows, self._bindings.data
 
     def play(self, node: int, spec: P) -> None:
         """Start a clip on the base layer, from where the last one had got to."""

@@ -63,7 +63,7 @@ def advance_player(player: Row, layers: Layers, playbacks: Playbacks, dt: float)
     while at >= 0:
         layer = layers[at]
         layer.fade_time += dt
-        index, cadence = first_playback(layer, playbacks), 0.0
+        index, cadence = -1 if layer.driven else first_playback(layer, playbacks), 0.0
         while index >= 0:
             playback = playbacks[index]
             if not (cadence and playback.in_phase):

@@ -36,7 +36,7 @@ class Gait(NamedTuple):
 
 def find_gait(figure: Figure, clip: Clip, start: float, end: float) -> Gait | None:
     """A gait swings one foot past the other, evenly, a whole number of times."""
-    feet, seconds = _feet(figure), end - start
+    feet, seconds = feet_of(figure), end - start
     if feet is None or not _SHORTEST_STRIDE <= seconds <= _LONGEST_GAIT:
         return None
     times = np.linspace(start, end, max(int(seconds * _SAMPLES_PER_SECOND), _FEWEST_SAMPLES), endpoint=False)
@@ -67,7 +67,7 @@ def _share(waves: Array, count: int) -> float:
     return float(abs(waves[count]) ** 2 / max(np.square(np.abs(waves)).sum(), 1e-300))
 
 
-def _feet(figure: Figure) -> list[int] | None:
+def feet_of(figure: Figure) -> list[int] | None:
     """Left and right. For a creature, its hindmost left foot, and its hips."""
     roles, skeleton = figure.roles, figure.skeleton
     if figure.humanoid:

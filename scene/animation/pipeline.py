@@ -71,6 +71,8 @@ def _blend_layer(
     root = _sample(job, playback, data, out)
     while playback.newer >= 0:
         playback = playbacks[playback.newer]
+        if layer.driven and playback.fade_time == 0.0:
+            continue
         own_root = _sample(job, playback, data, clip_pose)
         root = _fade_over(nodes, job, playback, faded_in(playback), out, root, clip_pose, own_root)
     return root

@@ -37,6 +37,7 @@ LAYER = record(
     exclusive=bool,  # It sends no events, shows over keys and constraints too, and stops what it hides.
     leaving=bool,  # It fades out, instead of in.
     named=bool,  # The user's, over the base layer. It changes the pose, and never where the figure goes.
+    driven=bool,  # A controller's gaits, just over the base layer. It sets their weights, times and travel.
     just_ended=bool,  # Its clip did in this step.
     **_FADE,
     weight=float,  # When fully faded in,
@@ -93,20 +94,26 @@ def weight_of(layer: Row) -> float:
 
 @inline
 def first_layer(player: Row, layers: Layers) -> int:
-    """The lowest layer that shows. Only an exclusive one at full weight hides those under it."""
+    """The lowest layer that shows. Only an exclusive or a driven one at full weight hides those under it."""
     first, index = player.base, layers[player.base].above
     while index >= 0:
-        if weight_of(layers[index]) == 1.0 and layers[index].exclusive and not layers[index].leaving:
+        layer = layers[index]
+        if weight_of(layer) == 1.0 and (layer.driven or (layer.exclusive and not layer.leaving)):
             first = index
         index = layers[index].above
     return int(first)
 
 
 @inline
+def _has_faded_out(layer: Row) -> bool:
+    return bool(layer.weight == 0.0 if layer.driven else layer.leaving and faded_in(layer) == 1.0)
+
+
+@inline
 def next_layer(layers: Layers, index: int) -> int:
     """The next layer up that has not faded out, or -1."""
     index = layers[index].above
-    while index >= 0 and layers[index].leaving and faded_in(layers[index]) == 1.0:
+    while index >= 0 and _has_faded_out(layers[index]):
         index = layers[index].above
     return int(index)
 

@@ -146,12 +146,22 @@ class Node(Listed):
     def teleport(self, position: VectorLike | None = None, rotation: RotationLike | None = None) -> None:
         """Put the node, its pose target and its body at a world pose, whatever its authority. It adds no velocity.
 
+        An actor's figure comes to its node, from wherever root motion or a fall had taken it.
+
         Args:
             position: In metres in world space. None keeps it.
             rotation: In world space. None keeps it.
         """
-        graph, row = self._state.graph, self._row
+        state, row = self._state, self._row
         self._refuse_in_ragdoll("place")
+        with state.graph.journal.transaction():
+            if row in state.actors.table.by_node and not (state.listener and state.listener.is_steered(row)):
+                state.whereabouts(row).recall(exactly=False)
+            self._place(position, rotation)
+        self.transform._notify()
+
+    def _place(self, position: VectorLike | None, rotation: RotationLike | None) -> None:
+        graph, row = self._state.graph, self._row
 
         def moved(local: Array) -> Array:
             return graph.to_local(row, changed_pose(graph.to_world(row, local), position, rotation))
@@ -167,7 +177,6 @@ class Node(Listed):
         if target := self.get_component(PoseTarget):
             target._seed(moved(target._values()))
             target.mark_dirty()
-        self.transform._notify()
 
     def add_component(self, component: C) -> C:
         """Add a component, such as `PoseTarget()`, and give it back. A second one of its class is refused."""

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 
 from poseblend.commands.command import Command
 from poseblend.commands.operations import OPERATIONS, Operation
+from poseblend.physics.characters.controller.specs import ControllerSpec
 from poseblend.physics.characters.specs import RagdollSpec
 from poseblend.scene.values import Checker
 from poseblend.service.api import responses
@@ -15,6 +16,7 @@ from poseblend.service.api.dispatch import RETRIABLE, WORLD, Cursor, Limit, Worl
 router = APIRouter()
 _EXAMPLES = {"node": "crate", "joint": "hinge", "actor": "hero"}
 _ANSWERS = {"node": responses.Node, "actor": responses.Actor, "joint": dict[str, Any]}
+_PARTS = {"ragdoll": RagdollSpec, "controller": ControllerSpec}  # Of an actor. Each has a route of its own.
 
 
 def _parameter(name: str, annotation: Any, default: Any = inspect.Parameter.empty) -> inspect.Parameter:
@@ -43,7 +45,7 @@ def _add_command(operation: Operation) -> None:
     ]
     body = _parameter("body", annotation, None) if is_optional else _parameter("body", annotation)
     endpoint.__signature__ = _signature(operation.target, *([] if method == "DELETE" else [body]))  # type: ignore[attr-defined]
-    answer = RagdollSpec if operation.op in ("set_ragdoll", "update_ragdoll") else _ANSWERS.get(kind or "")
+    answer = _PARTS.get(path.rpartition("/")[2]) or _ANSWERS.get(kind or "")
     router.add_api_route(
         f"{WORLD}/{path}",
         endpoint,
@@ -84,17 +86,22 @@ def _add_reads(kind: str) -> None:
     )(read_one)
 
 
+def _add_part(part: str) -> None:
+    async def read(request: Request, world: WorldId, actor: Annotated[str, named("hero")]) -> Response:
+        return await ask(request, "view", world, part, actor)
+
+    router.get(
+        f"{WORLD}/actors/{{actor}}/{part}",
+        summary=f"Read a {part}, to edit and send back",
+        operation_id=f"get_{part}",
+        tags=["actors"],
+        response_model=_PARTS[part],
+    )(read)
+
+
 for _kind in _EXAMPLES:
     _add_reads(_kind)
 for _operation in OPERATIONS:
     _add_command(_operation)
-
-
-@router.get(
-    f"{WORLD}/actors/{{actor}}/ragdoll",
-    summary="Read a ragdoll, to edit and send back",
-    tags=["actors"],
-    response_model=RagdollSpec,
-)
-async def get_ragdoll(request: Request, world: WorldId, actor: Annotated[str, named("hero")]) -> Response:
-    return await ask(request, "view", world, "ragdoll", actor)
+for _part in _PARTS:
+    _add_part(_part)

@@ -28,8 +28,9 @@ def inspect(
 ) -> None:
     """Show a file's nodes, clips, roles and ragdoll, and what was inferred about it."""
     from poseblend.commands import views
+    from poseblend.physics.characters.actor_spec import ActorSpec
     from poseblend.physics.characters.building.completion import completed, warnings_about
-    from poseblend.physics.characters.specs import ActorSpec, RagdollSpec
+    from poseblend.physics.characters.specs import RagdollSpec
     from poseblend.scene.anatomy.figure import figure_of
     from poseblend.scene.animation.actors import scale_for
     from poseblend.scene.assets.loading import load_asset

@@ -1,0 +1,232 @@
+"""Making each controlled actor's legs match its movement."""
+
+import math
+
+from poseblend.physics.bodies.records import Bodies
+from poseblend.physics.characters.controller.collisions import set_props_apart
+from poseblend.physics.characters.controller.footsteps import (
+    cadence_to_lift,
+    home_of,
+    keep_out_of_ground,
+    step_foot,
+    swing_of,
+)
+from poseblend.physics.characters.controller.gait import choose_gait, drive_gaits
+from poseblend.physics.characters.controller.records import Controllers
+from poseblend.physics.characters.controller.steering import level_part
+from poseblend.physics.characters.footing.feet import (
+    animated_tread,
+    carry_feet,
+    follow_clip,
+    plant,
+    start_on_ground,
+    toes_droop,
+)
+from poseblend.physics.characters.footing.footprints import fit_footprint, way_of
+from poseblend.physics.characters.footing.legs import Carriage, can_bend, pose_legs
+from poseblend.physics.characters.footing.records import Footings
+from poseblend.physics.level.survey import Nearby, Surfaces, find_nearby
+from poseblend.scene.animation.records import Bindings, Layers, Playbacks, Players
+from poseblend.scene.animation.shifting import Playing, shift_pose
+from poseblend.scene.animation.soles import Tread
+from poseblend.scene.graph.records import Nodes
+from poseblend.scene.kernel import Floats, Ints, Ints2, Row, inline, kernel
+from poseblend.scene.maths.easing import share_of_gap, wrapped
+from poseblend.scene.maths.quaternions import from_turn
+from poseblend.scene.maths.vectors import (
+    Y_AXIS,
+    ZERO,
+    Vec,
+    add,
+    add_scaled,
+    dot,
+    length,
+    lerp,
+    put,
+    scaled,
+    sub,
+    unit,
+    vec,
+)
+
+_AROUND, _AHEAD_SECONDS = 0.7, 0.9  # Its feet land within so many heights, and so many seconds of its speed.
+_SETTING_OUT = 0.03  # Heights per second.
+# A foot is out of place by 1 when it is so many heights from its home, or turned by so many radians.
+_OUT_OF_PLACE, _OUT_OF_LINE = 0.055, 0.6
+_BACK_IN_PLACE = 0.6
+_STAIR_FLATTENING = 3.0  # How much less the feet roll as the grade grows.
+_AIR_SECONDS = 0.1  # The time constant with which a foot in the air goes to where the clip has it.
+_TUCK = 0.1  # In heights: how far it draws its feet up at the top of a jump.
+_TUCK_SPEED = 1.6  # Heights per second, up or down, at which its legs are straight again.
+
+
+@inline
+def _misplacement(own: Row, footing: Row, side: int) -> float:
+    foot = footing.feet[side]
+    home, yaw = home_of(own, footing, side, vec(own.place), own.heading, 0.0)
+    away = length(level_part(sub(sub(vec(foot.now.place), vec(foot.aside)), home)))
+    return max(
+        away / (_OUT_OF_PLACE * footing.stature * footing.scale), abs(wrapped(foot.now.yaw - yaw)) / _OUT_OF_LINE
+    )
+
+
+@inline
+def _note_stance(own: Row, footing: Row, side: int, tread: Tread) -> None:
+    away, (x, _, z) = scaled(sub(tread[0], vec(own.place)), 1.0 / footing.scale), way_of(own.heading)
+    put(footing.feet[side].stance, (dot(away, (z, 0.0, -x)), dot(away, (x, 0.0, z)), wrapped(tread[1] - own.heading)))
+
+
+@inline
+def _set_out(own: Row, footing: Row, way: Vec) -> None:
+    """The foot that is further behind goes first, or on the spot the one that is more out of place."""
+    feet, cycle = footing.feet, own.cycle
+    behind = dot(sub(vec(feet[0].now.place), vec(feet[1].now.place)), unit(way, ZERO)) / (
+        footing.stature * footing.scale
+    )
+    leftward = dot(unit(way, ZERO), way_of(own.heading + 0.5 * math.pi)) + 0.2 * own.spin
+    favour = -4.0 * behind + leftward + _misplacement(own, footing, 0) - _misplacement(own, footing, 1)
+    cycle.backward = own.order.faces and dot(way, way_of(own.heading)) < -0.4 * length(way)
+    cycle.running, cycle.cadence = True, own.gaits[0].cadence
+    if cycle.weight == 0.0:
+        cycle.phase = swing_of(own, 0 if favour >= 0.0 else 1)[0] + (-1e-6 if cycle.backward else 1e-6)
+    for side in range(2):
+        foot = feet[side]
+        foot.hover = foot.now.place[1] + foot.lift - foot.goal.place[1]
+        plant(foot)
+
+
+@inline
+def _fly(near: Nearby, own: Row, footing: Row, side: int, tread: Tread, dt: float) -> None:
+    """A foot goes with the body, and is drawn up under it."""
+    foot, size, share = footing.feet[side], footing.stature * footing.scale, share_of_gap(_AIR_SECONDS, dt)
+    base, yaw, _ = tread
+    tuck = (
+        _TUCK
+        * size
+        * max(1.0 - abs(own.velocity[1]) / (_TUCK_SPEED * size), 0.0)
+        * min(own.air_time / _AIR_SECONDS, 1.0)
+    )
+    shown = add_scaled(vec(foot.now.place), Y_AXIS, foot.lift - foot.hover)
+    move = add(vec(own.moving), add(vec(own.carried), (0.0, own.velocity[1], 0.0)))
+    put(
+        foot.now.place,
+        lerp(
+            add_scaled(shown, move, dt * min(own.air_time / _AIR_SECONDS, 1.0)), add_scaled(base, Y_AXIS, tuck), share
+        ),
+    )
+    put(foot.now.normal, unit(lerp(vec(foot.now.normal), Y_AXIS, share), Y_AXIS))
+    foot.now.yaw += wrapped(yaw - foot.now.yaw) * share
+    foot.now.support = foot.goal.support = -1
+    foot.swing.under_way, foot.swing.share, own.cycle.in_air = True, 0.0, True
+    keep_out_of_ground(near, footing, footing.legs[side], foot, 0.0, 0.0, dt)
+
+
+@inline
+def _touch_down(near: Nearby, own: Row, footing: Row) -> None:
+    """Each foot comes down where it is."""
+    own.cycle.in_air, own.cycle.running = False, True
+    for side in range(2):
+        foot = footing.feet[side]
+        x, y, z = vec(foot.now.place)
+        fit_footprint(near, footing, footing.legs[side], (x, own.place[1], z), foot.now.yaw, False, foot.goal)
+        foot.lift = foot.hover = max(y + foot.lift - foot.goal.place[1], 0.0)
+        put(foot.aside, ZERO)
+        plant(foot)
+
+
+@inline
+def _walk(
+    nodes: Nodes, near: Nearby, own: Row, footing: Row, treads: tuple[Tread, Tread], is_going: bool, dt: float
+) -> float:
+    """Gives the least cadence that keeps up."""
+    cycle, resting, cadence = own.cycle, True, 0.0
+    for side in range(2):
+        foot = footing.feet[side]
+        may_rest = not is_going and not foot.swing.under_way and _misplacement(own, footing, side) < _BACK_IN_PLACE
+        droop = toes_droop(nodes, footing, footing.legs[side]) if foot.swing.under_way else 0.0
+        step_foot(near, own, footing, side, treads[side][0][1] - footing.level, droop, may_rest, dt)
+        resting &= may_rest
+        if not foot.swing.under_way:
+            cadence = max(cadence, cadence_to_lift(own, footing, side))
+    if resting and cycle.weight == 0.0:
+        cycle.running = False
+        for side in range(2):
+            footing.feet[side].hover += footing.level - treads[side][0][1]
+    return cadence
+
+
+@inline
+def _move_feet(nodes: Nodes, near: Nearby, own: Row, footing: Row, treads: tuple[Tread, Tread], dt: float) -> float:
+    """Gives the least cadence that keeps up."""
+    cycle, way = own.cycle, add(vec(own.moving), vec(own.aim))
+    is_going = length(vec(own.moving)) > _SETTING_OUT * footing.stature * footing.scale
+    for side in range(0 if footing.placed else 2):
+        start_on_ground(near, footing, footing.legs[side], footing.feet[side], treads[side])
+        _note_stance(own, footing, side, treads[side])
+    if not own.grounded:
+        for side in range(2):
+            _fly(near, own, footing, side, treads[side], dt)
+        return 0.0
+    if cycle.in_air:
+        _touch_down(near, own, footing)
+    if not cycle.running:
+        for side in range(2):
+            follow_clip(near, footing, footing.legs[side], footing.feet[side], treads[side], 0.0, dt)
+            _note_stance(own, footing, side, treads[side])
+        if is_going or max(_misplacement(own, footing, 0), _misplacement(own, footing, 1)) > 1.0:
+            _set_out(own, footing, way)
+        return 0.0
+    return _walk(nodes, near, own, footing, treads, is_going, dt)
+
+
+@kernel
+def match_legs(
+    nodes: Nodes,
+    controllers: Controllers,
+    footings: Footings,
+    bodies: Bodies,
+    players: Players,
+    layers: Layers,
+    playbacks: Playbacks,
+    bindings: Bindings,
+    steered: Ints2,
+    tree: Floats,
+    order: Ints,
+    surfaces: Surfaces,
+    data: Floats,
+    rows: Ints,
+    dt: float,
+    tick: int,
+) -> None:
+    """Once the nodes have moved: place the feet, and choose the gait that the next step plays."""
+    for at in range(len(steered)):
+        footing, own = footings[steered[at, 0]], controllers[steered[at, 3]]
+        playing, cycle, cadence = Playing(players[steered[at, 1]], layers, playbacks, bindings), own.cycle, 0.0
+        if own.down:
+            cycle.weight = cycle.run = cycle.twist = cycle.dip = cycle.dip_speed = 0.0
+            cycle.running = cycle.in_air = footing.placed = False
+            put(cycle.lean, ZERO)
+        else:
+            if own.has_gaits and can_bend(nodes, footing):
+                size = footing.stature * footing.scale
+                reach = _AROUND * size + _AHEAD_SECONDS * max(length(vec(own.moving)), length(vec(own.aim)))
+                level = Nearby(surfaces, data, rows)
+                near = find_nearby(nodes, tree, order, level, footing, vec(own.place), (reach, reach + size, reach))
+                near = set_props_apart(near, bodies, own.mass, size)[0]
+                treads = (
+                    animated_tread(nodes, footing, footing.legs[0]),
+                    animated_tread(nodes, footing, footing.legs[1]),
+                )
+                carry_feet(near, footing)
+                cadence = _move_feet(nodes, near, own, footing, treads, dt)
+                roll = 1.0 / (1.0 + _STAIR_FLATTENING * own.grade * own.grade)
+                carriage = Carriage(vec(cycle.lean), cycle.twist, cycle.dip, roll, cycle.weight)
+                pose_legs(nodes, footing, playing, treads, carriage, dt, tick)
+            else:
+                footing.placed, cycle.running = False, True
+                if own.pitch != 0.0:
+                    x, _, z = way_of(footing.facing)
+                    shift_pose(nodes, playing, (ZERO, from_turn(scaled((z, 0.0, -x), -own.pitch))), tick)
+            choose_gait(own, footing, cadence, dt)
+        if own.has_gaits:
+            drive_gaits(own, playing)

@@ -1,0 +1,86 @@
+"""From an order to a velocity and a heading, and from progress to events."""
+
+import math
+
+from poseblend.physics.characters.controller.records import ARRIVED, BLOCKED
+from poseblend.scene.kernel import Row, inline
+from poseblend.scene.maths.easing import spring_speed, wrapped
+from poseblend.scene.maths.vectors import ZERO, Vec, add, capped, clamp, dot, length, put, scaled, sub, vec
+
+_TURN_FREQUENCY = 14.0  # rad/s, of the spring that turns it.
+_BRAKING = 0.6  # The share of its acceleration with which it plans to stop at a point.
+_NEAR_ENOUGH = 0.003  # In heights.
+_AIR_CONTROL = 0.3  # The share of its acceleration that it has in the air.
+_FASTEST_CLIMB = 1.0  # m/s up or down, for each square root of a metre of its height.
+_TURNING_PACE = 0.35  # The share of its speed with which it goes off at right angles to the way that it faces.
+_LEAST_PROGRESS, _FREE_PROGRESS = 0.2, 0.5  # Shares of the speed that it wants: it is stuck, and free again.
+_STUCK_SECONDS = 0.4
+STILL = 1e-6  # m/s.
+
+
+@inline
+def level_part(v: Vec) -> Vec:
+    return v[0], 0.0, v[2]
+
+
+@inline
+def way_left(own: Row) -> Vec:
+    """To the point that it is going to."""
+    return level_part(sub(vec(own.order.target), vec(own.place)))
+
+
+@inline
+def _wanted(own: Row, size: float, dt: float) -> Vec:
+    order, wanted = own.order, level_part(vec(own.order.target))
+    if order.goes_to:
+        away, braking = length(way_left(own)), _BRAKING * own.acceleration
+        speed = min(order.speed, math.sqrt(2.0 * braking * away + (braking * dt) ** 2) - braking * dt)
+        wanted = scaled(way_left(own), speed / max(away, 1e-12))
+    wanted = scaled(wanted, 1.0 / math.sqrt(1.0 + own.grade * own.grade))  # Its speed is along the slope.
+    return capped(wanted, _FASTEST_CLIMB * math.sqrt(size) / max(abs(own.grade), 1e-9))
+
+
+@inline
+def _turn(own: Row, wanted: Vec, dt: float) -> float:
+    """Gives how far it has yet to turn."""
+    gap = 0.0
+    if own.order.faces:
+        gap = wrapped(own.order.face - own.heading)
+    elif length(wanted) > STILL and not (own.order.goes_to and length(way_left(own)) < 0.5 * own.radius):
+        moving = vec(own.moving)  # Along a wall, it faces the way that it slides.
+        slides = own.slides and dot(moving, wanted) > _LEAST_PROGRESS * dot(wanted, wanted)
+        x, _, z = moving if slides else wanted
+        gap = wrapped(math.atan2(x, z) - own.heading)
+    own.spin = clamp(spring_speed(gap, own.spin, 0.0, _TURN_FREQUENCY, dt), -own.turn_speed, own.turn_speed)
+    own.spin = own.spin if abs(own.spin) > 1e-9 else 0.0
+    own.heading = wrapped(own.heading + own.spin * dt)
+    return gap
+
+
+@inline
+def steer(own: Row, size: float, dt: float) -> Vec:
+    """Turn it, and change its velocity. Gives the velocity that it wants."""
+    aim = wanted = _wanted(own, size, dt)
+    gap = _turn(own, wanted, dt)
+    if not own.order.faces:
+        aim = scaled(wanted, clamp(_TURNING_PACE + math.cos(gap), 0.0, 1.0))
+    most = own.acceleration * dt * (1.0 if own.grounded else _AIR_CONTROL)
+    put(own.aim, aim)
+    put(own.velocity, add(vec(own.velocity), capped(sub(aim, level_part(vec(own.velocity))), most)))
+    return wanted
+
+
+@inline
+def note_progress(own: Row, wanted: Vec, move: Vec, size: float, dt: float) -> None:
+    """`move` is the one that it made by itself in this step."""
+    is_slow = length(vec(own.velocity)) < 4.0 * own.acceleration * dt
+    if own.order.goes_to and own.grounded and is_slow and length(way_left(own)) < _NEAR_ENOUGH * size:
+        own.order.goes_to = False
+        own.notices |= ARRIVED
+        put(own.order.target, ZERO)
+    progress = dot(move, wanted) / (dt * dot(wanted, wanted)) if length(wanted) > STILL else 1.0
+    own.stuck_time = own.stuck_time + dt if progress < _LEAST_PROGRESS and own.obstacle != -1 else 0.0
+    own.is_blocked &= progress < _FREE_PROGRESS
+    if own.stuck_time > _STUCK_SECONDS and not own.is_blocked:
+        own.is_blocked = True
+        own.notices |= BLOCKED

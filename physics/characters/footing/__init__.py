@@ -1,0 +1,1 @@
+"""Standing on what is there: riding it, and placing the feet on it."""

@@ -1,0 +1,93 @@
+"""Feet that go where the clip takes them, over whatever ground is there."""
+
+from poseblend.physics.characters.footing.footprints import carry_footprint, fit_footprint
+from poseblend.physics.level.survey import Nearby
+from poseblend.scene.animation.soles import Tread, tread_of
+from poseblend.scene.graph.records import Nodes
+from poseblend.scene.graph.world import world_frame
+from poseblend.scene.kernel import Row, inline
+from poseblend.scene.maths.easing import share_of_gap, wrapped
+from poseblend.scene.maths.quaternions import NO_TURN, about_y, multiply, quat, rotate
+from poseblend.scene.maths.vectors import Y_AXIS, Z_AXIS, ZERO, clamp, lerp, put, unit, vec
+
+HOVER_SECONDS = 0.07  # The time constant of a foot's `hover`.
+FASTEST_RISE = 1.5  # Heights per second, at which a foot gets onto other ground.
+_TILT_SECONDS = 0.08
+_NEARLY_FLAT = 0.9  # The W of a tilt, down to which it is taken for the ground's.
+_REFIT = 0.002  # In heights. A foot that has moved further looks at the ground again.
+
+
+@inline
+def animated_tread(nodes: Nodes, footing: Row, leg: Row) -> Tread:
+    return tread_of(world_frame(nodes, leg.foot), leg, footing.scale)
+
+
+@inline
+def toes_droop(nodes: Nodes, footing: Row, leg: Row) -> float:
+    """How far the animated toes reach under the ball of their foot."""
+    if leg.toes < 0:
+        return 0.0
+    ahead = rotate(multiply(world_frame(nodes, leg.toes)[1], quat(leg.toes_turn)), Z_AXIS)
+    return float(max(-ahead[1], 0.0) * (leg.tip - leg.ball) * footing.scale)
+
+
+@inline
+def carry_feet(near: Nearby, footing: Row) -> None:
+    """Each goes with what it stands on, and with what it is about to."""
+    for side in range(2):
+        foot = footing.feet[side]
+        height = foot.goal.place[1]
+        carry_footprint(near, foot.now)
+        carry_footprint(near, foot.goal)
+        if foot.swing.clears and foot.goal.place[1] != height:
+            for knot in range(len(foot.swing.heights)):
+                foot.swing.heights[knot] += foot.goal.place[1] - height
+
+
+@inline
+def plant(foot: Row) -> None:
+    """Put a foot on its goal."""
+    put(foot.now.place, vec(foot.goal.place))
+    put(foot.now.normal, vec(foot.goal.normal))
+    foot.now.yaw, foot.now.support, foot.swing.under_way = foot.goal.yaw, foot.goal.support, False
+
+
+@inline
+def start_on_ground(near: Nearby, footing: Row, leg: Row, foot: Row, tread: Tread) -> None:
+    base, yaw, _ = tread
+    fit_footprint(near, footing, leg, (base[0], footing.level, base[2]), yaw, False, foot.goal)
+    plant(foot)
+    put(foot.seen, base)
+    put(foot.aside, ZERO)
+    foot.seen_yaw, foot.hover, foot.lift = yaw, 0.0, base[1] - footing.level
+
+
+@inline
+def adopt(foot: Row, tread: Tread) -> None:
+    """Go on from a foot as it is shown."""
+    base, yaw, tilt = tread
+    put(foot.now.place, base)
+    put(foot.now.normal, rotate(about_y(yaw), rotate(tilt if abs(tilt[3]) > _NEARLY_FLAT else NO_TURN, Y_AXIS)))
+    put(foot.aside, ZERO)
+    foot.now.yaw, foot.now.support, foot.swing.under_way, foot.lift, foot.hover = yaw, -1, False, 0.0, 0.0
+
+
+@inline
+def follow_clip(near: Nearby, footing: Row, leg: Row, foot: Row, tread: Tread, pull: float, dt: float) -> None:
+    """Move a foot as the clip has since it was `seen`, and then by the share `pull` toward where the clip has it."""
+    (base, yaw, _), now, goal, size = tread, foot.now, foot.goal, footing.stature * footing.scale
+    if footing.adopted:
+        put(foot.seen, base)
+        foot.seen_yaw, foot.hover = yaw, footing.level - base[1]
+    x, z = now.place[0] + base[0] - foot.seen[0], now.place[2] + base[2] - foot.seen[2]
+    x, z, turned = x + (base[0] - x) * pull, z + (base[2] - z) * pull, now.yaw + wrapped(yaw - foot.seen_yaw)
+    now.yaw = turned + wrapped(yaw - turned) * pull
+    moved = abs(x - goal.place[0]) + abs(z - goal.place[2]) + abs(now.yaw - goal.yaw) * leg.tip * footing.scale
+    if moved > _REFIT * size or footing.adopted:
+        fit_footprint(near, footing, leg, (x, footing.level, z), now.yaw, False, goal)
+    rise = FASTEST_RISE * size * dt
+    gap = goal.place[1] - now.place[1]
+    put(now.place, (x, now.place[1] + clamp(gap, min(gap * share_of_gap(HOVER_SECONDS, dt), 0.0), rise), z))
+    put(now.normal, unit(lerp(vec(now.normal), vec(goal.normal), share_of_gap(_TILT_SECONDS, dt)), Y_AXIS))
+    now.support, foot.hover = goal.support, foot.hover * (1.0 - share_of_gap(HOVER_SECONDS, dt))
+    foot.room = foot.lift = base[1] - footing.level + foot.hover

@@ -1,0 +1,86 @@
+"""Measuring a walk from outside: from the bones as they are shown, the model's own soles, and rays."""
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from poseblend import Recorder
+from poseblend.scene.anatomy.figure import figure_of
+from poseblend.scene.retargeting.physique import physique_of
+from tests.support.characters import worst_pop
+
+GHOST = {"group": 2}  # A ragdoll that these rays miss, since they look for group 1.
+_PLANTED = 0.008  # Metres over the ground.
+
+
+def sole_points(actor, side):
+    """A foot's outline, as (bone, points in that bone's own axes)."""
+    physique, skeleton = physique_of(actor.asset.upright), figure_of(actor.asset.upright).skeleton
+    for bone in physique.parts(side, "foot", "toes"):
+        standing = physique.outline(bone) @ physique.rig.alignment[bone]
+        yield bone, standing @ np.linalg.inv(skeleton.rest_matrices[bone, :3, :3]).T
+
+
+class Watch:
+    """Steps a world, and keeps what one actor's feet did."""
+
+    def __init__(self, world, actor):
+        self.world, self.actor, self.recorder = world, actor, Recorder(world)
+        self._soles = [list(sole_points(actor, side)) for side in ("left", "right")]
+        self.points, self.heights, self.bones, self.events, self.states = [], [], [], [], []
+
+    def step(self, steps=1):
+        for _ in range(steps):
+            self.events += self.recorder.step().events
+            poses = self.actor.poses()
+            points = [np.vstack([self._placed(poses[bone], own) for bone, own in sole]) for sole in self._soles]
+            self.points.append(points)
+            self.heights.append([self._over_ground(each) for each in points])
+            self.bones.append(poses[list(self.actor.roles.values()), :3])
+            self.states.append(self.actor.state)
+
+    def until(self, kind, seconds):
+        for _ in range(round(seconds / self.world.dt)):
+            seen = len(self.events)
+            self.step()
+            if any(each.type == kind and each.actor == self.actor.id for each in self.events[seen:]):
+                return
+        raise AssertionError(f"no {kind} within {seconds} s; it is {self.actor.state} at {self.actor.position}")
+
+    def depths(self):
+        """Of its deeper foot in the ground, in each step."""
+        return np.array([-min(each.min() for each in feet) for feet in self.heights])
+
+    def slides(self, carried=None):
+        """For each time that a foot was on the ground: how far its stillest point there went, and the last step."""
+        found = [(0.0, 0)]
+        for side in (0, 1):
+            points, down = (np.array([each[side] for each in values]) for values in (self.points, self.heights))
+            points = points if carried is None else points - carried[:, None]
+            down, total = down < _PLANTED, np.zeros(2)
+            for step, (move, touching) in enumerate(
+                zip(np.diff(points[..., ::2], axis=0), down[1:] & down[:-1], strict=True)
+            ):
+                moves = move[touching] if self.states[step] == "animated" else []
+                total = total + moves[np.linalg.norm(moves, axis=1).argmin()] if len(moves) else np.zeros(2)
+                found.append((float(np.linalg.norm(total)), step))
+        return found
+
+    def pops(self):
+        return worst_pop(np.array(self.bones))
+
+    def summary(self):
+        depths, pops, (slide, step) = self.depths(), self.pops(), max(self.slides())
+        return (
+            f"depth {depths.max():.3f}@{depths.argmax()} slide {slide:.3f}@{step} pop {pops.max():.3f}@{pops.argmax()}"
+        )
+
+    @staticmethod
+    def _placed(pose, points):
+        return pose[:3] + Rotation.from_quat(pose[3:7]).apply(points * pose[7:])
+
+    def _over_ground(self, points):
+        rays = [
+            {"origin": (x, y + 0.3, z), "direction": (0, -1, 0), "distance": 9, "mask": 1}
+            for x, y, z in points.tolist()
+        ]
+        return np.array([hit.distance - 0.3 if hit else 9.0 for hit in self.world.raycast_many(rays)])
