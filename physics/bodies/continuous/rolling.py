@@ -37,6 +37,7 @@ _MOST_RESISTANCE = 0.02  # A coefficient: the slope on which a body stays put.
 _SHARE_OF_FRICTION = 0.1  # The most that the coefficient is of the contact's friction.
 _HALVING_SLOPE = 0.05  # The sine of the descent that halves it, so that a ramp still gives the textbook's acceleration.
 _STEADY_SHARE = 0.5  # Of gravity. A body that accelerates more is falling or struck, and is not looked at.
+_BRISK, _EVERY = 0.2, 6  # A body that rolls at over these m/s is slowed once in so many substeps, which costs less.
 _LEAST_SPIN = 1e-3  # rad/s. Under this a body is at rest, and costs nothing.
 
 
@@ -122,6 +123,7 @@ def slow_rolling_bodies(
     states: Floats,
     gravity: Floats,
     dt: float,
+    tick: int,
     slowed: Ints,
 ) -> int:
     """Change the velocities in the `states` of the dynamic `rows`. Lists and counts those not `rewritten` anyway."""
@@ -130,8 +132,11 @@ def slow_rolling_bodies(
     for row in rows:
         body, move = bodies[row], moves[row]
         is_steady = distance(vec_at(states, move.state + 7), vec(body.linear)) < steady
-        rolls = is_steady and may_roll(data, body, vec_at(states, move.state + 10))
-        if rolls and _slow(around, row, states, vec(gravity), dt) and not move.rewritten:
+        angular = vec_at(states, move.state + 10)
+        if not (is_steady and may_roll(data, body, angular)):
+            continue
+        every = _EVERY if length(angular) * _radius(data, body) > _BRISK else 1
+        if (tick + row) % every == 0 and _slow(around, row, states, vec(gravity), every * dt) and not move.rewritten:
             slowed[count] = row
             count += 1
     return count

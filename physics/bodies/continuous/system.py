@@ -26,6 +26,7 @@ class ContinuousCollisions:
 
     def reset(self) -> None:
         self.keep_apart(set())
+        self._tick = 0  # Substeps with motion.
         self._last_loads = self._loads[:0].copy()
         self.impacts = self._impacts[:0]  # Those of the last substep, which pybullet knows nothing of.
         self.replaced: set[int] = set()  # The rows whose contacts in pybullet counted for nothing in it.
@@ -65,8 +66,9 @@ class ContinuousCollisions:
         if count:
             self.impacts = self._impacts[:noted]
             self.replaced = set(rewritten[self._moves["replaced"][rewritten]].tolist())
-        slowed = np.empty_like(rows)
-        return rewritten, slowed[: slow_rolling_bodies(*around, rows, states, self._bodies.gravity, dt, slowed)]
+        slowed, self._tick = np.empty_like(rows), self._tick + 1
+        count = slow_rolling_bodies(*around, rows, states, self._bodies.gravity, dt, self._tick, slowed)
+        return rewritten, slowed[:count]
 
     def _make_room(self, bodies: int) -> None:
         """Most of it is never touched, and so takes no memory."""
