@@ -8,6 +8,7 @@ from poseblend.commands.payloads import Nothing
 from poseblend.physics.characters.controller.specs import ControllerSpec, Jump, Move, PlaceActor
 from poseblend.physics.characters.specs import BoneBlend, Hit, RagdollSpec
 from poseblend.physics.joints.specs import Joint
+from poseblend.physics.specs import Blast
 from poseblend.scene.animation.specs import Keyframes, StopLayer
 from poseblend.scene.constraints.specs import Constraint
 from poseblend.scene.motion.specs import Motion
@@ -90,6 +91,7 @@ OPERATIONS = (
         "Apply a force and a torque",
         {"force": [5, 0, 0], "duration": 1},
     ),
+    Operation("blast", "POST blast", Blast, "Set off a blast", {"center": [2, 0, 0], "impulse": 400, "radius": 5}),
     Operation("teleport", "POST nodes/{node}/teleport", payloads.Teleport, "Teleport a node", {"position": [0, 3, 0]}),
     Operation("set_clip", "PUT nodes/{node}/clip", Keyframes, "Play keyframes on a node", _KEYS),
     Operation("clear_clip", "DELETE nodes/{node}/clip", Nothing, "Stop a node's keyframes"),

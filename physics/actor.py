@@ -28,7 +28,7 @@ from poseblend.scene.graph.node import Node
 from poseblend.scene.kernel import Array
 from poseblend.scene.maths.quaternions import about_y
 from poseblend.scene.springs.specs import RemoveSpring, Spring, SpringCollider, SpringSpec
-from poseblend.scene.values import Checker
+from poseblend.scene.values import ORIGIN, Checker, check_non_negative, check_vector
 
 if TYPE_CHECKING:
     from poseblend.physics.simulation import Simulation
@@ -331,6 +331,50 @@ class Actor:
             point: Where it lands, in metres in world space. By default the middle of that bone's body.
         """
         self._open().characters.hit(self.node._row, _check_hit({"bone": bone, "impulse": impulse, "point": point}))
+
+    def apply_impulse(
+        self,
+        bone: int | str,
+        impulse: VectorLike = ORIGIN,
+        point: VectorLike | None = None,
+        angular_impulse: VectorLike = ORIGIN,
+    ) -> None:
+        """As `hit`, with the arguments of a body's `apply_impulse`. All are in world space.
+
+        Args:
+            bone: An index, a role or a name.
+            impulse: In N·s.
+            point: Where it acts, in metres. By default the middle of that bone's body.
+            angular_impulse: In N·m·s.
+        """
+        hit = _check_hit({"bone": bone, "impulse": impulse, "point": point})
+        self._open().characters.hit(self.node._row, hit, check_vector(angular_impulse, "angular_impulse"))
+
+    def apply_force(
+        self,
+        bone: int | str,
+        force: VectorLike = ORIGIN,
+        point: VectorLike | None = None,
+        torque: VectorLike = ORIGIN,
+        duration: float | None = None,
+    ) -> None:
+        """Push a bone, in world space. Forces on one limb that end together add up, and any other replaces them.
+
+        Args:
+            bone: An index, a role or a name.
+            force: In N. A person of 70 kg stands against 400, and 800 pulls them over.
+            point: Where it acts, in metres. It then moves with the limb. By default the middle of that bone's body.
+            torque: In N·m.
+            duration: In seconds. By default the next step.
+        """
+        self._open().loads.apply_force(
+            self.node._row,
+            _check_hit({"bone": bone, "impulse": ORIGIN}).bone,
+            check_vector(force, "force"),
+            None if point is None else check_vector(point, "point"),
+            check_vector(torque, "torque"),
+            self.world.dt if duration is None else check_non_negative(duration, "duration"),
+        )
 
     def fall(self) -> None:
         """Go limp, with the velocities that the clip gave it."""

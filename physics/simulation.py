@@ -13,13 +13,14 @@ from poseblend.physics.bodies.records import KINEMATIC_POSITION, KINEMATIC_VELOC
 from poseblend.physics.bodies.system import BodySystem
 from poseblend.physics.bodies.unused_targets import report_unused_targets
 from poseblend.physics.bullet.sync import BulletSync
+from poseblend.physics.characters.arms import find_arms
 from poseblend.physics.characters.controller.system import Controllers
 from poseblend.physics.characters.footing.system import Footings
+from poseblend.physics.characters.loads import CharacterLoads
 from poseblend.physics.characters.springs import CharacterSprings
 from poseblend.physics.characters.system import CharacterSystem
 from poseblend.physics.checksum import checksum_of
 from poseblend.physics.contact_reports import ContactReports
-from poseblend.physics.joints.system import JointSystem
 from poseblend.physics.queries.system import Queries
 from poseblend.physics.schedule import make_schedule
 from poseblend.physics.specs import WorldSpec
@@ -39,8 +40,9 @@ class Simulation:
         self.step_count = 0
         self.queued: list[Event] = []  # From commands, for the next step to report.
         self.bodies = BodySystem(self.scene.graph, self.spec)
-        self.joints = JointSystem(self.scene, self.bodies)
         self.characters = CharacterSystem(self.scene, self.spec, self.bodies, self.queued)
+        self.loads = CharacterLoads(self.characters, self.bodies)
+        self.joints = self.loads.joints
         self.footings = Footings(self.characters)
         self.controllers = Controllers(self.characters, self.footings, self.bodies, self.spec)
         self.springs = CharacterSprings(self.characters, self.spec.gravity)
@@ -65,6 +67,10 @@ class Simulation:
         self._schedule = Derived(
             lambda: [table.revision for table in tables],
             lambda: make_schedule(self.scene, self.bodies, self.characters),
+        )
+        self._arms = Derived(
+            lambda: (scene.graph.nodes.revision, self.bodies.table.revision, self.characters.table.revision),
+            lambda: find_arms(self.characters, self.bodies),
         )
         self._checked_at = self._targets_seen_at = -1
         self._zero_weights: set[str] = set()
@@ -148,6 +154,7 @@ class Simulation:
         if schedule.rides_ragdolls:
             self.scene.springs.hide()
             self.characters.unpublish()
+        self.loads.tethers.track()
         self.characters.prepare(self.bodies.supports_changed)
         if self.bodies.supports_changed:
             wake_bodies(self.bodies.table.rows)
@@ -157,9 +164,9 @@ class Simulation:
         substeps, counts = self.spec.substeps, self.bodies.counts
         for substep in range(substeps):
             self.characters.act()
-            touches = self._articulation.solve(substep)
+            touches = self._articulation.solve(substep, *self._arms.get())
             self.characters.sense(touches)
-            self._bullet.update(self.joints.apart())
+            self._bullet.update(self._articulation.apart())
             self._bullet.step()
             self.reports.gather(touches)
             if counts[KINEMATIC_POSITION] or counts[KINEMATIC_VELOCITY]:
@@ -216,7 +223,8 @@ class Simulation:
 
     def restored(self) -> None:
         """After the tables were replaced."""
-        for system in (self.scene, self.bodies, self.joints, self.characters, self.footings, self.controllers):
+        systems = self.scene, self.bodies, self.joints, self.characters, self.loads, self.footings, self.controllers
+        for system in systems:
             system.restored()
         self._bullet.reset()
 

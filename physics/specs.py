@@ -1,11 +1,11 @@
-"""The description of a world."""
+"""The description of a world, and of a blast in one."""
 
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field, Strict
 
 from poseblend.scene.arguments import VectorLike
-from poseblend.scene.values import Flag, Spec, Vector
+from poseblend.scene.values import Flag, NonNegative, Positive, Spec, Vector
 
 MOST_LINKS = 32  # Capsules in one ragdoll.
 
@@ -38,3 +38,14 @@ class WorldSpec(Spec):
             ground: bool = ...,
             bounds: float = ...,
         ) -> None: ...
+
+
+class Blast(Spec):
+    """An outward push on every dynamic body and every character in reach."""
+
+    center: Vector = Field(description="In metres in world space.")
+    impulse: NonNegative = Field(description="The N·s that a body, or a whole character, gets at the centre.")
+    radius: Positive = Field(description="The distance in metres at which the push has faded to nothing.")
+    max_speed: Annotated[float, Strict(), Field(gt=0, le=1e4)] = Field(
+        25.0, description="The most m/s that anything gains at the centre, however light it is."
+    )

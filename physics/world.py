@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Self
 
 from poseblend.physics.actor import Actor
+from poseblend.physics.blast import set_off
 from poseblend.physics.bodies.specs import ALL_GROUPS
 from poseblend.physics.characters.actor_spec import ActorSpec
 from poseblend.physics.characters.controller.specs import ControllerSpec
@@ -19,7 +20,7 @@ from poseblend.physics.rigid_body import RigidBody
 from poseblend.physics.simulation import Simulation
 from poseblend.physics.snapshots.file import Snapshot
 from poseblend.physics.snapshots.state import capture, put_back
-from poseblend.physics.specs import WorldSpec
+from poseblend.physics.specs import Blast, WorldSpec
 from poseblend.scene.animation.specs import Play, RootMotion
 from poseblend.scene.arguments import (
     FilePath,
@@ -43,6 +44,7 @@ from poseblend.scene.values import IDENTITY, ORIGIN, Checker, check_count
 
 _check_world = Checker[WorldSpec](WorldSpec)
 _check_actor = Checker[ActorSpec](ActorSpec)
+_check_blast = Checker[Blast](Blast)
 _check_rays = Checker[list[Ray]](list[Ray])
 _check_ray = Checker[Ray](Ray)
 _check_sphere_cast = Checker[SphereCast](SphereCast)
@@ -169,7 +171,7 @@ class PhysicsWorld(Listed):
             self._simulation.drop_body(node._row)
 
     def add_joint(self, joint: Joint | SpecDict) -> str:
-        """Join two bodies, or a body and the world, as they stand now. Gives the joint's id."""
+        """Join two bodies or ragdolls' bones, or one and the world, as they stand now. Gives the joint's id."""
         self._simulation.require_open()
         return self._simulation.joints.add(check_joint(joint))
 
@@ -214,6 +216,20 @@ class PhysicsWorld(Listed):
         """Remove a joint. Its bodies stay."""
         self._simulation.require_open()
         self._simulation.joints.remove(joint_id)
+
+    @checks_keywords
+    def blast(self, center: VectorLike, impulse: float, radius: float, *, max_speed: float = 25.0) -> None:
+        """Push every dynamic body and every character in reach away from a point. Characters take it as a hit.
+
+        Args:
+            center: In metres in world space.
+            impulse: The N·s that a body, or a whole character, gets at the centre. At 70 kg, 500 is a throw.
+            radius: The distance in metres at which the push has faded to nothing.
+            max_speed: The most m/s that anything gains at the centre, however light it is.
+        """
+        simulation = self._simulation
+        simulation.require_open()
+        set_off(_check_blast(spec_fields(Blast, locals())), simulation.bodies, simulation.characters)
 
     @checks_keywords
     def add_actor(

@@ -15,6 +15,7 @@ EXAMPLES = {
     "character": ["hit", "recovered", "hit", "fell", "settled", "got_up", "character.png"],
     "collisions": ["sensor_enter, gate", "sensor_exit, gate", "collision_start, terrain", "sleeps", "wall stopped"],
     "door": ["0.40 rad", "limit: 1.60 rad", "0.80 rad"],
+    "drag": ["weighs 12 N", "hit", "fell", "settled", "hand 0 cm", "with 70 kg", "joint_broken", "drag.png"],
     "joints": ["carriage 1.50 m", "stretched 0.10 m", "joint_broken: shelf, at 198 N"],
     "lift": ["x = 0.0, y = 3.35", "x = 4.0, y = 3.35"],
     "queries": ["hero's head", "hit, recovered", "1.5 m onto @ground", "hips: hips"],

@@ -12,6 +12,7 @@ from poseblend.commands.reads import characters
 from poseblend.physics.bodies.specs import BodySpec
 from poseblend.physics.geometry.specs import Collider
 from poseblend.physics.rigid_body import RigidBody
+from poseblend.physics.specs import Blast
 from poseblend.physics.world import PhysicsWorld
 from poseblend.scene.animation.specs import Keyframes
 from poseblend.scene.authority import Authority
@@ -106,13 +107,24 @@ def blend(context: Context, node: Node, body: payloads.Blend) -> None:
 
 @HANDLERS.on("impulse", "node")
 def impulse(context: Context, node: Node, body: payloads.Impulse) -> None:
-    _body_of(node).apply_impulse(**dict(body))
+    if bone := characters.ragdoll_bone(context.world, node):
+        bone[0].apply_impulse(bone[1], **dict(body))
+    else:
+        _body_of(node).apply_impulse(**dict(body))
 
 
 @HANDLERS.on("force", "node")
 def force(context: Context, node: Node, body: payloads.Force) -> None:
     duration = (context.request_seconds or None) if body.duration is None else body.duration
-    _body_of(node).apply_force(body.force, body.point, body.torque, duration)
+    if bone := characters.ragdoll_bone(context.world, node):
+        bone[0].apply_force(bone[1], body.force, body.point, body.torque, duration)
+    else:
+        _body_of(node).apply_force(body.force, body.point, body.torque, duration)
+
+
+@HANDLERS.on("blast")
+def blast(context: Context, body: Blast) -> None:
+    context.world.blast(**dict(body))
 
 
 @HANDLERS.on("teleport", "node")

@@ -53,6 +53,13 @@ def is_bone_row(world: PhysicsWorld, row: int) -> bool:
     return bool(world._simulation.scene.actors.owner_of(row))
 
 
+def ragdoll_bone(world: PhysicsWorld, node: Node) -> tuple[Actor, int] | None:
+    """The actor and the index, if the node is a bone of a ragdoll."""
+    scene = world._simulation.scene
+    owner = scene.actors.owner_of(node._row) if scene.graph.nodes[node._row]["in_ragdoll"] else None
+    return (Actor(world, scene.handle(owner[0])), owner[1]) if owner else None
+
+
 def refuse_in_ragdoll(node: Node, part: Literal["target", "body"]) -> None:
     """Raise if a ragdoll has this node, since its target and its body are then the ragdoll's."""
     node._refuse_in_ragdoll(part)

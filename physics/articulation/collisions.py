@@ -72,7 +72,7 @@ def measure_ragdolls(ragdolls: Ragdolls, present: Ints, links: Links, dt: float,
 def _fill(touch: Row, ragdoll: Row, row: int, index: int, point: Vec, normal: Vec, gap: float) -> None:
     touch.ragdoll, touch.limb = row, index
     touch.body = touch.other_body = touch.other_ragdoll = touch.other_limb = -1
-    touch.gap, touch.slack, touch.impulse = gap, 0.0, 0.0
+    touch.gap, touch.slack, touch.impulse, touch.bounded = gap, 0.0, 0.0, False
     touch.recovery = _EASE_OUT_SPEED + _IMPACT_SHARE * max(ragdoll.fastest - _IMPACT_SPEED, 0.0)
     put(touch.point, point)
     put(touch.other_point, add_scaled(point, normal, -gap))

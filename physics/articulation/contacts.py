@@ -3,7 +3,7 @@
 import math
 
 from poseblend.physics.articulation.equations import System, begin, has_room, weigh
-from poseblend.physics.articulation.jacobians import append_limb
+from poseblend.physics.articulation.jacobians import append_limb, merge_trunk
 from poseblend.physics.articulation.records import Links, Ragdolls
 from poseblend.physics.articulation.rigid import append_body
 from poseblend.physics.bodies.records import Bodies
@@ -30,7 +30,9 @@ def _along(
     """Make `equation` one on the sides' relative speed. Gives the part of that speed that nothing can change."""
     against, fixed = scaled(direction, -1.0), 0.0
     if touch.ragdoll >= 0:
-        append_limb(system, equation, ragdolls[touch.ragdoll], links, factors, touch.limb, vec(touch.point), direction)
+        append_limb(
+            system, equation, ragdolls[touch.ragdoll], links, factors, touch.limb, vec(touch.point), direction, ZERO
+        )
     else:
         fixed += append_body(system, equation, bodies[touch.body], vec(touch.point), direction, ZERO)
     split = equation.end
@@ -44,13 +46,11 @@ def _along(
             touch.other_limb,
             vec(touch.other_point),
             against,
+            ZERO,
         )
     else:
         fixed += append_body(system, equation, bodies[touch.other_body], vec(touch.other_point), against, ZERO)
-    for shared in range(min(split - equation.start, equation.end - split)):  # Two limbs of one body share a trunk.
-        own, other = system.entries[equation.start + shared], system.entries[split + shared]
-        if own.index == other.index:
-            own.value, other.value = own.value + other.value, 0.0
+    merge_trunk(system, equation, split)
     weigh(system, equation)
     return fixed
 
@@ -71,6 +71,8 @@ def add_contact(
         if equation.weight * ragdolls[touch.ragdoll].mass < _LEAST_LEVERAGE:
             equation.most, equation.push_low = 0.0, -math.inf
         equation.most_push = _TANGLE_PUSH * touch.recovery / equation.weight
+    if touch.bounded:
+        equation.most, equation.push_low = touch.most, -math.inf
     if touch.friction > 0.0:
         # With one direction along the slide, two bounds make a fair cone.
         tangent = unit(rejected(vec(touch.velocity), normal), perpendicular(normal))

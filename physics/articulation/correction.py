@@ -30,7 +30,7 @@ from poseblend.physics.bodies.records import DYNAMIC, Bodies
 from poseblend.scene.kernel import Floats, Ints, Row, inline, kernel
 from poseblend.scene.maths.poses import frame, to_outer
 from poseblend.scene.maths.quaternions import quat
-from poseblend.scene.maths.vectors import Vec, add, add_scaled, dot, length, put, sub, vec, vec_at
+from poseblend.scene.maths.vectors import ZERO, Vec, add, add_scaled, dot, length, put, sub, vec, vec_at
 
 _DEPTH = 0.25  # In radii: how deep a limb may get in something,
 _OVERSHOOT = 0.07  # and in radians, how far past a limit.
@@ -43,9 +43,8 @@ _MOST_ROUNDS = 8
 
 @inline
 def _is_against_fixed(bodies: Bodies, ragdolls: Ragdolls, touch: Row) -> bool:
-    return bool(
-        touch.other_body >= 0 and bodies[touch.other_body].type != DYNAMIC and not ragdolls[touch.ragdoll].resting
-    )
+    is_fixed = touch.other_body >= 0 and bodies[touch.other_body].type != DYNAMIC and not touch.bounded
+    return bool(is_fixed and not ragdolls[touch.ragdoll].resting)
 
 
 @inline
@@ -95,14 +94,45 @@ def _hold_limits(system: System, ragdoll: Row, links: Links, factors: Floats) ->
 
 
 @inline
-def _take_push(unknowns: Unknowns, ragdoll: Row, links: Links, factors: Floats) -> None:
+def hold_strays(
+    system: System,
+    ragdolls: Ragdolls,
+    rows: Ints,
+    links: Links,
+    factors: Floats,
+    bodies: Bodies,
+    touches: Touches,
+    dt: float,
+) -> None:
+    """Add the limits and the planes of the ragdolls that stray. Pushes are displacements in them, and not speeds."""
+    for row in rows:
+        if ragdolls[row].strays:
+            _hold_limits(system, ragdolls[row], links, factors)
+    for at in range(len(touches)):
+        touch, ragdoll = touches[at], ragdolls[touches[at].ragdoll]
+        if ragdoll.strays and _is_against_fixed(bodies, ragdolls, touch) and has_room(system, 1):
+            (gap, core), equation = _gap_now(ragdoll, links[ragdoll.links + touch.limb], touch, dt), begin(system)
+            append_limb(system, equation, ragdoll, links, factors, touch.limb, core, vec(touch.normal), ZERO)
+            weigh(system, equation)
+            equation.push_low = min(touch.gap + touch.slack, 0.0) - gap
+
+
+@inline
+def pushed_joint_turn(unknowns: Unknowns, ragdoll: Row, links: Links, factors: Floats) -> float:
+    """Leave the push on each joint in `values`, and give the largest."""
     values, largest = ragdoll.values, 0.0
     for index in range(3 + 3 * ragdoll.count):
         values[index] = unknowns[ragdoll.first_unknown + index].push
     to_speeds(ragdoll, links, factors[ragdoll.first_factor :], values)
     for index in range(ragdoll.count):
         largest = max(largest, length(vec_at(values, 3 + 3 * index)))
-    share, root = _LARGEST_TURN / max(largest, _LARGEST_TURN), ragdoll.limbs[0]
+    return largest
+
+
+@inline
+def move_by_push(ragdoll: Row, links: Links, share: float) -> None:
+    """By a share of the push that is in `values`."""
+    values, root = ragdoll.values, ragdoll.limbs[0]
     arrival = add_scaled(centre_of_mass(ragdoll, links)[0], centre_velocity(ragdoll, links, values), share)
     move_joints(ragdoll, links, values, share)
     place_limbs(ragdoll, links)
@@ -128,7 +158,7 @@ def correct_positions(
     dt: float,
     iterations: int,
 ) -> None:
-    """After the ragdolls have moved. Pushes are displacements here, and not speeds."""
+    """After the ragdolls have moved."""
     system = System(equations, entries, unknowns, locks, lock_factors, tallies[0])
     for _ in range(_MOST_ROUNDS):
         if not _find_strays(ragdolls, moving, links, bodies, touches, dt):
@@ -139,16 +169,10 @@ def correct_positions(
         for row in moving:
             if ragdolls[row].strays:
                 load_ragdoll(unknowns, ragdolls[row], links, work, factors)
-                _hold_limits(system, ragdolls[row], links, factors)
-        for at in range(len(touches)):
-            touch, ragdoll = touches[at], ragdolls[touches[at].ragdoll]
-            if ragdoll.strays and _is_against_fixed(bodies, ragdolls, touch) and has_room(system, 1):
-                (gap, core), equation = _gap_now(ragdoll, links[ragdoll.links + touch.limb], touch, dt), begin(system)
-                append_limb(system, equation, ragdoll, links, factors, touch.limb, core, vec(touch.normal))
-                weigh(system, equation)
-                equation.push_low = min(touch.gap + touch.slack, 0.0) - gap
+        hold_strays(system, ragdolls, moving, links, factors, bodies, touches, dt)
         find_islands(system)
         relax(system, iterations, True)
         for row in moving:
             if ragdolls[row].strays:
-                _take_push(unknowns, ragdolls[row], links, factors)
+                largest = pushed_joint_turn(unknowns, ragdolls[row], links, factors)
+                move_by_push(ragdolls[row], links, _LARGEST_TURN / max(largest, _LARGEST_TURN))

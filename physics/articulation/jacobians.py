@@ -4,7 +4,7 @@ from poseblend.physics.articulation.equations import System, Unknowns, append
 from poseblend.physics.articulation.mass_matrix import factor, fill_mass_matrix, scaled_speed, weigh_limbs
 from poseblend.physics.articulation.records import Links, Work
 from poseblend.scene.kernel import Floats, Row, inline
-from poseblend.scene.maths.vectors import Vec, cross, put, put_at, sub, vec
+from poseblend.scene.maths.vectors import Vec, add, cross, put, put_at, sub, vec
 
 
 @inline
@@ -14,9 +14,14 @@ def load_ragdoll(unknowns: Unknowns, ragdoll: Row, links: Links, work: Work, fac
     weigh_limbs(ragdoll, links, work, vec(ragdoll.limbs[0].frame))
     fill_mass_matrix(ragdoll, links, work, matrix)
     factor(ragdoll, links, matrix)
+    load_speeds(unknowns, ragdoll, links, matrix, ragdoll.driven)
+
+
+@inline
+def load_speeds(unknowns: Unknowns, ragdoll: Row, links: Links, matrix: Floats, speeds: Floats) -> None:
     for index in range(3 + 3 * ragdoll.count):
         unknown = unknowns[ragdoll.first_unknown + index]
-        unknown.speed = scaled_speed(ragdoll, links, matrix, ragdoll.driven, index)
+        unknown.speed = scaled_speed(ragdoll, links, matrix, speeds, index)
         unknown.push, unknown.island, unknown.first = 0.0, ragdoll.first_unknown, -1
 
 
@@ -35,15 +40,32 @@ def append_jacobian(system: System, equation: Row, ragdoll: Row, link: Row, fact
 
 @inline
 def append_limb(
-    system: System, equation: Row, ragdoll: Row, links: Links, factors: Floats, index: int, point: Vec, direction: Vec
+    system: System,
+    equation: Row,
+    ragdoll: Row,
+    links: Links,
+    factors: Floats,
+    index: int,
+    point: Vec,
+    direction: Vec,
+    axis: Vec,
 ) -> None:
-    """Add the speed of a limb's point along `direction`. A resting ragdoll does not yield."""
+    """Add a point's speed along `direction` and the spin about `axis`. A resting ragdoll does not yield."""
     if ragdoll.resting:
         return
     put(ragdoll.values, direction)
     above = index
     while above >= 0:
         link = links[ragdoll.links + above]
-        put_at(ragdoll.values, link.width - 3, cross(sub(point, vec(ragdoll.limbs[above].frame)), direction))
+        put_at(ragdoll.values, link.width - 3, add(cross(sub(point, vec(ragdoll.limbs[above].frame)), direction), axis))
         above = link.parent
     append_jacobian(system, equation, ragdoll, links[ragdoll.links + index], factors)
+
+
+@inline
+def merge_trunk(system: System, equation: Row, split: int) -> None:
+    """Two limbs of one ragdoll share the unknowns of a trunk. The second limb's entries start at `split`."""
+    for shared in range(min(split - equation.start, equation.end - split)):
+        own, other = system.entries[equation.start + shared], system.entries[split + shared]
+        if own.index == other.index:
+            own.value, other.value = own.value + other.value, 0.0

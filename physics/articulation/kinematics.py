@@ -45,6 +45,19 @@ def spin_momentum(link: Row, limb: Row, spin: Vec) -> Vec:
 
 
 @inline
+def put_momentum(out: Row, arm: Vec, linear: Vec, angular: Vec) -> None:
+    """Fill a `MOMENTUM`, for a limb whose centre is at `arm`."""
+    put(out.linear, linear)
+    put(out.angular, add(angular, cross(arm, linear)))
+
+
+@inline
+def add_momentum(total: Row, part: Row) -> None:
+    put(total.linear, add(vec(total.linear), vec(part.linear)))
+    put(total.angular, add(vec(total.angular), vec(part.angular)))
+
+
+@inline
 def centre_of_mass(ragdoll: Row, links: Links) -> tuple[Vec, Vec]:
     """Its place and its velocity."""
     centre, velocity = ZERO, ZERO

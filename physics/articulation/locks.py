@@ -7,7 +7,6 @@ come in an order that keeps those which share a body close together, so a chain 
 import math
 
 from poseblend.physics.articulation.equations import System, add_change, rate_of
-from poseblend.physics.articulation.rigid import BODY_UNKNOWNS
 from poseblend.scene.kernel import Row, inline
 
 _COMPLIANCE = 1e-6  # Of a row's own weight. It shares a load between joints that hold the same thing.
@@ -15,12 +14,12 @@ _COMPLIANCE = 1e-6  # Of a row's own weight. It shares a load between joints tha
 
 @inline
 def _product(system: System, first: Row, second: Row) -> float:
-    """Of two rows, which have a run of entries for each of their bodies."""
+    """Of two rows, whose entries come in threes."""
     entries, total = system.entries, 0.0
-    for own in range(first.start, first.end, BODY_UNKNOWNS):
-        for other in range(second.start, second.end, BODY_UNKNOWNS):
+    for own in range(first.start, first.end, 3):
+        for other in range(second.start, second.end, 3):
             if entries[own].index == entries[other].index:
-                for part in range(BODY_UNKNOWNS):
+                for part in range(3):
                     total += entries[own + part].value * entries[other + part].value
     return total
 
@@ -32,7 +31,7 @@ def factor_locks(system: System) -> None:
         lock = locks[index]
         equation, lock.row = system.equations[lock.equation], used
         used += index - lock.first + 1
-        equation.softness = _COMPLIANCE * equation.weight
+        equation.softness += _COMPLIANCE * equation.weight
         for column in range(lock.first, index + 1):
             other = locks[column]
             value = _product(system, equation, system.equations[other.equation])

@@ -93,6 +93,13 @@ def fill_mass_matrix(ragdoll: Row, links: Links, work: Work, matrix: Floats) -> 
 
 
 @inline
+def add_to_joint(ragdoll: Row, link: Row, index: int, matrix: Floats, inertia: float) -> None:
+    """Add to the diagonal, under the three unknowns of a limb's joint."""
+    for axis in range(3):
+        matrix[(3 + 3 * index + axis) * ragdoll.width + link.width - 3 + axis] += inertia
+
+
+@inline
 def _lineage(ragdoll: Row, links: Links, unknown: int) -> tuple[Ints, int]:
     """The unknowns above one, and how many they are."""
     if unknown < 3:

@@ -7,16 +7,26 @@ motion takes are fed forward, so even a soft body lags only by what disturbs it.
 
 import math
 
+from poseblend.physics.articulation.effort import note_springs
 from poseblend.physics.articulation.kinematics import (
+    add_momentum,
     add_whole_spin,
     angular_momentum,
     centre_of_mass,
+    put_momentum,
     spin_momentum,
     spread_velocities,
     velocity_from_joints,
 )
-from poseblend.physics.articulation.mass_matrix import factor, fill_mass_matrix, solve_speeds, weigh_limb, whole_inertia
-from poseblend.physics.articulation.records import Links, Motors, Ragdolls, Work
+from poseblend.physics.articulation.mass_matrix import (
+    add_to_joint,
+    factor,
+    fill_mass_matrix,
+    solve_speeds,
+    weigh_limb,
+    whole_inertia,
+)
+from poseblend.physics.articulation.records import Links, Loads, Motors, Ragdolls, Work
 from poseblend.scene.kernel import Floats, Ints, Row, inline, kernel
 from poseblend.scene.maths.matrices import solve
 from poseblend.scene.maths.poses import frame, to_outer
@@ -45,19 +55,21 @@ _RIGID = 1e4  # A spring at full strength, as a multiple of the mass that it mov
 _DAMPING_RATIO = 0.8
 _FREQUENCY, _FREQUENCY_RISE = 11.0, 0.75  # A spring of strength s has 11·s / (1 - s)^0.75 rad/s.
 _FASTEST_RETURN, _FASTEST_TURN_BACK = 2.0, 12.0  # Toward the targets, in m/s and rad/s.
+_LOADED_GAIN = 15.0  # Per second. A motor that has a limit would overshoot if it came back any faster.
 _SPIN_TOLERANCE = 1.1  # A joint is damped once it is this many times too fast.
 _DAMPING_START = 0.25  # In joint inertias. Without it, scaling up no damping would give none.
 _MOST_PASSES = 6
 
 
 @inline
-def _spring(strength: float, dt: float) -> tuple[float, float]:
+def _spring(ragdoll: Row, strength: float, dt: float) -> tuple[float, float]:
     """An implicit spring's weight against the mass that it moves, and its speed per unit of error."""
+    most_gain = _LOADED_GAIN if ragdoll.loaded else math.inf
     if strength >= 1.0:
-        return _RIGID, 1.0 / dt
+        return _RIGID, min(1.0 / dt, most_gain)
     omega = _FREQUENCY * strength / (1.0 - strength) ** _FREQUENCY_RISE
     resistance = 2.0 * _DAMPING_RATIO + omega * dt
-    return min(omega * dt * resistance, _RIGID), omega / resistance
+    return min(omega * dt * resistance, _RIGID), min(omega / resistance, most_gain)
 
 
 @inline
@@ -68,31 +80,22 @@ def _goal_spin(now: Quat, target: Quat, spin: Vec, gain: float, elapsed: float) 
 
 
 @inline
-def _pull_of_pin(limb: Row, own: Row, pin: Row, dt: float, elapsed: float) -> tuple[float, float, Vec, Vec]:
+def _pull_of_pin(
+    ragdoll: Row, limb: Row, own: Row, pin: Row, dt: float, elapsed: float
+) -> tuple[float, float, Vec, Vec]:
     """The mass and the inertia that a pin adds to its limb, and their momenta."""
-    weight, gain = _spring(pin.strength, dt)
+    weight, gain = _spring(ragdoll, pin.strength, dt)
     point = to_outer(frame(limb.frame), vec(pin.point))
     spin = _goal_spin(quat_at(limb.frame, 3), quat(pin.rotation), vec(pin.spin), pin.turn_share * gain, elapsed)
     lag = sub(add_scaled(vec(pin.place), vec(pin.velocity), elapsed), point)
     velocity = add(vec(pin.velocity), capped(scaled(lag, gain), _FASTEST_RETURN))
     velocity = add(velocity, cross(spin, sub(vec(limb.centre), point)))
     mass, inertia = 0.0 if own.pin_slips else weight * pin.mass, weight * pin.inertia
-    own.pin_mass = mass
+    own.pin_mass, own.pin_inertia = mass, inertia
+    put(own.pin_spin, spin)
     put(own.pin_goal, velocity)
     linear = vec(own.pin_impulse) if own.pin_slips else scaled(velocity, mass)
     return mass, inertia, linear, scaled(spin, inertia)
-
-
-@inline
-def _put_momentum(out: Row, arm: Vec, linear: Vec, angular: Vec) -> None:
-    put(out.linear, linear)
-    put(out.angular, add(angular, cross(arm, linear)))
-
-
-@inline
-def _add_momentum(total: Row, part: Row) -> None:
-    put(total.linear, add(vec(total.linear), vec(part.linear)))
-    put(total.angular, add(vec(total.angular), vec(part.angular)))
 
 
 @inline
@@ -107,24 +110,26 @@ def _gather_momenta(
         angular = spin_momentum(link, limb, vec(limb.angular))
         pin_mass = pin_inertia = 0.0
         if motor.pin.strength > 0.0:
-            pin_mass, pin_inertia, pin_linear, pin_angular = _pull_of_pin(limb, work[index], motor.pin, dt, elapsed)
+            pin_mass, pin_inertia, pin_linear, pin_angular = _pull_of_pin(
+                ragdoll, limb, work[index], motor.pin, dt, elapsed
+            )
             linear, angular = add(linear, pin_linear), add(angular, pin_angular)
         weigh_limb(link, limb, origin, pin_mass, pin_inertia, work[index].composite)
         arm = sub(vec(limb.centre), origin)
-        _put_momentum(work[index].momentum, arm, linear, angular)
+        put_momentum(work[index].momentum, arm, linear, angular)
         needed = scaled(add_scaled(scaled(vec(motor.linear_change), share), gravity, -dt), link.mass)
         needed_angular = spin_momentum(link, limb, scaled(vec(motor.angular_change), share))
-        _put_momentum(work[index].feed_forward, arm, needed, needed_angular)
+        put_momentum(work[index].feed_forward, arm, needed, needed_angular)
     for index in range(ragdoll.count - 1, 0, -1):
         own, parent = work[index], work[links[ragdoll.links + index].parent]
-        _add_momentum(parent.momentum, own.momentum)
-        _add_momentum(parent.feed_forward, own.feed_forward)
+        add_momentum(parent.momentum, own.momentum)
+        add_momentum(parent.feed_forward, own.feed_forward)
 
 
 @inline
-def _measure_joint_inertias(ragdoll: Row, links: Links, work: Work) -> None:
+def _measure_joint_inertias(ragdoll: Row, links: Links, work: Work, loads: Loads) -> None:
     for index in range(ragdoll.count):
-        work[index].joint_inertia = 0.0
+        work[index].joint_inertia = loads[index].inertia if ragdoll.loaded else 0.0
     for index in range(1, ragdoll.count):
         link, centre, above = links[ragdoll.links + index], vec(ragdoll.limbs[index].centre), index
         while above > 0:
@@ -149,7 +154,7 @@ def _add_springs(
         if index == 0:
             put(ragdoll.values, linear)
         else:
-            weight, gain = _spring(motor.strength, dt)
+            weight, gain = _spring(ragdoll, motor.strength, dt)
             goal = scaled(vec(motor.spin), own.extra_damping * motor.strength)
             if weight > 0.0:
                 spin = _goal_spin(quat(limb.relative), quat(motor.rotation), vec(motor.spin), gain, elapsed)
@@ -157,8 +162,9 @@ def _add_springs(
             goal = rotate(quat_at(ragdoll.limbs[link.parent].frame, 3), goal)
             momentum = add_scaled(momentum, goal, own.joint_inertia)
             resistance = weight + own.extra_damping + ragdoll.joint_damping * dt * (1.0 - motor.strength)
-            for axis in range(3):
-                matrix[(3 + 3 * index + axis) * ragdoll.width + link.width - 3 + axis] += resistance * own.joint_inertia
+            own.joint_weight = resistance * own.joint_inertia
+            put(own.joint_momentum, scaled(goal, own.joint_inertia))
+            add_to_joint(ragdoll, link, index, matrix, own.joint_weight)
         put_at(ragdoll.values, 3 + 3 * index, momentum)
 
 
@@ -218,6 +224,7 @@ def drive_ragdolls(
     links: Links,
     work: Work,
     all_motors: Motors,
+    all_loads: Loads,
     factors: Floats,
     gravity: Floats,
     dt: float,
@@ -236,7 +243,7 @@ def drive_ragdolls(
         _take_impulses(ragdoll, links)
         if not ragdoll.pinned:
             _limit_tumble(ragdoll, links, work)
-        _measure_joint_inertias(ragdoll, links, work)
+        _measure_joint_inertias(ragdoll, links, work, all_loads[ragdoll.first_motor :])
         for _ in range(_MOST_PASSES):
             _gather_momenta(ragdoll, links, work, motors, vec(gravity), dt, elapsed, 1.0 / substeps)
             fill_mass_matrix(ragdoll, links, work, matrix)
@@ -248,3 +255,5 @@ def drive_ragdolls(
         spread_velocities(ragdoll, links, ragdoll.values)
         for index in range(3 + 3 * ragdoll.count):
             ragdoll.driven[index] = ragdoll.values[index]
+        if ragdoll.loaded:
+            note_springs(ragdoll, work, motors, all_loads[ragdoll.first_motor :])

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from poseblend.physics.articulation.records import LINK, MOTOR, RAGDOLL, Ragdolls, wake
+from poseblend.physics.articulation.records import LINK, LOAD, MOTOR, RAGDOLL, Ragdolls, wake
 from poseblend.scene.kernel import Array, Ints, kernel
 from poseblend.scene.storage.journal import Journal
 from poseblend.scene.storage.pool import Pool
@@ -14,9 +14,14 @@ NO_ROWS: Array = np.zeros(0, np.int64)
 
 
 @kernel
-def _lay_out(ragdolls: Ragdolls, present: Ints, wake_all: bool, moving: Ints) -> tuple[int, int, int, int, int]:
-    """List those that move. Gives how many; the motors, unknowns and factors of all; and the widest row."""
-    count = motors = unknowns = factors = widest = 0
+def _lay_out(
+    ragdolls: Ragdolls, present: Ints, wake_all: bool, moving: Ints, loaded: Ints
+) -> tuple[int, int, int, int, int, int]:
+    """List those that move, and those of them that are loaded.
+
+    Gives how many of each; the motors, unknowns and factors of all; and the widest row.
+    """
+    count = loaded_count = motors = unknowns = factors = widest = 0
     for row in present:
         ragdoll = ragdolls[row]
         if wake_all:
@@ -27,7 +32,9 @@ def _lay_out(ragdolls: Ragdolls, present: Ints, wake_all: bool, moving: Ints) ->
             moving[count], ragdoll.first_unknown, ragdoll.first_factor = row, unknowns, factors
             count, unknowns, widest = count + 1, unknowns + 3 + 3 * ragdoll.count, max(widest, ragdoll.width)
             factors += (3 + 3 * ragdoll.count) * ragdoll.width
-    return count, motors, unknowns, factors, widest
+            loaded[loaded_count] = row
+            loaded_count += ragdoll.loaded
+    return count, loaded_count, motors, unknowns, factors, widest
 
 
 class RagdollSet:
@@ -37,7 +44,9 @@ class RagdollSet:
         self.table: Attachments[None] = Attachments(journal, RAGDOLL)
         self.links = Pool(LINK, relink)
         self.motors: Array = np.zeros(0, MOTOR)
-        self.present = self.moving = NO_ROWS  # Those that can be touched, and those of them that are awake.
+        self.loads: Array = np.zeros(0, LOAD)  # In the same places as the motors.
+        # Those that can be touched, those of them that are awake, and those of these that bear a load.
+        self.present = self.moving = self.loaded = NO_ROWS
         self.unknown_count = self.factor_size = self.widest = 0
 
     def links_at(self, row: int) -> Array:
@@ -46,13 +55,13 @@ class RagdollSet:
 
     def prepare(self, present: Array, wake_all: bool) -> None:
         """Once in each step, before solving."""
-        self.present = self.moving = present
+        self.present = self.moving = self.loaded = present
         self.unknown_count = self.factor_size = self.widest = 0
         if len(present):
-            moving = np.empty_like(present)
-            count, motors, self.unknown_count, self.factor_size, self.widest = _lay_out(
-                self.table.rows, present, wake_all, moving
+            moving, loaded = np.empty_like(present), np.empty_like(present)
+            count, loaded_count, motors, self.unknown_count, self.factor_size, self.widest = _lay_out(
+                self.table.rows, present, wake_all, moving, loaded
             )
-            self.moving = moving[:count]
+            self.moving, self.loaded = moving[:count], loaded[:loaded_count]
             if motors > len(self.motors):
-                self.motors = np.zeros(2 * motors, MOTOR)
+                self.motors, self.loads = np.zeros(2 * motors, MOTOR), np.zeros(2 * motors, LOAD)

@@ -43,6 +43,10 @@ WORK = struct(
     pin_goal=3,  # moving at this velocity.
     pin_impulse=3,
     joint_inertia=float,  # kg·m² that its joint has to turn, as the mean over all axes.
+    pin_inertia=float,  # The same for its turning.
+    pin_spin=3,
+    joint_weight=float,  # kg·m² that its joint's spring and damping add,
+    joint_momentum=3,  # and their angular momentum.
     extra_damping=float,  # A multiple of that inertia, added to a joint that would spin too fast.
     composite=COMPOSITE,
     momentum=MOMENTUM,
@@ -74,6 +78,8 @@ RAGDOLL = record(
     passive=bool,  # No motor steadies it, so any limb can be whipped about.
     strays=bool,  # Scratch: its last move took it too far past a limit or into something.
     pinned=bool,  # Scratch: some pin acts in this substep.
+    loaded=bool,  # It bears a joint or a force, so its motors feel that, and have limits.
+    first_end=int,  # Scratch: the first of the joints' ends that are on it, as their `following` counts.
     node=int,  # Bodies on nodes below this one ride on the ragdoll, and do not touch it.
     links=int,
     count=int,
@@ -93,6 +99,7 @@ RAGDOLL = record(
     values=3 + 3 * MOST_LINKS,  # Scratch: a number for each unknown.
     driven=3 + 3 * MOST_LINKS,  # Scratch: the velocities that the motors alone would give.
     limbs=(LIMB, (MOST_LINKS,)),
+    slips=3 * MOST_LINKS,  # While it is loaded: how fast each limb's springs last gave way, in rad/s and m/s.
 )
 
 # A spring from a point of a limb to a moving place in the world.
@@ -126,9 +133,27 @@ MOTOR = struct(
     pin=PIN,
 )
 
+# What a limb of a loaded ragdoll bears, beside its motor. It has three springs, which these index.
+JOINT_SPRING, PIN_SPRING, PIN_TURN_SPRING = range(3)
+LOAD = struct(
+    force=3,  # From outside: N in the world,
+    point=3,  # at this point of the limb's frame,
+    torque=3,  # and N·m.
+    limits=3,  # The most that each spring gives, in N·m or N.
+    # The rest is scratch.
+    inertia=float,  # kg·m² of what it holds, about its joint.
+    tension=float,  # N·m: the pull that passes through it, times the length that this passes along.
+    welded_inertia=float,  # kg·m² that stand for a grip to which it is welded,
+    welded_spin=3,  # and how that turns.
+    weights=3,  # The inertia or mass that each spring adds,
+    lags=9,  # and how far the motors alone leave it short of its goal, in rad/s or m/s.
+)
+
 # Each side is a body, or a limb of a ragdoll. The normal points from the second side to the first.
 TOUCH = struct(
     repeated=bool,  # pybullet is to find this impulse again for itself, so it is not handed over.
+    bounded=bool,  # The second side goes on whatever it meets, but has only `most` N·s to give.
+    most=float,
     ragdoll=int,
     limb=int,
     body=int,
@@ -154,6 +179,7 @@ TOUCH = struct(
 Links = Annotated[Array, LINK]
 Ragdolls = Annotated[Array, RAGDOLL]
 Motors = Annotated[Array, MOTOR]
+Loads = Annotated[Array, LOAD]
 Work = Annotated[Array, WORK]
 Touches = Annotated[Array, TOUCH]
 

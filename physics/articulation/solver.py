@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from poseblend.physics.articulation import limb_joints
 from poseblend.physics.articulation.collisions import find_touches, measure_ragdolls
 from poseblend.physics.articulation.correction import correct_positions
+from poseblend.physics.articulation.effort import load_with_springs, note_slips, take_forces
 from poseblend.physics.articulation.equations import ENTRY, EQUATION, LOCK, MOST_ENTRIES, TALLY, UNKNOWN
 from poseblend.physics.articulation.integration import advance_ragdolls
 from poseblend.physics.articulation.motors import drive_ragdolls
@@ -16,13 +18,16 @@ from poseblend.physics.articulation.projection import (
     anchor_contacts,
     any_joint_open,
     finish_joints,
+    hold_ragdolls,
     take_pushes,
 )
 from poseblend.physics.articulation.ragdolls import NO_ROWS, RagdollSet
 from poseblend.physics.articulation.records import TOUCH, WORK
 from poseblend.physics.articulation.rigid import BODY_UNKNOWNS
+from poseblend.physics.articulation.snags import find_strains, update_snags
 from poseblend.physics.articulation.substep import assemble_joints, assemble_ragdolls, hand_over, measure_joints, solve
 from poseblend.physics.articulation.supports import NO_TOUCHES, ContactsFor, Supports
+from poseblend.physics.articulation.swings import bound_swings, find_struck_props, spend_swings
 from poseblend.physics.bodies.proximity import update_bounds
 from poseblend.physics.bodies.system import BodySystem
 from poseblend.physics.bullet.sync import Contact
@@ -34,7 +39,8 @@ from poseblend.physics.specs import MOST_LINKS, WorldSpec
 from poseblend.scene.kernel import Array
 
 _TOUCHES_PER_RAGDOLL = 160
-_MOST_ATTEMPTS = 4  # At one substep, while joints bear more than was allowed for.
+_TOUCHES_PER_SWING = 32
+_MOST_ATTEMPTS = 4  # At one substep, while joints or motors bear more than was allowed for.
 _MOST_ROUNDS = 12  # Of closing joints.
 _NO_JOINTS = Order(NO_ROWS, NO_ROWS, 0)
 
@@ -58,32 +64,63 @@ class ArticulationSolver:
         self._supports = Supports(bodies, joints, self._dt)
         self._buffers: dict[str, Array] = {}
         self._tallies = np.zeros(1, TALLY)
+        self._touches = NO_TOUCHES  # Those of ragdolls, in this substep.
+        self._struck = NO_TOUCHES  # Those of the props that are being struck.
         self._pushed = np.empty(3 + 3 * MOST_LINKS)
 
-    def solve(self, substep: int) -> Array:
-        """Before pybullet's substep. Gives the touches that it solved."""
+    def apart(self) -> set[tuple[int, int]]:
+        """The pairs of bodies that pybullet must not let meet in this substep."""
+        if not len(self._struck):
+            return self._joints.apart()
+        return self._joints.apart() | {(min(pair), max(pair)) for pair in self._struck[["body", "other_body"]].tolist()}
+
+    def solve(self, substep: int, riding: Array, arms: Array) -> Array:
+        """Before pybullet's substep. Gives the touches that it solved. `riding` are the bodies that have `arms`."""
         ragdolls, bodies, joints = self._ragdolls, self._bodies.table.rows, self._joints.table.rows
-        if not len(ragdolls.present) and not self._joints.table.count:
+        self._struck = struck = self._find_struck_props(riding, arms) if len(riding) else NO_TOUCHES
+        if not len(ragdolls.present) and not self._joints.table.count and not len(struck):
+            if len(riding):
+                bound_swings(bodies, riding, arms, NO_TOUCHES, self._dt)
+                spend_swings(bodies, riding, arms, NO_TOUCHES, self._dt)
             return NO_TOUCHES
         rows, links, moving, motors = ragdolls.table.rows, ragdolls.links.data, ragdolls.moving, ragdolls.motors
         spec, dt, gravity, work = self._spec, self._dt, self._bodies.gravity, self._buffer("work", WORK, MOST_LINKS)
         factors, touches = self._buffer("factors", np.float64, ragdolls.factor_size + 1), NO_TOUCHES
+        loaded, loads, on_limbs = ragdolls.loaded, ragdolls.loads, self._joints.on_limbs.get()
+        if len(on_limbs) or len(loaded):
+            limb_joints.link_ends(joints, on_limbs, rows, ragdolls.present, loaded)
+            limb_joints.weigh_held(joints, bodies, rows, loaded, links, loads)
+            take_forces(rows, loaded, loads, dt)
         if len(ragdolls.present):
-            drive_ragdolls(rows, moving, links, work, motors, factors, gravity, dt, substep, spec.substeps)
+            drive_ragdolls(rows, moving, links, work, motors, loads, factors, gravity, dt, substep, spec.substeps)
             touches = self._find_touches()
-        yielding, supports = self._supports.find(touches["other_body"].tolist(), self._standing_contacts, False)
+            if len(on_limbs):
+                touches = touches[: limb_joints.drop_joined_touches(joints, bodies, rows, links, touches)]
+        self._touches = touches
+        touched = touches["other_body"].tolist() + (struck["body"].tolist() if len(struck) else [])
+        yielding, supports = self._supports.find(touched, self._standing_contacts, False)
+        supports = np.concatenate([struck, supports]) if len(struck) else supports
         everything = np.concatenate([touches, supports]) if len(supports) else touches
+        if len(riding):
+            bound_swings(bodies, riding, arms, everything, dt)
+            touches = self._touches = everything[: len(touches)]
         system = self._make_room(yielding, 3 * len(everything) + 3 * MOST_LINKS * len(moving), ragdolls.unknown_count)
 
         for attempt in itertools.count(1):
-            self._assemble_joints(system, yielding)
+            self._assemble_joints(system, yielding, loaded)
             assemble_ragdolls(*system, bodies, rows, moving, links, work, motors, factors, everything, dt, spec.dt)
             solve(*system, spec.iterations, True)
+            overloaded = len(loaded) and note_slips(system[2], rows, loaded, links, loads, factors, dt)
+            if overloaded and attempt < _MOST_ATTEMPTS:  # No joint breaks under a force that no muscle could give.
+                continue
             broke, strained = measure_joints(*system, bodies, joints, dt) if len(joints) else (False, False)
             self._joints.broke |= broke  # What it held goes on as if it had not been there.
-            if not (broke or (strained and attempt < _MOST_ATTEMPTS)):
+            bounded = len(loaded) and find_strains(joints, on_limbs, bodies, rows, links, dt)
+            if not (broke or bounded or (strained and attempt < _MOST_ATTEMPTS)):
                 break
         hand_over(*system, bodies, yielding, everything, gravity, dt)
+        if len(riding):
+            spend_swings(bodies, riding, arms, everything, dt)
         if len(moving):
             advance_ragdolls(system[2], rows, moving, links, work, factors, self._pushed, dt)
             correct_positions(*system, rows, moving, links, work, factors, bodies, touches, dt, spec.iterations)
@@ -94,17 +131,34 @@ class ArticulationSolver:
         if not self._joints.table.count:
             return
         bodies, joints, dt = self._bodies.table.rows, self._joints.table.rows, self._dt
+        ragdolls, on_limbs = self._ragdolls, self._joints.on_limbs.get()
+        rows, loaded = ragdolls.table.rows, ragdolls.loaded if len(on_limbs) else NO_ROWS
+        if len(loaded):
+            limb_joints.read_limbs(joints, on_limbs, rows)
         finish_joints(bodies, joints, dt)
-        if not any_joint_open(bodies, joints):
-            return
+        if any_joint_open(bodies, joints):
+            self._project(loaded)
+        if len(loaded):
+            update_snags(joints, on_limbs, bodies)
+
+    def _project(self, loaded: Array) -> None:
+        bodies, joints, dt = self._bodies.table.rows, self._joints.table.rows, self._dt
+        ragdolls, on_limbs = self._ragdolls, self._joints.on_limbs.get()
         yielding, contacts = self._supports.find([], lambda _: self._contacts, True)
         anchor_contacts(bodies, contacts)
-        system, tensions = self._make_room(yielding, len(contacts), 0), joints["tension"].copy()
+        room = len(contacts) + (len(self._touches) + 3 * MOST_LINKS * len(loaded) if len(loaded) else 0)
+        system, tensions = self._make_room(yielding, room, ragdolls.unknown_count), joints["tension"].copy()
+        system[2]["first"] = -1  # The ragdolls that bear no load are left alone.
+        movers = self._movers()
         for _ in range(_MOST_ROUNDS):
-            self._assemble_joints(system, yielding)
+            self._assemble_joints(system, yielding, loaded)
             add_anchored_contacts(*system, bodies, contacts, dt)
+            if len(loaded):
+                hold_ragdolls(*system, *movers, ragdolls.moving, self._touches, dt)
             solve(*system, self._spec.iterations, False)
-            take_pushes(*system, bodies, yielding, joints, dt)
+            take_pushes(*system, *movers, loaded, yielding, joints, dt)
+            if len(loaded):
+                limb_joints.read_limbs(joints, on_limbs, ragdolls.table.rows)
             if not any_joint_open(bodies, joints):
                 break
         bodies["slot"][yielding], joints["tension"] = -1, tensions
@@ -127,15 +181,34 @@ class ArticulationSolver:
             self._tallies,
         )
 
-    def _assemble_joints(self, system: Buffers, yielding: Array) -> None:
+    def _movers(self) -> tuple[Array, Array, Array, Array]:
+        """What kernels make `Movers` of."""
+        ragdolls = self._ragdolls
+        factors = self._buffer("factors", np.float64, ragdolls.factor_size + 1)
+        return self._bodies.table.rows, ragdolls.table.rows, ragdolls.links.data, factors
+
+    def _assemble_joints(self, system: Buffers, yielding: Array, loaded: Array) -> None:
         bodies, joints, order = self._bodies.table.rows, self._joints.table.rows, self._order
+        if len(loaded):
+            (_, rows, links, factors), loads = self._movers(), self._ragdolls.loads
+            limb_joints.pass_tension(joints, bodies, rows, loaded, links, loads)
+            load_with_springs(system[2], rows, loaded, links, self._buffers["work"], loads, factors, self._dt)
         if not len(yielding) and not self._joints.table.count:
             self._tallies[0] = 0, 0, 0
             return
         least = self._buffer("least_inertias", np.float64, 2 * len(bodies)).reshape(-1, 2)
         assemble_joints(
-            *system, bodies, yielding, joints, order.rows, order.reaches, least, self._bodies.gravity, self._dt
+            *system, *self._movers(), yielding, joints, order.rows, order.reaches, least, self._bodies.gravity, self._dt
         )
+
+    def _find_struck_props(self, riding: Array, arms: Array) -> Array:
+        bodies, touches = self._bodies, self._buffer("struck", TOUCH, _TOUCHES_PER_SWING * len(riding))
+        touches = touches[: find_struck_props(bodies.table.rows, bodies.geometry.data, riding, arms, self._dt, touches)]
+        if len(touches) and (joined := self._joints.apart()):
+            return np.asarray(
+                touches[[(min(pair), max(pair)) not in joined for pair in touches[["body", "other_body"]].tolist()]]
+            )
+        return touches
 
     def _find_touches(self) -> Array:
         ragdolls, bodies, present = self._ragdolls, self._bodies, self._ragdolls.present

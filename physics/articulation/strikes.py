@@ -18,7 +18,8 @@ _NEAR = 0.002  # Metres.
 
 
 @inline
-def _add_pair(bodies: Bodies, data: Floats, row: int, other_row: int, touches: Touches, count: int) -> int:
+def add_pair(bodies: Bodies, data: Floats, row: int, other_row: int, reach: float, touches: Touches, count: int) -> int:
+    """Add a touch for each two pieces that are within `reach`, and give the new count."""
     body, other = bodies[row], bodies[other_row]
     place = chain(undone(frame(other.frame)), frame(body.frame))
     for piece in range(int(data[body.geometry])):
@@ -26,15 +27,16 @@ def _add_pair(bodies: Bodies, data: Floats, row: int, other_row: int, touches: T
             gap, normal, point = separation(data, (body.geometry, piece, -1), place, (other.geometry, other_piece, -1))
             point, normal = to_outer(frame(other.frame), point), rotate(quat_at(other.frame, 3), normal)
             velocity = sub(velocity_at(body, point), velocity_at(other, point))
-            if gap < _NEAR and count < len(touches):
+            if gap < reach and count < len(touches):
                 touch, count = touches[count], count + 1
                 touch.ragdoll = touch.other_ragdoll = -1
-                touch.body, touch.other_body, touch.gap = row, other_row, max(gap, 0.0)
+                touch.body, touch.other_body, touch.gap = row, other_row, gap
                 touch.friction = body.friction * other.friction
                 put(touch.point, point)
                 put(touch.other_point, point)
                 put(touch.normal, normal)
                 put(touch.velocity, velocity)
+                put(touch.other_velocity, velocity_at(other, point))
     return count
 
 
@@ -54,5 +56,7 @@ def find_strikes(bodies: Bodies, data: Floats, jointed: Ints, touches: Touches) 
                 is_near = distance(vec(body.frame), vec(other.frame)) < outer_radius(body) + outer_radius(other) + _NEAR
                 is_fast = is_near and distance(vec(body.linear), vec(other.linear)) > _LEAST_SPEED
                 if is_fast and is_solid(data, other) and can_meet(body, other):
-                    count = _add_pair(bodies, data, row, other_row, touches, count)
+                    count = add_pair(bodies, data, row, other_row, _NEAR, touches, count)
+    for at in range(count):  # pybullet takes them out of each other.
+        touches[at].gap = max(touches[at].gap, 0.0)
     return count

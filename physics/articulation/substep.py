@@ -4,7 +4,7 @@ from poseblend.physics.articulation.contacts import add_contact, note_impulse
 from poseblend.physics.articulation.equations import Entries, Equations, Locks, System, Tallies, Unknowns
 from poseblend.physics.articulation.iteration import find_islands, relax
 from poseblend.physics.articulation.jacobians import load_ragdoll
-from poseblend.physics.articulation.joints import add_joints, measure_joint
+from poseblend.physics.articulation.joints import Movers, add_joints, measure_joint
 from poseblend.physics.articulation.limits import add_limits
 from poseblend.physics.articulation.records import Links, Motors, Ragdolls, Touches, Work
 from poseblend.physics.articulation.rigid import take_back, take_push, take_velocity
@@ -25,6 +25,9 @@ def assemble_joints(
     lock_factors: Floats,
     tallies: Tallies,
     bodies: Bodies,
+    ragdolls: Ragdolls,
+    links: Links,
+    factors: Floats,
     yielding: Ints,
     joints: Joints,
     order: Ints,
@@ -33,11 +36,11 @@ def assemble_joints(
     gravity: Floats,
     dt: float,
 ) -> None:
-    """Start the equations over, with the bodies that yield and their joints."""
+    """Start the equations over, with the bodies that yield and the joints. Loaded ragdolls are in already."""
     system = System(equations, entries, unknowns, locks, lock_factors, tallies[0])
     system.tally.equations = system.tally.entries = 0
     load_bodies(unknowns, bodies, yielding, joints, least_inertias, scaled(vec(gravity), dt), dt)
-    add_joints(system, bodies, joints, order, reaches, dt)
+    add_joints(system, Movers(bodies, ragdolls, links, factors), joints, order, reaches, dt)
 
 
 @kernel
@@ -62,7 +65,8 @@ def assemble_ragdolls(
     """Add the ragdolls with their limits, and then all contacts."""
     system = System(equations, entries, unknowns, locks, lock_factors, tallies[0])
     for row in moving:
-        load_ragdoll(unknowns, ragdolls[row], links, work, factors)
+        if not ragdolls[row].loaded:
+            load_ragdoll(unknowns, ragdolls[row], links, work, factors)
         add_limits(system, ragdolls[row], links, motors, factors, dt, step)
     for index in range(len(touches)):
         add_contact(system, bodies, ragdolls, links, factors, touches[index], dt)
@@ -104,7 +108,7 @@ def measure_joints(
     broke = strained = False
     for row in range(len(joints)):
         if joints[row].alive:
-            broke |= measure_joint(system, bodies, joints[row], dt)
+            broke |= measure_joint(system, joints[row], dt)
             strained |= raise_tension(bodies, joints[row], joints[row].force, dt)
     return broke, strained
 

@@ -7,12 +7,13 @@ so stable only while the inertia is at least about h²·F·r. Links with less ar
 from poseblend.physics.articulation.equations import Unknowns
 from poseblend.physics.articulation.rigid import load_body
 from poseblend.physics.bodies.records import Bodies
-from poseblend.physics.joints.measuring import joint_ends
+from poseblend.physics.joints.measuring import body_at, has_limb, joint_ends
 from poseblend.physics.joints.records import SPRING, Joints
 from poseblend.scene.kernel import Floats2, Ints, Row, inline
 from poseblend.scene.maths.vectors import Vec, clamp, distance, vec
 
 _UNFORESEEN = 2.0  # A force of this many times the tension that was allowed for calls for solving again.
+_SLIGHT_PULL = 3.0  # N for each kg of a ragdoll. Less leaves its limbs steady.
 _RELEASE = 0.9  # The share of its tension that a joint keeps from one substep to the next, at least.
 _GAP = 0.002  # Of the distance between a joint's two bodies: how far it may be open,
 _LEAST_GAP, _MOST_GAP = 1e-5, 1e-3  # within these metres.
@@ -22,6 +23,8 @@ _GIVE = 0.002  # Of how far a joint's tension alone would move its body in a sub
 
 @inline
 def allowed_gap(bodies: Bodies, joint: Row, first: Vec, second: Vec) -> float:
+    if has_limb(joint):
+        return _MOST_GAP
     arms = distance(second, vec(bodies[joint.second].frame))
     arms += distance(first, vec(bodies[joint.first].frame)) if joint.first >= 0 else 0.0
     return clamp(_GAP * arms, _LEAST_GAP, _MOST_GAP) if arms else _MOST_GAP
@@ -30,6 +33,8 @@ def allowed_gap(bodies: Bodies, joint: Row, first: Vec, second: Vec) -> float:
 @inline
 def give(bodies: Bodies, joint: Row, first: Vec, second: Vec, dt: float) -> float:
     """The gap that a loaded joint is left with. A dead straight rope can bear a load only by sagging a little."""
+    if has_limb(joint):
+        return 0.0
     body = bodies[joint.second if bodies[joint.second].slot >= 0 else joint.first]
     return float(
         min(_GIVE * dt * dt * joint.tension / body.mass, _MOST_GIVE * allowed_gap(bodies, joint, first, second))
@@ -39,7 +44,7 @@ def give(bodies: Bodies, joint: Row, first: Vec, second: Vec, dt: float) -> floa
 @inline
 def _arm(bodies: Bodies, joint: Row, side: int) -> tuple[int, float]:
     """One of a joint's bodies and the arm that it is held by; or -1 if it does not yield."""
-    row = joint.second if side else joint.first
+    row = body_at(joint, side)
     if row < 0 or bodies[row].slot < 0 or joint.broken or joint.kind == SPRING:
         return -1, 0.0
     return int(row), distance(joint_ends(bodies, joint)[side][0], vec(bodies[row].frame))
@@ -71,6 +76,8 @@ def raise_tension(bodies: Bodies, joint: Row, force: float, dt: float) -> bool:
         if row >= 0:
             inertia = bodies[row].inertia
             matters |= dt * dt * arm * force > max(inertia[0], inertia[1], inertia[2])
+        elif joint.limbs[side].yields and not joint.broken:
+            matters |= force > _SLIGHT_PULL * joint.limbs[side].mass
     joint.tension = force if matters else joint.tension
     return matters
 

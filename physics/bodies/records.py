@@ -64,6 +64,7 @@ BODY = record(
     force=3,
     torque=3,
     force_time=float,
+    spent_impulse=float,  # N·s that a body on a bone has struck with, and its arm has yet to make up for.
     drive_stiffness=float,
     drive_damping=float,
     drive_lift=float,

@@ -61,7 +61,8 @@ def _watch_body(
 @inline
 def _shows_simulation(character: Row) -> bool:
     output = character.output
-    return bool(output.shows or output.override > 0.0 or character.state == REACTING or character.state == FALLEN)
+    overridden = output.override > 0.0 or output.load_weight > 0.0
+    return bool(output.shows or overridden or character.state == REACTING or character.state == FALLEN)
 
 
 @inline

@@ -39,7 +39,9 @@ def _blend(character: Row, ragdoll: Row, links: Links) -> int:
     changed = 0
     for index in range(character.count):
         limb, animated = ragdoll.limbs[index], character.limbs[index].animated
-        weight = max(character.limbs[index].controls.value[WEIGHT], character.output.override)
+        weight = max(
+            character.limbs[index].controls.value[WEIGHT], character.output.override, character.output.load_weight
+        )
         position = vec(limb.offset) if index else lerp(vec(animated.end), vec(limb.frame), weight)
         rotation = quat(limb.relative)
         if weight < 1.0:

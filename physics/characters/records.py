@@ -30,6 +30,7 @@ OUTPUT = struct(
     adopts=bool,  # The simulation is to go on from the pose that is shown.
     blended=bool,  # Its bones hold something other than the animated pose.
     override=float,  # The least physics weight of every bone, while a behaviour has the body.
+    load_weight=float,  # The same, while it bears a joint or a force.
 )
 
 # What tells a jump of the animated pose from a move.
@@ -41,6 +42,8 @@ TRACKING = struct(
 
 # What behaviours know of the body, as of the last substep.
 SENSES = struct(
+    tethered=bool,  # A joint keeps it from getting up.
+    dragged=bool,  # A joint or a force is moving it.
     centre=3,  # Of mass,
     velocity=3,  # and its velocity.
     floor=3,  # A point of the last support that does not yield,

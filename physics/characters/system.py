@@ -1,7 +1,8 @@
 """A world's characters: making them, the commands on them, and their part of each stage of a step."""
 
 import math
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from poseblend.physics.characters import output, states
 from poseblend.physics.characters.activation import activate
 from poseblend.physics.characters.animated_pose import track_animation
 from poseblend.physics.characters.behaviours.base import Behaviour
+from poseblend.physics.characters.behaviours.bear import Bear
 from poseblend.physics.characters.behaviours.flinch import Flinch
 from poseblend.physics.characters.behaviours.get_up.behaviour import GetUp
 from poseblend.physics.characters.behaviours.lie import Lie
@@ -36,12 +38,13 @@ from poseblend.scene.errors import Conflict, Invalid, quoted
 from poseblend.scene.events import Event
 from poseblend.scene.graph.records import ANIMATION, BLENDED
 from poseblend.scene.kernel import Array
-from poseblend.scene.maths.vectors import Y_AXIS, scaled, unit
+from poseblend.scene.maths.vectors import Y_AXIS, ZERO, Vec, scaled, unit
 from poseblend.scene.state import SceneState
 from poseblend.scene.storage.table import Attachments
 
 # Each acts on the motor targets as those before it have left them.
-BEHAVIOURS: list[type[Behaviour]] = [Flinch, Lie, GetUp, Obstruction]
+BEHAVIOURS: list[type[Behaviour]] = [Flinch, Lie, GetUp, Obstruction, Bear]
+B = TypeVar("B", bound=Behaviour)
 
 _EVENTS = {
     states.FELL: "fell",
@@ -52,6 +55,7 @@ _EVENTS = {
 }
 _SMALLEST_SCALE, _LARGEST_SCALE = 1e-9, 1e9
 _FASTEST_THROW = 1e4  # m/s.
+_SPIN_LEVER = 0.25  # In heights: the arm at which an angular impulse counts as a blow.
 
 
 class CharacterSystem(CharacterTables):
@@ -62,7 +66,9 @@ class CharacterSystem(CharacterTables):
         self._graph, self._world, self._bodies, self._queued = scene.graph, world, bodies, queued
         self.riders = Riders(self)
         self._behaviours = [kind(self) for kind in BEHAVIOURS]
-        self._get_up = next(each for each in self._behaviours if isinstance(each, GetUp))
+        self._get_up = self.behaviour(GetUp)
+        # Told a character's row once it has other limbs, and whether it is about to have none.
+        self.on_new_limbs: Callable[[int, bool], None] = lambda row, are_gone: None
         self._present = self.active = NO_ROWS  # In this step: those in the solver, and those with something to do.
         self._blows = np.zeros(0, BLOW)
 
@@ -70,6 +76,21 @@ class CharacterSystem(CharacterTables):
         """By the names under which they are stored. All have the same rows."""
         own = {f"behaviour_{each.name}": each.table for each in self._behaviours}
         return {"characters": self.table, "ragdolls": self.ragdolls.table, **own}
+
+    def behaviour(self, kind: type[B]) -> B:
+        return next(each for each in self._behaviours if isinstance(each, kind))
+
+    def limb_of(self, row: int, bone: int | str) -> int:
+        asset, bones = self.asset_of(row), self.bones_of(row).tolist()
+        return _limb_of(asset, bones, find_bone(asset, bone, figure_of(asset).roles or {"hips": bones[0]}))
+
+    def point_on(self, row: int, limb: int, point: Vec | None) -> tuple[Array, Array]:
+        """A point that was given for a limb, or else its centre; and the arm to that from the centre."""
+        centre = self.capsules(row)[limb, :6].reshape(2, 3).mean(axis=0)
+        place = centre if point is None else np.array(point)
+        if (away := np.linalg.norm(place - centre)) > 2 * self.table[row]["activation"]["reach"]:
+            raise Invalid("invalid_value", f"The point is {away:.3g} m from that bone. Give it in world space.")
+        return place, place - centre
 
     def row_of(self, actor: int) -> int:
         if actor not in self.table.by_node:
@@ -144,24 +165,27 @@ class CharacterSystem(CharacterTables):
                 )
         set_controls(self.table.edit(row), chosen, blend)
 
-    def hit(self, actor: int, hit: Hit) -> None:
-        row, asset = self.row_of(actor), self.scene.actors.asset_of(actor)
-        bones = self.bones_of(row).tolist()
-        index = _limb_of(asset, bones, find_bone(asset, hit.bone, figure_of(asset).roles or {"hips": bones[0]}))
-        centre = self.capsules(row)[index, :6].reshape(2, 3).mean(axis=0)
-        point = centre if hit.point is None else np.array(hit.point)
-        speed = math.hypot(*hit.impulse) / self.ragdolls.table[row]["mass"]
-        if speed > _FASTEST_THROW:
+    def hit(self, actor: int, hit: Hit, angular_impulse: Vec = ZERO) -> None:
+        row = self.row_of(actor)
+        index, ragdoll = self.limb_of(row, hit.bone), self.ragdolls.table[row]
+        size = math.hypot(*hit.impulse) + math.hypot(*angular_impulse) / (_SPIN_LEVER * ragdoll["height"])
+        if size / ragdoll["mass"] > _FASTEST_THROW:
             raise Invalid("invalid_value", "That would throw the character at over 10 km/s. Use a smaller impulse.")
-        if (away := np.linalg.norm(point - centre)) > 2 * self.table[row]["activation"]["reach"]:
-            raise Invalid("invalid_value", f"The point is {away:.3g} m from that bone. Give it in world space.")
+        point, arm = self.point_on(row, index, hit.point)
+        linear, angular = np.zeros((2, ragdoll["count"], 3))
+        linear[index], angular[index] = hit.impulse, np.cross(arm, hit.impulse) + angular_impulse
+        self.strike(row, index, point, linear, angular, size / ragdoll["mass"])
+
+    def strike(self, row: int, limb: int, point: Array, linear: Array, angular: Array, speed: float) -> None:
+        """Give each limb its impulses. It is felt and reported as one blow, of `speed` m/s at `point` of `limb`."""
         self._edit(row)
-        limb = self.ragdolls.table[row]["limbs"][index]
-        limb["impulse"] += hit.impulse
-        limb["angular_impulse"] += np.cross(point - centre, hit.impulse)
-        self._feel(np.array([(row, index, speed, speed)], BLOW))
+        limbs = self.ragdolls.table[row]["limbs"][: len(linear)]
+        limbs["impulse"] += linear
+        limbs["angular_impulse"] += angular
+        self._feel(np.array([(row, limb, speed, speed)], BLOW))
         self._attend(row, 0)
-        event = Event(type="hit", **self.describe_limb(row, index), impulse=list(hit.impulse), point=point.tolist())
+        impulse = linear.sum(axis=0).tolist()
+        event = Event(type="hit", **self.describe_limb(row, limb), impulse=impulse, point=point.tolist())
         self._graph.journal.append(self._queued, event)
 
     def fall(self, actor: int) -> None:
@@ -258,6 +282,7 @@ class CharacterSystem(CharacterTables):
 
     def forget(self, node: int) -> None:
         if node in self.table.by_node:
+            self.on_new_limbs(self.table.by_node[node], True)
             for table in self.tables().values():
                 table.detach(node)
             self.riders.remove(node)
@@ -338,6 +363,7 @@ class CharacterSystem(CharacterTables):
             self.riders.remove(actor)
             self.riders.add(actor, self.scene.actors.bone_rows(actor), new.riders)
             self._graph.nodes.touch()
+            self.on_new_limbs(row, False)
         if not np.array_equal(new.links, old.links):
             self._bodies.shake()
 

@@ -21,12 +21,14 @@ class Order(NamedTuple):
 
 
 def order_joints(joints: Array, dynamic: Array) -> Order:
-    """Reverse Cuthill-McKee order, over joints that share a dynamic body. `dynamic` has a flag for each body."""
+    """Reverse Cuthill-McKee order, over joints that share a ragdoll or a dynamic body, which `dynamic` flags."""
     live = np.flatnonzero(joints["alive"]).tolist()
     ends: dict[int, list[int]] = {}
-    on_body = defaultdict[int, list[int]](list)
+    on_body, ragdolls = defaultdict[int, list[int]](list), joints["limbs"]["ragdoll"].tolist()
     for row, (kind, *bodies) in zip(live, joints[["kind", "first", "second"]][live].tolist(), strict=True):
         ends[row] = [body for body in bodies if body >= 0 and dynamic[body] and kind != SPRING]
+        if kind != SPRING:  # Ragdolls are numbered after the bodies.
+            ends[row] += [len(dynamic) + each for each in ragdolls[row] if each >= 0]
         for body in ends[row]:
             on_body[body].append(row)
 
@@ -49,7 +51,8 @@ def order_joints(joints: Array, dynamic: Array) -> Order:
         earliest: dict[int, int] = {}
         firsts = [min([at, *(earliest.setdefault(body, at) for body in ends[each])]) for at, each in enumerate(block)]
         widths = np.arange(len(block)) - firsts + 1
-        is_exact = len(block) > 1 and np.mean(widths**2) <= _WIDEST_BLOCK**2
+        is_alone = len(block) == 1 and max(ends[row], default=-1) < len(dynamic)
+        is_exact = not is_alone and np.mean(widths**2) <= _WIDEST_BLOCK**2
         reaches |= {each: block[first] if is_exact else -1 for each, first in zip(block, firsts, strict=True)}
         size += _MOST_LOCKS**2 * int(widths.sum()) if is_exact else 0
     return Order(np.array(list(reaches), np.int64), np.array(list(reaches.values()), np.int64), size)

@@ -41,8 +41,8 @@ class Motor(Spec):
 
 class BaseJoint(Spec):
     id: Id | None = Field(None, description="By default it is generated.")
-    a: NodeId = Field(description="The node of the first body.")
-    b: NodeId | None = Field(None, description="The node of the second body. Without it, `a` is joined to the world.")
+    a: NodeId = Field(description="The node of the first body, or a bone of a ragdoll.")
+    b: NodeId | None = Field(None, description="The same for the second. Without it, `a` is joined to the world.")
     anchor: Vector | None = Field(None, description="In metres in world space. By default the origin of `a`.")
     break_force: Positive | None = Field(
         None, description="Past this force, in N, it is removed with a `joint_broken` event."

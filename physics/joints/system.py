@@ -1,7 +1,8 @@
 """A world's joints."""
 
 import math
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,9 +15,9 @@ from poseblend.physics.joints.specs import AxisJoint, Joint, SpringJoint
 from poseblend.scene.errors import Conflict, Invalid, quoted, unknown
 from poseblend.scene.events import Event
 from poseblend.scene.kernel import Array
-from poseblend.scene.maths.poses import NO_FRAME, chain, undone
+from poseblend.scene.maths.poses import NO_FRAME, Frame, chain, frame, undone
 from poseblend.scene.maths.quaternions import NO_TURN, arc
-from poseblend.scene.maths.vectors import X_AXIS
+from poseblend.scene.maths.vectors import X_AXIS, ZERO, Vec, vec
 from poseblend.scene.state import SceneState
 from poseblend.scene.storage.table import Derived, Table
 from poseblend.scene.values import Checker
@@ -25,13 +26,31 @@ check_joint = Checker[Joint](Joint)
 _SET_FOR_LIFE = {"id", "type", "a", "b", "anchor", "anchor_b", "axis"}
 
 
+class _Holder(NamedTuple):
+    """What one end of a joint is on."""
+
+    body: int
+    limb: dict[str, Any]
+    place: Frame  # Of the body's node, or of the limb.
+    origin: Vec  # Of the node that was named.
+
+
+_WORLD = _Holder(-1, {}, NO_FRAME, ZERO)
+
+
 class JointSystem:
-    def __init__(self, scene: SceneState, bodies: BodySystem) -> None:
-        self._scene, self._bodies = scene, bodies
+    """`take_limb` gives the fields of a `LIMB_END` for a bone's node, and readies its ragdoll to bear a joint."""
+
+    def __init__(self, scene: SceneState, bodies: BodySystem, take_limb: Callable[[int], dict[str, Any]]) -> None:
+        self._scene, self._bodies, self._take_limb = scene, bodies, take_limb
         self.table: Table[Joint] = Table(scene.graph.journal, JOINT, Joint, first=-1, second=-1)
+        self.table.blank["limbs"]["ragdoll"] = -1
         self.rows: dict[str, int] = {}
         self.broke = False
         self._ends = Derived(lambda: self.table.revision, self._list_ends)
+        self.on_limbs = Derived(  # The rows of the joints that have an end on a limb.
+            lambda: self.table.revision, lambda: np.flatnonzero((self.table.rows["limbs"]["ragdoll"] >= 0).any(axis=1))
+        )
         self.order = Derived(
             lambda: (self.table.revision, self._dynamic().tobytes()),
             lambda: order_joints(self.table.rows, self._dynamic()),
@@ -54,24 +73,40 @@ class JointSystem:
     def add(self, spec: Joint) -> str:
         if spec.id in self.rows:
             raise Conflict("joint_exists", f"There is already a joint {quoted(spec.id)}. Choose another id.")
-        nodes = [self._node_with_body(each) for each in (spec.a, spec.b) if each is not None]
-        if limits := self._scene.graph.limits:
+        graph = self._scene.graph
+        nodes = [graph.row_of(each) for each in (spec.a, spec.b) if each is not None]
+        if limits := graph.limits:
             limits.check("max_joints", self.table.count + 1)
-        places = [self._bodies.pose_of(node) for node in nodes]
-        anchors = [spec.anchor or places[0][0]] * 2
+        with graph.journal.transaction():
+            return self._join(spec, [self._holder(node) for node in nodes])
+
+    def _join(self, spec: Joint, holders: list[_Holder]) -> str:
+        limb_nodes = [holder.limb["limb_node"] for holder in holders if holder.limb]
+        if len(set(limb_nodes)) < len(limb_nodes):
+            raise Invalid(
+                "invalid_value",
+                f"Bones {quoted(spec.a)} and {quoted(spec.b)} go with the same body of the ragdoll. "
+                "Give bones of two limbs.",
+            )
+        anchors = [spec.anchor or holders[0].origin] * 2
         if isinstance(spec, SpringJoint):
-            anchors[1] = spec.anchor_b or (places[1][0] if spec.b else anchors[0])
+            anchors[1] = spec.anchor_b or (holders[1].origin if spec.b else anchors[0])
             if spec.rest_length is None:
                 spec = spec.model_copy(update={"rest_length": math.dist(*anchors)})
         turn = arc(X_AXIS, spec.axis) if isinstance(spec, AxisJoint) else NO_TURN
-        rows = [self._bodies.table.by_node[node] for node in nodes]
         if spec.b is None:
-            rows, places, anchors = [-1, *rows], [NO_FRAME, *places], anchors[::-1]
-        ends = [chain(undone(place), (anchor, turn)) for place, anchor in zip(places, anchors, strict=True)]
+            holders, anchors = [_WORLD, *holders], anchors[::-1]
+        ends = [chain(undone(holder.place), (anchor, turn)) for holder, anchor in zip(holders, anchors, strict=True)]
         joint_id = spec.id or self._scene.new_id("joint", self.rows)
         row = self.table.add(
-            first=rows[0], second=rows[1], first_end=np.concatenate(ends[0]), second_end=np.concatenate(ends[1])
+            first=holders[0].body,
+            second=holders[1].body,
+            first_end=np.concatenate(ends[0]),
+            second_end=np.concatenate(ends[1]),
         )
+        for end, holder in zip(self.table[row]["limbs"], holders, strict=True):
+            for name, value in holder.limb.items():
+                end[name] = value
         self.table.journal.put(self.rows, joint_id, row)
         self._configure(row, spec.model_copy(update={"id": joint_id}))
         return joint_id
@@ -125,23 +160,24 @@ class JointSystem:
     def _dynamic(self) -> Array:
         return np.asarray(self._bodies.table.rows["type"] == DYNAMIC)
 
-    def _node_with_body(self, node_id: str) -> int:
-        node = self._scene.graph.row_of(node_id)
-        if self._scene.graph.nodes[node]["in_ragdoll"]:
-            raise Conflict(
-                "ragdoll_bone",
-                f"Node {quoted(node_id)} is a bone of a ragdoll, and cannot be joined. "
-                "Give it a child node with a kinematic body, and join that.",
-            )
+    def _holder(self, node: int) -> _Holder:
+        graph = self._scene.graph
+        if graph.nodes[node]["in_ragdoll"]:
+            limb = self._take_limb(node)
+            return _Holder(-1, limb, frame(limb["frame"]), vec(graph.fresh(node)["world"].tolist()))
         if node not in self._bodies.table.by_node:
-            raise Conflict("body_missing", f"Node {quoted(node_id)} has no body to join. Give it one first.")
-        return node
+            fix = "Give its actor a ragdoll first." if self._scene.actors.owner_of(node) else "Give it one first."
+            if node in self._scene.actors.table.by_node:
+                fix = "Join one of the actor's bones instead."
+            raise Conflict("body_missing", f"Node {quoted(graph.id_of(node))} has no body to join. {fix}")
+        place = self._bodies.pose_of(node)
+        return _Holder(self._bodies.table.by_node[node], {}, place, place[0])
 
     def _configure(self, row: int, spec: Joint) -> None:
         self.table.set_spec(row, spec)
         self._bodies.shake()
         joint = self.table.edit(row)
-        joint["kind"], joint["impulses"] = KINDS.index(spec.type), 0.0
+        joint["kind"], joint["impulses"], joint["collide"] = KINDS.index(spec.type), 0.0, spec.collide
         joint["break_force"], joint["break_torque"] = spec.break_force or math.inf, spec.break_torque or math.inf
         if isinstance(spec, SpringJoint):
             joint["stiffness"], joint["damping"] = spec.stiffness, spec.damping
@@ -159,6 +195,6 @@ class JointSystem:
     def _list_ends(self) -> tuple[Array, set[tuple[int, int]]]:
         ends = {row: (int(self.table[row]["first"]), int(self.table[row]["second"])) for row in self.table.specs}
         apart = {
-            (min(pair), max(pair)) for row, pair in ends.items() if pair[0] >= 0 and not self.table.specs[row].collide
+            (min(pair), max(pair)) for row, pair in ends.items() if min(pair) >= 0 and not self.table.specs[row].collide
         }
         return np.array(sorted({end for pair in ends.values() for end in pair} - {-1}), np.int64), apart

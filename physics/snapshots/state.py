@@ -11,14 +11,14 @@ from pydantic import TypeAdapter
 from poseblend.physics.simulation import Simulation
 from poseblend.physics.snapshots.contents import Column, Contents, StoredTable, describe_assets
 from poseblend.physics.snapshots.file import Snapshot, damaged
-from poseblend.physics.snapshots.validation import check_tables
+from poseblend.physics.snapshots.validation import check_pairs, check_tables
 from poseblend.scene.errors import LimitExceeded
 from poseblend.scene.events import Event
 from poseblend.scene.kernel import Array
 from poseblend.scene.storage.table import Table
 
 # Worked out again before they are next read, so not worth storing.
-_SCRATCH = {"world", "basis", "bounds", "values", "driven", "limbs.scratch", "limbs.shown"}
+_SCRATCH = {"world", "basis", "bounds", "values", "driven", "wrenches", "limbs.scratch", "limbs.shown"}
 
 
 def capture(simulation: Simulation) -> Snapshot:
@@ -53,6 +53,7 @@ def put_back(simulation: Simulation, snapshot: Snapshot) -> None:
             for name, table in tables.items()
         }
         check_tables(loaded, snapshot.assets, simulation.scene.graph.limits)
+        check_pairs(contents.touching)
         for name, table in tables.items():
             table.replace(*loaded[name])
         simulation.step_count, simulation.bodies.supports_changed = contents.step, contents.shaken

@@ -20,7 +20,7 @@ _REFERENCES = [
     ("nodes", "intent", "intents", True),
     ("bodies", "node", "nodes", True),
     ("joints", "first", "bodies", True),
-    ("joints", "second", "bodies", False),
+    ("joints", "second", "bodies", True),
     *(
         (f"{kind}_{table}", name, f"{kind}_{target}", optional)
         for kind in ("actor", "keyframe")
@@ -112,6 +112,12 @@ def check_tables(loaded: Loaded, assets: dict[str, Asset], limits: Limits | None
             ground = (column("bodies", "node") < 0).sum() if table == "bodies" else 0
             limits.check(f"max_{table}", alive[table].sum() - ground)
         limits.check("max_depth", depths.max())
+
+
+def check_pairs(touching: dict[str, dict[str, Any]]) -> None:
+    """Raises ValueError."""
+    for pair in touching.values():
+        _require(pair.keys() >= {"a", "b", "actor", "other_actor"}, "a contact is incomplete")
 
 
 def _check_players(players: Array, layers: Array, playbacks: Array) -> None:

@@ -88,7 +88,10 @@ def _update(lying: Lying, characters: Characters, ragdolls: Ragdolls, active: In
         for index in range(character.count):
             grounded |= character.limbs[index].touching
         own.grounded_time = own.grounded_time + dt if grounded else max(own.grounded_time - _AIR_RATE * dt, 0.0)
-        senses.still_time = senses.still_time + dt if grounded and _is_still(own, character, ragdoll) else 0.0
+        supported = grounded or senses.tethered
+        senses.still_time = senses.still_time + dt if supported and _is_still(own, character, ragdoll) else 0.0
+        if senses.dragged:
+            own.grounded_time = senses.still_time = 0.0
         own.woken_at = min(own.woken_at, senses.still_time)
         if senses.still_time > _STILL_SECONDS:
             if not own.settled:

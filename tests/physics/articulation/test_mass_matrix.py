@@ -123,7 +123,7 @@ def test_an_equation_on_a_limb_has_its_speed_and_its_effective_mass(seed):
         *(Fields(np.zeros(200, kind)) for kind in (EQUATION, ENTRY, UNKNOWN)), None, None, Fields(np.zeros(1, TALLY))[0]
     )
     equation = begin(system)
-    append_limb(system, equation, ragdoll, links, matrix, index, tuple(point), tuple(direction))
+    append_limb(system, equation, ragdoll, links, matrix, index, tuple(point), tuple(direction), (0.0, 0.0, 0.0))
     indices, values = system.entries.index[: equation.end], system.entries.value[: equation.end]
     assert values @ values == pytest.approx(row @ np.linalg.solve(dense(ragdoll, links), row))
 

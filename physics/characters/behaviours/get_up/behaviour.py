@@ -81,6 +81,7 @@ def _update(get_ups: GetUps, characters: Characters, active: Ints, dt: float) ->
     for row in active:
         own, character = get_ups[row], characters[row]
         own.due = own.automatic and character.state == FALLEN and character.senses.still_time > _WAIT_SECONDS
+        own.due &= not character.senses.tethered
         if own.due:
             character.notices |= WANTS_ATTENTION
         own.elapsed += dt
