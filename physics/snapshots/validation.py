@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from poseblend.physics.bodies.specs import BODY_TYPES
+from poseblend.physics.bodies.specs import ALL_GROUPS, BODY_TYPES
 from poseblend.physics.characters.states import STATE_NAMES
 from poseblend.physics.joints.records import KINDS
 from poseblend.scene.assets.asset import Asset
@@ -93,6 +93,7 @@ def check_tables(loaded: Loaded, assets: dict[str, Asset], limits: Limits | None
             all(np.isfinite(column(table, name)).all() for name in names), f"{table} has numbers that are not finite"
         )
     _require((column("bodies", "mass") > 0).all() and (column("bodies", "inertia") > 0).all(), "a body has no mass")
+    _require(not ((column("bodies", "group") | column("bodies", "mask")) & ~ALL_GROUPS).any(), "a group is unknown")
 
     nodes, ids = loaded["nodes"]
     depths = np.append(nodes["depth"], 0)

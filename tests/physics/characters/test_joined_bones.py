@@ -33,7 +33,8 @@ def test_a_dragged_body_keeps_its_hand_in_the_grip_and_pulls_back_with_its_frict
     def read():
         return np.linalg.norm(at(held) - at(grip)), world.joint(joint).force
 
-    gaps, forces = move(world, grip, (2, 0, 0), 2.5, read).T
+    stages = ((0, 0.8), (0.5 * actor.height, 0.4), (0, 1.6))  # Along the floor at first, and then by a raised hand.
+    gaps, forces = np.concatenate([move(world, grip, (2, rise, 0), seconds, read) for rise, seconds in stages]).T
     assert gaps.max() < 0.003 and lowest(actor) > -0.02 and past_limits(actor) < 5
     # Less if the grip also lifts it, and more if it presses it down.
     assert 0.85 < forces[-rate:].mean() / (0.5 * actor.ragdoll.mass * G) < 1.5
