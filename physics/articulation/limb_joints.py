@@ -9,9 +9,10 @@ from poseblend.scene.kernel import Ints, Row, inline, kernel
 from poseblend.scene.maths.poses import frame, put_frame, to_outer
 from poseblend.scene.maths.vectors import ZERO, Vec, distance, length, put, vec
 
-_MOST_HELD = 0.2  # Of a ragdoll's mass. A dynamic body up to this is something that it holds.
+MOST_HELD = 0.2  # Of a ragdoll's mass. A dynamic body up to this is something that it holds.
 _WELDED_INERTIA = 0.02  # Of a ragdoll's mass times its height squared.
 _AT_ANCHOR = 3.0  # In a limb's radii. A touch this near to a joint would only fight it.
+_LIGHT_LIMB = 0.05  # Of its ragdoll's mass.
 _ANCHOR_SLACK = 0.01  # Heights that a grip may press its limb into a floor by.
 
 
@@ -19,9 +20,7 @@ _ANCHOR_SLACK = 0.01  # Heights that a grip may press its limb into a floor by.
 def is_held(bodies: Bodies, joint: Row, side: int) -> bool:
     """Whether the limb at that end has something light at the other."""
     other = 1 - side
-    return (
-        is_dynamic(bodies, joint, other) and bodies[body_at(joint, other)].mass <= _MOST_HELD * joint.limbs[side].mass
-    )
+    return is_dynamic(bodies, joint, other) and bodies[body_at(joint, other)].mass <= MOST_HELD * joint.limbs[side].mass
 
 
 @kernel
@@ -140,13 +139,19 @@ def _is_joined(joints: Joints, bodies: Bodies, ragdoll: Row, links: Links, touch
 
 @inline
 def _ease(joints: Joints, bodies: Bodies, ragdoll: Row, links: Links, touch: Row) -> None:
-    """A grip decides where its limb is. A floor that touches right there would wedge it, so that gives, and slides."""
-    at = ragdoll.first_end
+    """A grip decides where its limb is. A floor that touches right there would wedge it, so that gives, and slides.
+
+    So does the rest of a gripped hand and its forearm, which would else dig in and trip the body over them.
+    """
+    at, link = ragdoll.first_end, links[ragdoll.links + touch.limb]
     while at >= 0 and touch.other_body >= 0:
         joint, side = joints[at // 2], at % 2
-        at = joint.limbs[side].following
+        at, gripped = joint.limbs[side].following, joint.limbs[side].limb
         if joint.kind != SPRING and is_fixed(bodies, joint, 1 - side):
             away = _from_anchor(bodies, joint, side, links[ragdoll.links :], touch)
+            is_gripped = touch.limb == gripped or touch.limb == links[ragdoll.links + gripped].parent
+            if is_gripped and link.mass < _LIGHT_LIMB * ragdoll.mass:
+                touch.friction = 0.0
             if away < _AT_ANCHOR:
                 touch.friction = 0.0
                 touch.slack = max(touch.slack, _ANCHOR_SLACK * ragdoll.height * min(_AT_ANCHOR - away, 1.0))

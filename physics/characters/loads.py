@@ -5,15 +5,20 @@ from typing import Any
 
 import numpy as np
 
+from poseblend.physics.articulation.limb_joints import MOST_HELD
+from poseblend.physics.bodies.records import DYNAMIC
 from poseblend.physics.bodies.system import BodySystem
 from poseblend.physics.characters.behaviours.bear import Bear
 from poseblend.physics.characters.system import CharacterSystem
 from poseblend.physics.characters.tethers import Tethers
 from poseblend.physics.geometry.solid import rotation_matrix
+from poseblend.physics.joints.records import SPRING
 from poseblend.physics.joints.system import JointSystem
 from poseblend.scene.errors import Invalid
+from poseblend.scene.kernel import Array
 from poseblend.scene.maths.poses import Frame, chain, flat, frame, to_inner, undone
 from poseblend.scene.maths.vectors import Vec, vec
+from poseblend.scene.storage.table import Derived
 
 _MOST_ACCELERATION = 1e5  # m/s² of a whole character.
 
@@ -23,7 +28,9 @@ class CharacterLoads:
         self._characters, self._graph, self._bear = characters, characters.scene.graph, characters.behaviour(Bear)
         self.joints = JointSystem(characters.scene, bodies, self._take_limb)
         self.tethers = Tethers(characters, self._bear, bodies, self.joints)
-        characters.on_new_limbs = self._move_joints
+        self._bodies, characters.on_new_limbs = bodies, self._move_joints
+        tables = self.joints.table, bodies.table, characters.table
+        characters.level.held = Derived(lambda: [table.revision for table in tables], self._list_held).get
 
     def apply_force(
         self, actor: int, bone: int | str, force: Vec, point: Vec | None, torque: Vec, seconds: float
@@ -55,6 +62,17 @@ class CharacterLoads:
                 if not characters.ragdolls.table[row]["loaded"]:
                     raise ValueError("a joint is on a ragdoll that bears none")
                 end["limb_node"] = self._limb_node(row, int(end["limb"]))
+
+    def _list_held(self) -> tuple[Array, Array]:
+        """The light bodies that are joined to a limb, and the node of each one's actor."""
+        joints = self.joints.table.rows[self.joints.on_limbs.get()]
+        joints = joints[joints["kind"] != SPRING]
+        rows = np.maximum(joints["first"], joints["second"])
+        ragdolls = joints["limbs"]["ragdoll"].max(axis=1)[rows >= 0]
+        rows, holders = rows[rows >= 0], self._characters.ragdolls.table.rows
+        is_light = self._bodies.table.rows["mass"][rows] <= MOST_HELD * holders["mass"][ragdolls]
+        is_held = is_light & (self._bodies.table.rows["type"][rows] == DYNAMIC)
+        return rows[is_held], holders["node"][ragdolls[is_held]]
 
     def _take_limb(self, node: int) -> dict[str, Any]:
         row, limb = self._limb(node)

@@ -67,7 +67,7 @@ def _sense(bodies: Bodies, joint: Row, side: int, own: Row, character: Row, ragd
     if is_fixed(bodies, joint, other):
         senses.tethered |= is_pulled or joint.kind != SPRING
         own.steered |= speed + length(spin) > _STILL_GRIP or gap > _STILL_GAP
-        senses.dragged |= own.steered
+        own.anchored, senses.dragged = True, senses.dragged or own.steered
     else:
         senses.tethered |= is_pulled
         senses.dragged |= is_pulled and speed > _STILL_BODY

@@ -4,6 +4,7 @@ Characters move before the solver does, so they go by this forecast. Its error i
 """
 
 import math
+from collections.abc import Callable
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -140,6 +141,8 @@ class Level:
     def __init__(self, bodies: BodySystem, dt: float) -> None:
         self._bodies, self._dt, self._step = bodies, dt, 0
         self._arrays: Arrays | None = None
+        # Gives the rows of the bodies that characters hold, and each one's actor, whose way it is never in.
+        self.held: Callable[[], tuple[Array, Array]] | None = None
 
     def begin(self, step: int) -> None:
         """In each step, once the nodes that carry bodies have moved."""
@@ -158,4 +161,7 @@ class Level:
     def _surveyed(self, bodies: Array, step: int, dt: float) -> Arrays:
         surfaces, boxes, data = np.empty(len(bodies), SURFACE), np.empty((len(bodies), 6)), self._bodies.geometry.data
         _survey(self._bodies.nodes(), bodies, data, step, dt, surfaces, boxes)
+        if self.held:
+            rows, actors = self.held()
+            surfaces["node"][rows] = actors
         return *box_tree(boxes), surfaces, data, np.empty(len(bodies), np.int64)

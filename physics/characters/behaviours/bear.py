@@ -21,7 +21,7 @@ from poseblend.physics.characters.tables import CharacterTables
 from poseblend.physics.specs import MOST_LINKS
 from poseblend.scene.kernel import Array, Ints, Row, inline, kernel
 from poseblend.scene.maths.quaternions import quat_at, turn_between
-from poseblend.scene.maths.vectors import ZERO, dot, length, put, scaled, smoothstep, sub, vec
+from poseblend.scene.maths.vectors import ZERO, add_scaled, dot, length, put, scaled, smoothstep, sub, vec
 from poseblend.scene.storage.table import struct
 
 NEWTONS_PER_KG = 9.81  # Strength counts in weights on Earth, whatever the world's gravity.
@@ -36,14 +36,16 @@ _PULLED_STRENGTH = 0.7  # The most in the joints that a pull passes through, so 
 _TOPPLING_PULL = 0.25  # In weights. Under more, it falls once its hips have gone
 _PULLED_AWAY, _LIFTED, _TIPPED = 0.4, 0.05, 0.7  # this share of `fall_distance`, these heights up, or radians round.
 _HOLD, _BLEND_OUT = 0.4, 0.3  # Seconds after its last load, one after the other.
-# One that hangs comes to rest: damping per second of its limbs about its centre, from these seconds on, over these.
-_HANG_DAMPING, _HANG_FROM, _HANG_OVER = 10.0, 1.0, 2.0
+# One that hangs comes to rest, by damping per second: of its limbs about its centre, and of that about a fixed anchor.
+_HANG_DAMPING, _SWING_DAMPING = 6.0, 2.0
+_HANG_FROM, _HANG_OVER = 1.0, 2.0  # They set in from these seconds on, over so many more.
 _STIRRING_BLOW = 0.05  # m/s. After a harder one it swings as freely as at first.
 
 FORCE = struct(force=3, point=3, torque=3, time=float)  # `point` is in the limb's frame, and `time` is what is left.
 BEAR = behaviour_record(
     joined=bool,  # In this step: it has a joint,
     torn=bool,  # one that it has left behind while it is not simulated,
+    anchored=bool,  # one to something that no pull moves,
     steered=bool,  # one to a grip that is moving,
     holding=int,  # a bit for each limb that swings something light,
     pulled=int,  # and for each that is tied to anything else,
@@ -82,7 +84,7 @@ def _act(
         pin = _FREE_PIN + (_PULLED_PIN - _FREE_PIN) * smoothstep(_pull(own, ragdoll) / _FULL_PULL)
         pulled, damping = (
             own.pulled,
-            min(_HANG_DAMPING * smoothstep((own.hang_time - _HANG_FROM) / _HANG_OVER), 1.0 / dt),
+            min(smoothstep((own.hang_time - _HANG_FROM) / _HANG_OVER), 1.0 / (_HANG_DAMPING * dt)),
         )
         holding = own.holding
         for index in range(ragdoll.count - 1, -1, -1):
@@ -101,7 +103,9 @@ def _act(
                 characters[row].senses.dragged = True
                 pulled |= 1 << index
             elif damping > 0.0:
-                swing = sub(vec(ragdoll.limbs[index].linear), vec(characters[row].senses.velocity))
+                whole = vec(characters[row].senses.velocity)
+                swing = scaled(sub(vec(ragdoll.limbs[index].linear), whole), _HANG_DAMPING)
+                swing = add_scaled(swing, whole, _SWING_DAMPING if own.anchored else 0.0)
                 put(load.force, scaled(swing, -damping * link.mass))
                 put(load.point, vec(link.centre))
             if index and pulled >> index & 1:
@@ -149,7 +153,7 @@ def _update(bearing: Bearing, characters: Characters, ragdolls: Ragdolls, active
         ragdoll.loaded = character.output.load_weight > 0.0
         any_loaded |= ragdoll.loaded
         own.joined, own.holding, own.pulled, own.pull = False, 0, 0, 0.0
-        own.steered = character.senses.tethered = character.senses.dragged = False
+        own.anchored = own.steered = character.senses.tethered = character.senses.dragged = False
     return any_loaded
 
 

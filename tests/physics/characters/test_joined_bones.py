@@ -124,6 +124,17 @@ def test_one_that_stands_holds_a_sword_and_goes_on_with_its_clip(name, rate):
     assert run(world, 1) == run(twin, 1) and np.array_equal(actor.poses(), free.poses())
 
 
+def test_its_own_sword_is_not_in_the_way_of_one_that_is_steered():
+    paths = []
+    for is_armed in (False, True):
+        world, actor = character(clip=None, controller={})
+        if is_armed:
+            give_sword(actor)
+        actor.move(velocity=(3, 0, 0))
+        paths.append(trace(world, 90, lambda actor=actor: actor.position))
+    assert np.abs(paths[0] - paths[1]).max() < 0.02 and actor.state == "animated"
+
+
 def test_a_sword_stays_in_the_hand_through_a_cut_a_teleport_a_fall_and_a_get_up():
     world, actor = character(ragdoll={"auto_get_up": True})
     sword, _ = give_sword(actor)
