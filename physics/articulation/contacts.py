@@ -13,6 +13,7 @@ from poseblend.scene.maths.vectors import ZERO, Vec, add_scaled, cross, perpendi
 _SKIN = 0.001  # Metres of overlap that are left alone, so that a resting body is not nudged for ever.
 _RECOVERY = 0.6  # The share of a deeper overlap that is pushed out in one substep.
 _LEAST_LEVERAGE = 0.5  # Limbs that resist parting like twice the whole mass meet at a joint, which cannot part them.
+_FORCE_PER_LEVERAGE = 20.0  # N for each kg of a loaded ragdoll, and each unit of leverage beyond that.
 _TANGLE_PUSH = 3.0  # The most that two limbs of one ragdoll push each other by, in multiples of their recovery speed.
 
 
@@ -68,9 +69,13 @@ def add_contact(
     equation.low = -max(gap, 0.0) / dt - fixed  # It may close the gap, and no more.
     equation.push_low = min(-_RECOVERY * (gap + _SKIN) / dt, touch.recovery) if gap < -_SKIN else -max(gap, 0.0) / dt
     if touch.ragdoll >= 0 and touch.ragdoll == touch.other_ragdoll:  # Tangled limbs must not lever a joint apart.
-        if equation.weight * ragdolls[touch.ragdoll].mass < _LEAST_LEVERAGE:
+        ragdoll = ragdolls[touch.ragdoll]
+        leverage = equation.weight * ragdoll.mass
+        if leverage < _LEAST_LEVERAGE:
             equation.most, equation.push_low = 0.0, -math.inf
-        equation.most_push = _TANGLE_PUSH * touch.recovery / equation.weight
+        elif ragdoll.loaded:  # A load can hold it right at that bound, where it would chatter if it set in at once.
+            equation.most = _FORCE_PER_LEVERAGE * ragdoll.mass * (leverage - _LEAST_LEVERAGE) * dt
+        equation.most_push = min(_TANGLE_PUSH * touch.recovery / equation.weight, equation.most)
     if touch.bounded:
         equation.most, equation.push_low = touch.most, -math.inf
     if touch.friction > 0.0:

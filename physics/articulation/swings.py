@@ -37,6 +37,18 @@ def _is_swung(body: Row, touch: Row) -> bool:
     return bool(body.type != DYNAMIC and (is_fast or body.spent_impulse > 0.0))
 
 
+@inline
+def _closing(touch: Row) -> float:
+    return -dot(vec(touch.velocity), vec(touch.normal))
+
+
+@inline
+def _strikes_prop(body: Row, touch: Row) -> bool:
+    """Only head on, since a tray that is carried along must still take what is put on it."""
+    approach = dot(vec(touch.other_velocity), vec(touch.normal))
+    return bool(min(approach, _closing(touch)) > _SWING_SPEED or body.spent_impulse > 0.0)
+
+
 @kernel
 def find_struck_props(bodies: Bodies, data: Floats, riding: Ints, arms: Arms, dt: float, touches: Touches) -> int:
     """Fill `touches` with those of dynamic bodies that a swing may reach in this substep, and count them."""
@@ -55,16 +67,11 @@ def find_struck_props(bodies: Bodies, data: Floats, riding: Ints, arms: Arms, dt
             if is_near and is_solid(data, prop) and can_meet(body, prop):
                 end, swung = add_pair(bodies, data, prop_row, row, reach, touches, count), False
                 for at in range(count, end):
-                    swung |= _is_swung(body, touches[at])
+                    swung |= _strikes_prop(body, touches[at])
                 count = end if swung else count
     for at in range(count):
         touches[at].bounded = True
     return count
-
-
-@inline
-def _closing(touch: Row) -> float:
-    return -dot(vec(touch.velocity), vec(touch.normal))
 
 
 @inline

@@ -18,6 +18,7 @@ def find_arms(characters: CharacterTables, bodies: BodySystem) -> tuple[Array, A
     """The rows of the bodies that ride on a bone, and an `ARM` for every row."""
     graph, rows = characters.scene.graph, bodies.table.rows
     arms, placed = np.zeros(len(rows), ARM), np.flatnonzero(rows["alive"] & (rows["node"] >= 0))
+    placed = placed[: len(placed) if characters.scene.actors.table.count else 0]
     for row in placed[graph.nodes.rows["parent"][rows["node"][placed]] >= 0].tolist():
         owners = filter(None, map(characters.scene.actors.owner_of, graph.lineage(int(rows[row]["node"]))))
         mass = next(filter(None, (_mass_behind(characters, owner[0]) for owner in owners)), 0.0)

@@ -99,10 +99,12 @@ def test_a_sword_barely_moves_a_heavy_ball_and_sends_a_light_one_flying(riding, 
     assert slowest < np.linalg.norm(target.linear_velocity) < fastest
 
 
-def test_a_tray_on_a_hand_still_carries_a_load():
+@pytest.mark.parametrize("speed", [0, 1.5])
+def test_a_tray_on_a_hand_still_carries_a_load(speed):
     world, actor = character(clip=None)
+    actor.node.transform_authority, actor.node.motion = "kinematic", {"type": "velocity", "linear": (0, 0, speed)}
     place = np.add(at(actor.bone("right_hand")), (-0.6, 0, 0))
-    tray, _ = body(world, "tray", place, "kinematic-position", "manual", colliders=box(0.6, 0.1, 0.6))
+    tray, _ = body(world, "tray", place, "kinematic-position", "manual", colliders=box(0.6, 0.1, 3))
     tray.set_parent(actor.bone("right_hand"), keep_world=True)
     load, _ = body(world, "load", np.add(place, (0, 0.3, 0)), colliders=box(0.2, 0.2, 0.2), mass=50)
     run(world, 1)
