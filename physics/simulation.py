@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from poseblend.physics.articulation.solver import ArticulationSolver
+from poseblend.physics.articulation.swings import Swings
 from poseblend.physics.bodies.feed import wake_bodies
 from poseblend.physics.bodies.publish import move_kinematic
 from poseblend.physics.bodies.records import KINEMATIC_POSITION, KINEMATIC_VELOCITY
@@ -49,11 +50,17 @@ class Simulation:
         self.queries = Queries(self.bodies, self.characters, lambda: (self.step_count, self.scene.graph.journal.edits))
         self._bullet = BulletSync(self.bodies, self.spec)
         self.reports = ContactReports(self.bodies, self.characters, self.queries, self._bullet.contacts)
+        arms = Derived(
+            lambda: (scene.graph.nodes.revision, self.bodies.table.revision, self.characters.table.revision),
+            lambda: find_arms(self.characters, self.bodies),
+        )
+        self._swings = Swings(self.bodies, self.joints, arms.get, spec.dt / spec.substeps)
         self._articulation = ArticulationSolver(
             self.spec,
             self.bodies,
             self.joints,
             self.characters.ragdolls,
+            self._swings,
             self._bullet.standing_contacts,
             self._bullet.contacts,
         )
@@ -67,10 +74,6 @@ class Simulation:
         self._schedule = Derived(
             lambda: [table.revision for table in tables],
             lambda: make_schedule(self.scene, self.bodies, self.characters),
-        )
-        self._arms = Derived(
-            lambda: (scene.graph.nodes.revision, self.bodies.table.revision, self.characters.table.revision),
-            lambda: find_arms(self.characters, self.bodies),
         )
         self._checked_at = self._targets_seen_at = -1
         self._zero_weights: set[str] = set()
@@ -164,9 +167,9 @@ class Simulation:
         substeps, counts = self.spec.substeps, self.bodies.counts
         for substep in range(substeps):
             self.characters.act()
-            touches = self._articulation.solve(substep, *self._arms.get())
+            touches = self._articulation.solve(substep)
             self.characters.sense(touches)
-            self._bullet.update(self._articulation.apart())
+            self._bullet.update(self._swings.apart())
             self._bullet.step()
             self.reports.gather(touches)
             if counts[KINEMATIC_POSITION] or counts[KINEMATIC_VELOCITY]:

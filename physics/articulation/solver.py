@@ -27,7 +27,7 @@ from poseblend.physics.articulation.rigid import BODY_UNKNOWNS
 from poseblend.physics.articulation.snags import find_strains, update_snags
 from poseblend.physics.articulation.substep import assemble_joints, assemble_ragdolls, hand_over, measure_joints, solve
 from poseblend.physics.articulation.supports import NO_TOUCHES, ContactsFor, Supports
-from poseblend.physics.articulation.swings import bound_swings, find_struck_props, spend_swings
+from poseblend.physics.articulation.swings import Swings
 from poseblend.physics.bodies.proximity import update_bounds
 from poseblend.physics.bodies.system import BodySystem
 from poseblend.physics.bullet.sync import Contact
@@ -39,7 +39,6 @@ from poseblend.physics.specs import MOST_LINKS, WorldSpec
 from poseblend.scene.kernel import Array
 
 _TOUCHES_PER_RAGDOLL = 160
-_TOUCHES_PER_SWING = 32
 _MOST_ATTEMPTS = 4  # At one substep, while joints or motors bear more than was allowed for.
 _MOST_ROUNDS = 12  # Of closing joints.
 _NO_JOINTS = Order(NO_ROWS, NO_ROWS, 0)
@@ -55,83 +54,91 @@ class ArticulationSolver:
         bodies: BodySystem,
         joints: JointSystem,
         ragdolls: RagdollSet,
+        swings: Swings,
         standing_contacts: ContactsFor,
         contacts: Callable[[int], list[Contact]],
     ) -> None:
         self._spec, self._bodies, self._joints, self._ragdolls = spec, bodies, joints, ragdolls
         self._standing_contacts, self._contacts, self._order = standing_contacts, contacts, _NO_JOINTS
-        self._dt = spec.dt / spec.substeps
+        self._swings, self._dt = swings, spec.dt / spec.substeps
         self._supports = Supports(bodies, joints, self._dt)
         self._buffers: dict[str, Array] = {}
         self._tallies = np.zeros(1, TALLY)
         self._touches = NO_TOUCHES  # Those of ragdolls, in this substep.
-        self._struck = NO_TOUCHES  # Those of the props that are being struck.
         self._pushed = np.empty(3 + 3 * MOST_LINKS)
 
-    def apart(self) -> set[tuple[int, int]]:
-        """The pairs of bodies that pybullet must not let meet in this substep."""
-        if not len(self._struck):
-            return self._joints.apart()
-        return self._joints.apart() | {(min(pair), max(pair)) for pair in self._struck[["body", "other_body"]].tolist()}
-
-    def solve(self, substep: int, riding: Array, arms: Array) -> Array:
-        """Before pybullet's substep. Gives the touches that it solved. `riding` are the bodies that have `arms`."""
-        ragdolls, bodies, joints = self._ragdolls, self._bodies.table.rows, self._joints.table.rows
-        self._struck = struck = self._find_struck_props(riding, arms) if len(riding) else NO_TOUCHES
-        if not len(ragdolls.present) and not self._joints.table.count and not len(struck):
-            if len(riding):
-                bound_swings(bodies, riding, arms, NO_TOUCHES, self._dt)
-                spend_swings(bodies, riding, arms, NO_TOUCHES, self._dt)
+    def solve(self, substep: int) -> Array:
+        """Before pybullet's substep. Gives the touches that it solved."""
+        ragdolls, bodies, swings = self._ragdolls, self._bodies.table.rows, self._swings
+        struck = swings.find_props()
+        if not len(ragdolls.present) and not self._joints.table.count and not swings.any_riding:
             return NO_TOUCHES
-        rows, links, moving, motors = ragdolls.table.rows, ragdolls.links.data, ragdolls.moving, ragdolls.motors
-        spec, dt, gravity, work = self._spec, self._dt, self._bodies.gravity, self._buffer("work", WORK, MOST_LINKS)
-        factors, touches = self._buffer("factors", np.float64, ragdolls.factor_size + 1), NO_TOUCHES
-        loaded, loads, on_limbs = ragdolls.loaded, ragdolls.loads, self._joints.on_limbs.get()
+        rows, links, moving = ragdolls.table.rows, ragdolls.links.data, ragdolls.moving
+        dt, work = self._dt, self._buffer("work", WORK, MOST_LINKS)
+        factors = self._buffer("factors", np.float64, ragdolls.factor_size + 1)
+        touches = self._drive(substep, work, factors)
+        touched = touches["other_body"].tolist() + (struck["body"].tolist() if len(struck) else [])
+        yielding, supports = self._supports.find(touched, self._standing_contacts, False)
+        everything = np.concatenate([touches, struck, supports]) if len(struck) or len(supports) else touches
+        self._touches = touches = everything[: len(touches)]
+        swings.bound(everything)
+        if len(ragdolls.present) or len(yielding) or self._joints.table.count:
+            room = 3 * len(everything) + 3 * MOST_LINKS * len(moving)
+            system = self._make_room(yielding, room, ragdolls.unknown_count)
+            self._solve_speeds(system, yielding, everything, work, factors)
+            hand_over(*system, bodies, yielding, everything, self._bodies.gravity, dt)
+            if len(moving):
+                advance_ragdolls(system[2], rows, moving, links, work, factors, self._pushed, dt)
+                correct_positions(
+                    *system, rows, moving, links, work, factors, bodies, touches, dt, self._spec.iterations
+                )
+        swings.spend(everything)
+        return everything
+
+    def _drive(self, substep: int, work: Array, factors: Array) -> Array:
+        """Give the ragdolls their forces and motors. Gives what they then touch."""
+        ragdolls, bodies, joints = self._ragdolls, self._bodies.table.rows, self._joints.table.rows
+        rows, links, loaded, loads = ragdolls.table.rows, ragdolls.links.data, ragdolls.loaded, ragdolls.loads
+        on_limbs, dt = self._joints.on_limbs(), self._dt
         if len(on_limbs) or len(loaded):
             limb_joints.link_ends(joints, on_limbs, rows, ragdolls.present, loaded)
             limb_joints.weigh_held(joints, bodies, rows, loaded, links, loads)
             take_forces(rows, loaded, loads, dt)
-        if len(ragdolls.present):
-            drive_ragdolls(rows, moving, links, work, motors, loads, factors, gravity, dt, substep, spec.substeps)
-            touches = self._find_touches()
-            if len(on_limbs):
-                touches = touches[: limb_joints.drop_joined_touches(joints, bodies, rows, links, touches)]
-        self._touches = touches
-        touched = touches["other_body"].tolist() + (struck["body"].tolist() if len(struck) else [])
-        yielding, supports = self._supports.find(touched, self._standing_contacts, False)
-        supports = np.concatenate([struck, supports]) if len(struck) else supports
-        everything = np.concatenate([touches, supports]) if len(supports) else touches
-        if len(riding):
-            bound_swings(bodies, riding, arms, everything, dt)
-            touches = self._touches = everything[: len(touches)]
-        system = self._make_room(yielding, 3 * len(everything) + 3 * MOST_LINKS * len(moving), ragdolls.unknown_count)
+        if not len(ragdolls.present):
+            return NO_TOUCHES
+        gravity, substeps = self._bodies.gravity, self._spec.substeps
+        drive_ragdolls(
+            rows, ragdolls.moving, links, work, ragdolls.motors, loads, factors, gravity, dt, substep, substeps
+        )
+        touches = self._find_touches()
+        if len(on_limbs):
+            return touches[: limb_joints.drop_joined_touches(joints, bodies, rows, links, touches)]
+        return touches
 
+    def _solve_speeds(self, system: Buffers, yielding: Array, touches: Array, work: Array, factors: Array) -> None:
+        """Again, for as long as a joint breaks, or a joint or a motor bears more than was allowed for."""
+        ragdolls, bodies, joints = self._ragdolls, self._bodies.table.rows, self._joints.table.rows
+        rows, links, moving, loaded = ragdolls.table.rows, ragdolls.links.data, ragdolls.moving, ragdolls.loaded
+        spec, dt, motors = self._spec, self._dt, ragdolls.motors
         for attempt in itertools.count(1):
             self._assemble_joints(system, yielding, loaded)
-            assemble_ragdolls(*system, bodies, rows, moving, links, work, motors, factors, everything, dt, spec.dt)
+            assemble_ragdolls(*system, bodies, rows, moving, links, work, motors, factors, touches, dt, spec.dt)
             solve(*system, spec.iterations, True)
-            overloaded = len(loaded) and note_slips(system[2], rows, loaded, links, loads, factors, dt)
+            overloaded = len(loaded) and note_slips(system[2], rows, loaded, links, ragdolls.loads, factors, dt)
             if overloaded and attempt < _MOST_ATTEMPTS:  # No joint breaks under a force that no muscle could give.
                 continue
             broke, strained = measure_joints(*system, bodies, joints, dt) if len(joints) else (False, False)
             self._joints.broke |= broke  # What it held goes on as if it had not been there.
-            bounded = len(loaded) and find_strains(joints, on_limbs, bodies, rows, links, dt)
+            bounded = len(loaded) and find_strains(joints, self._joints.on_limbs(), bodies, rows, links, dt)
             if not (broke or bounded or (strained and attempt < _MOST_ATTEMPTS)):
-                break
-        hand_over(*system, bodies, yielding, everything, gravity, dt)
-        if len(riding):
-            spend_swings(bodies, riding, arms, everything, dt)
-        if len(moving):
-            advance_ragdolls(system[2], rows, moving, links, work, factors, self._pushed, dt)
-            correct_positions(*system, rows, moving, links, work, factors, bodies, touches, dt, spec.iterations)
-        return everything
+                return
 
     def close_joints(self) -> None:
         """After pybullet's substep."""
         if not self._joints.table.count:
             return
         bodies, joints, dt = self._bodies.table.rows, self._joints.table.rows, self._dt
-        ragdolls, on_limbs = self._ragdolls, self._joints.on_limbs.get()
+        ragdolls, on_limbs = self._ragdolls, self._joints.on_limbs()
         rows, loaded = ragdolls.table.rows, ragdolls.loaded if len(on_limbs) else NO_ROWS
         if len(loaded):
             limb_joints.read_limbs(joints, on_limbs, rows)
@@ -143,7 +150,7 @@ class ArticulationSolver:
 
     def _project(self, loaded: Array) -> None:
         bodies, joints, dt = self._bodies.table.rows, self._joints.table.rows, self._dt
-        ragdolls, on_limbs = self._ragdolls, self._joints.on_limbs.get()
+        ragdolls, on_limbs = self._ragdolls, self._joints.on_limbs()
         yielding, contacts = self._supports.find([], lambda _: self._contacts, True)
         anchor_contacts(bodies, contacts)
         room = len(contacts) + (len(self._touches) + 3 * MOST_LINKS * len(loaded) if len(loaded) else 0)
@@ -200,15 +207,6 @@ class ArticulationSolver:
         assemble_joints(
             *system, *self._movers(), yielding, joints, order.rows, order.reaches, least, self._bodies.gravity, self._dt
         )
-
-    def _find_struck_props(self, riding: Array, arms: Array) -> Array:
-        bodies, touches = self._bodies, self._buffer("struck", TOUCH, _TOUCHES_PER_SWING * len(riding))
-        touches = touches[: find_struck_props(bodies.table.rows, bodies.geometry.data, riding, arms, self._dt, touches)]
-        if len(touches) and (joined := self._joints.apart()):
-            return np.asarray(
-                touches[[(min(pair), max(pair)) not in joined for pair in touches[["body", "other_body"]].tolist()]]
-            )
-        return touches
 
     def _find_touches(self) -> Array:
         ragdolls, bodies, present = self._ragdolls, self._bodies, self._ragdolls.present

@@ -4,12 +4,18 @@ Such a body goes where its bone does, so to a solver its mass is infinite. It is
 its arm's to spend instead, and the arm's force. It passes through what that does not move out of its way.
 """
 
+from collections.abc import Callable
 from typing import Annotated
 
-from poseblend.physics.articulation.records import Touches
+import numpy as np
+
+from poseblend.physics.articulation.records import TOUCH, Touches
 from poseblend.physics.articulation.strikes import add_pair
+from poseblend.physics.articulation.supports import NO_TOUCHES
 from poseblend.physics.bodies.continuous.paths import outer_radius
 from poseblend.physics.bodies.records import DYNAMIC, Bodies, can_meet, is_solid
+from poseblend.physics.bodies.system import BodySystem
+from poseblend.physics.joints.system import JointSystem
 from poseblend.scene.kernel import Array, Floats, Ints, Row, inline, kernel
 from poseblend.scene.maths.vectors import distance, dot, length, vec
 from poseblend.scene.storage.table import struct
@@ -17,6 +23,7 @@ from poseblend.scene.storage.table import struct
 _SWING_SPEED = 0.75  # m/s. Anything slower pushes and carries as any kinematic body does.
 _SLIGHT_PROP = 0.1  # Of the mass that strikes. A lighter prop could not tell that from an infinite one.
 _LOOK_AHEAD, _MARGIN = 1.5, 0.03  # Substeps' worth of speed, and metres, within which pybullet might see a contact.
+_TOUCHES_PER_SWING = 32
 _INSIDE = 0.002  # Metres of overlap from which it has not yet come out again,
 _LEAST_SPENT = 1e-9  # and so counts as having spent these N·s at least.
 
@@ -50,7 +57,7 @@ def _strikes_prop(body: Row, touch: Row) -> bool:
 
 
 @kernel
-def find_struck_props(bodies: Bodies, data: Floats, riding: Ints, arms: Arms, dt: float, touches: Touches) -> int:
+def _find_props(bodies: Bodies, data: Floats, riding: Ints, arms: Arms, dt: float, touches: Touches) -> int:
     """Fill `touches` with those of dynamic bodies that a swing may reach in this substep, and count them."""
     count = 0
     for row in riding:
@@ -80,7 +87,7 @@ def _demand(touch: Row, dt: float) -> float:
 
 
 @kernel
-def bound_swings(bodies: Bodies, riding: Ints, arms: Arms, touches: Touches, dt: float) -> None:
+def _bound(bodies: Bodies, riding: Ints, arms: Arms, touches: Touches, dt: float) -> None:
     """Share out among its touches what each body has left to give."""
     for row in riding:
         arms[row].speed, arms[row].demand, arms[row].inside = 0.0, 0.0, False
@@ -102,7 +109,7 @@ def bound_swings(bodies: Bodies, riding: Ints, arms: Arms, touches: Touches, dt:
 
 
 @kernel
-def spend_swings(bodies: Bodies, riding: Ints, arms: Arms, touches: Touches, dt: float) -> None:
+def _spend(bodies: Bodies, riding: Ints, arms: Arms, touches: Touches, dt: float) -> None:
     """Once the touches have their impulses."""
     for at in range(len(touches)):
         if touches[at].bounded:
@@ -110,3 +117,43 @@ def spend_swings(bodies: Bodies, riding: Ints, arms: Arms, touches: Touches, dt:
     for row in riding:
         body = bodies[row]
         body.spent_impulse = max(body.spent_impulse - arms[row].force * dt, _LEAST_SPENT if arms[row].inside else 0.0)
+
+
+def _pairs(touches: Array) -> list[tuple[int, int]]:
+    return [(min(pair), max(pair)) for pair in touches[["body", "other_body"]].tolist()]
+
+
+class Swings:
+    """`arms` gives the rows of the bodies that ride on a bone, and an `ARM` for every row."""
+
+    def __init__(
+        self, bodies: BodySystem, joints: JointSystem, arms: Callable[[], tuple[Array, Array]], dt: float
+    ) -> None:
+        self._bodies, self._joints, self._arms, self._dt = bodies, joints, arms, dt
+        self._struck = self._room = NO_TOUCHES
+        self.any_riding = False
+
+    def find_props(self) -> Array:
+        """First in each substep: the touches of the dynamic bodies that are being struck."""
+        (riding, arms), bodies = self._arms(), self._bodies
+        self._struck, self.any_riding = NO_TOUCHES, len(riding) > 0
+        if self.any_riding:
+            if len(self._room) != _TOUCHES_PER_SWING * len(riding):
+                self._room = np.zeros(_TOUCHES_PER_SWING * len(riding), TOUCH)
+            count = _find_props(bodies.table.rows, bodies.geometry.data, riding, arms, self._dt, self._room)
+            if count:
+                found, joined = self._room[:count], self._joints.apart()
+                self._struck = found[[pair not in joined for pair in _pairs(found)]]
+        return self._struck
+
+    def apart(self) -> set[tuple[int, int]]:
+        """The pairs of bodies that pybullet must not let meet in this substep, with those that joints keep apart."""
+        return self._joints.apart() | set(_pairs(self._struck)) if len(self._struck) else self._joints.apart()
+
+    def bound(self, touches: Array) -> None:
+        if self.any_riding:
+            _bound(self._bodies.table.rows, *self._arms(), touches, self._dt)
+
+    def spend(self, touches: Array) -> None:
+        if self.any_riding:
+            _spend(self._bodies.table.rows, *self._arms(), touches, self._dt)

@@ -65,7 +65,7 @@ class CharacterLoads:
 
     def _list_held(self) -> tuple[Array, Array]:
         """The light bodies that are joined to a limb, and the node of each one's actor."""
-        joints = self.joints.table.rows[self.joints.on_limbs.get()]
+        joints = self.joints.table.rows[self.joints.on_limbs()]
         joints = joints[joints["kind"] != SPRING]
         rows = np.maximum(joints["first"], joints["second"])
         ragdolls = joints["limbs"]["ragdoll"].max(axis=1)[rows >= 0]

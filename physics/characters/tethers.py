@@ -158,7 +158,7 @@ class Tethers:
 
     def track(self) -> None:
         """Once the bodies are fed, and before the solver is told who is awake."""
-        on_limbs = self._joints.on_limbs.get()
+        on_limbs = self._joints.on_limbs()
         if not len(on_limbs):
             return
         rows = self._characters.table.rows, self._characters.ragdolls.table.rows

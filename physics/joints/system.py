@@ -23,6 +23,7 @@ from poseblend.scene.storage.table import Derived, Table
 from poseblend.scene.values import Checker
 
 check_joint = Checker[Joint](Joint)
+_NO_ROWS: Array = np.zeros(0, np.int64)
 _SET_FOR_LIFE = {"id", "type", "a", "b", "anchor", "anchor_b", "axis"}
 
 
@@ -48,7 +49,7 @@ class JointSystem:
         self.rows: dict[str, int] = {}
         self.broke = False
         self._ends = Derived(lambda: self.table.revision, self._list_ends)
-        self.on_limbs = Derived(  # The rows of the joints that have an end on a limb.
+        self._on_limbs = Derived(
             lambda: self.table.revision, lambda: np.flatnonzero((self.table.rows["limbs"]["ragdoll"] >= 0).any(axis=1))
         )
         self.order = Derived(
@@ -65,6 +66,10 @@ class JointSystem:
         """The rows of those that have a joint, in order."""
         rows = self._ends.get()[0]
         return np.asarray(rows[self._bodies.table.rows["type"][rows] == DYNAMIC])
+
+    def on_limbs(self) -> Array:
+        """The rows of the joints that have an end on a limb."""
+        return self._on_limbs.get() if self.table.count else _NO_ROWS
 
     def apart(self) -> set[tuple[int, int]]:
         """The pairs of bodies that must not meet."""
