@@ -1,17 +1,18 @@
 """What ragdolls and the joints on their limbs need to know of each other in a substep."""
 
 from poseblend.physics.articulation.kinematics import point_velocity
-from poseblend.physics.articulation.records import Links, Loads, Ragdolls, Touches
+from poseblend.physics.articulation.records import JOINT_SPRING, Links, Loads, Ragdolls, Touches
 from poseblend.physics.bodies.records import Bodies
 from poseblend.physics.joints.measuring import body_at, end_motion, is_dynamic, is_fixed, joint_ends
 from poseblend.physics.joints.records import FIXED, SLIDER, SPRING, Joints
 from poseblend.scene.kernel import Ints, Row, inline, kernel
 from poseblend.scene.maths.poses import frame, put_frame, to_outer
-from poseblend.scene.maths.vectors import ZERO, Vec, distance, length, put, vec
+from poseblend.scene.maths.vectors import ZERO, Vec, distance, dot, length, put, vec
 
 MOST_HELD = 0.2  # Of a ragdoll's mass. A dynamic body up to this is something that it holds.
 _WELDED_INERTIA = 0.02  # Of a ragdoll's mass times its height squared.
 _AT_ANCHOR = 3.0  # In a limb's radii. A touch this near to a joint would only fight it.
+_IN_CONTACT = 0.01  # Metres.
 _LIGHT_LIMB = 0.05  # Of its ragdoll's mass.
 _ANCHOR_SLACK = 0.01  # Heights that a grip may press its limb into a floor by.
 
@@ -72,6 +73,36 @@ def weigh_held(
                 across = body.mass * distance(vec(body.frame), vec(ragdoll.limbs[above].frame)) ** 2
                 loads[above].inertia += (body.inertia[0] + body.inertia[1] + body.inertia[2] + 2.0 * across) / 3.0
                 above = links[ragdoll.links + above].parent
+
+
+@kernel
+def limit_blows(
+    joints: Joints,
+    on_limbs: Ints,
+    bodies: Bodies,
+    ragdolls: Ragdolls,
+    links: Links,
+    loads: Loads,
+    touches: Touches,
+    dt: float,
+    meets: Ints,
+) -> None:
+    """An arm has only its `contact_limit` while what it holds meets something. `meets` is scratch, for each body."""
+    meets[:] = 0
+    for at in range(len(touches)):
+        touch = touches[at]
+        if touch.other_body >= 0 and touch.gap + dt * dot(vec(touch.velocity), vec(touch.normal)) < _IN_CONTACT:
+            meets[touch.other_body] = 1
+            if touch.ragdoll < 0:
+                meets[touch.body] = 1
+    for at in range(2 * len(on_limbs)):
+        joint, side = joints[on_limbs[at // 2]], at % 2
+        end = joint.limbs[side]
+        if end.yields and is_held(bodies, joint, side) and meets[body_at(joint, 1 - side)]:
+            ragdoll, above = ragdolls[end.ragdoll], end.limb
+            while above > 0:
+                load = loads[ragdoll.first_motor + above]
+                load.limits[JOINT_SPRING], above = load.contact_limit, links[ragdoll.links + above].parent
 
 
 @inline

@@ -140,6 +140,7 @@ LOAD = struct(
     point=3,  # at this point of the limb's frame,
     torque=3,  # and N·m.
     limits=3,  # The most that each spring gives, in N·m or N.
+    contact_limit=float,  # The most N·m of its joint while something that it holds is in contact.
     # The rest is scratch.
     inertia=float,  # kg·m² of what it holds, about its joint.
     tension=float,  # N·m: the pull that passes through it, times the length that this passes along.

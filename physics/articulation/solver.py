@@ -120,16 +120,20 @@ class ArticulationSolver:
         ragdolls, bodies, joints = self._ragdolls, self._bodies.table.rows, self._joints.table.rows
         rows, links, moving, loaded = ragdolls.table.rows, ragdolls.links.data, ragdolls.moving, ragdolls.loaded
         spec, dt, motors = self._spec, self._dt, ragdolls.motors
+        on_limbs, loads = self._joints.on_limbs(), ragdolls.loads
+        if len(on_limbs):
+            meets = self._buffer("meets", np.int64, len(bodies))
+            limb_joints.limit_blows(joints, on_limbs, bodies, rows, links, loads, touches, dt, meets)
         for attempt in itertools.count(1):
             self._assemble_joints(system, yielding, loaded)
             assemble_ragdolls(*system, bodies, rows, moving, links, work, motors, factors, touches, dt, spec.dt)
             solve(*system, spec.iterations, True)
-            overloaded = len(loaded) and note_slips(system[2], rows, loaded, links, ragdolls.loads, factors, dt)
+            overloaded = len(loaded) and note_slips(system[2], rows, loaded, links, loads, factors, dt)
             if overloaded and attempt < _MOST_ATTEMPTS:  # No joint breaks under a force that no muscle could give.
                 continue
             broke, strained = measure_joints(*system, bodies, joints, dt) if len(joints) else (False, False)
             self._joints.broke |= broke  # What it held goes on as if it had not been there.
-            bounded = len(loaded) and find_strains(joints, self._joints.on_limbs(), bodies, rows, links, dt)
+            bounded = len(loaded) and find_strains(joints, on_limbs, bodies, rows, links, dt)
             if not (broke or bounded or (strained and attempt < _MOST_ATTEMPTS)):
                 return
 

@@ -18,6 +18,7 @@ from poseblend.scene.kernel import Array, Floats2, Ints, Row, inline, kernel
 from poseblend.scene.maths.poses import Frame, chain, flat, frame, put_frame, undone
 from poseblend.scene.maths.quaternions import turn_between
 from poseblend.scene.maths.vectors import ZERO, add, distance, length, put, scaled, sub, vec
+from poseblend.scene.storage.table import Derived
 
 _JUMP, _JUMP_TURN = 0.005, 0.05  # Heights and radians. A limb that starts a step further from where it was has jumped,
 _SHOWN_JUMP = 0.2  # and so has one that is not simulated and strays from its course by these heights.
@@ -26,7 +27,6 @@ _FAR = 0.3  # Heights. A grip that jumps further takes the whole ragdoll along.
 _SLIGHT_PULL = 0.15  # In weights. Less, beside the weight of what it holds, does not keep a character down.
 _WAKING_CHANGE = 0.03  # In weights, of the force on a resting one.
 _STILL_GRIP, _STILL_BODY = 1e-3, 0.03  # Heights per second: of what goes where it is told, and of what is pulled too.
-_BLOCKED = 0.06  # Heights behind its clip, from which an arm is no longer swinging what it holds.
 _STILL_GAP = 0.002  # Heights.
 
 _STAYED, _JUMPED, _TELEPORTED = range(3)
@@ -56,7 +56,7 @@ def _follow_limb(end: Row, character: Row, ragdoll: Row, dt: float, out: Floats2
 
 
 @inline
-def _sense(bodies: Bodies, joint: Row, side: int, own: Row, character: Row, ragdoll: Row) -> None:
+def _sense(bodies: Bodies, joint: Row, side: int, own: Row, character: Row, ragdoll: Row, shared: Ints) -> None:
     end, other, senses, weight = joint.limbs[side], 1 - side, character.senses, NEWTONS_PER_KG * ragdoll.mass
     ends, holds = joint_ends(bodies, joint), is_held(bodies, joint, side)
     gap = length(opening(joint, ends[0], ends[1])) / end.height if joint.kind != SPRING else 0.0
@@ -77,9 +77,10 @@ def _sense(bodies: Bodies, joint: Row, side: int, own: Row, character: Row, ragd
         end.waking_force = joint.force
     elif senses.dragged or speed > _STILL_BODY or abs(joint.force - end.waking_force) > _WAKING_CHANGE * weight:
         wake(ragdoll)
-    own.joined, own.pull = True, own.pull + joint.force
-    lag = distance(vec(end.frame), vec(character.limbs[end.limb].animated.start)) / end.height
-    own.holding |= 1 << end.limb if holds and lag < _BLOCKED else 0
+    own.joined = True
+    if not holds or shared[body_at(joint, other)]:  # A sword that knocks against a wall pulls nobody over.
+        own.pull += joint.force
+    own.holding |= 1 << end.limb if holds else 0
     own.pulled |= 0 if holds else 1 << end.limb
     own.torn |= end.animated and gap > (_FAR if holds else _LEFT_BEHIND)
 
@@ -135,13 +136,19 @@ def _fetch_left_behind(
 
 @kernel
 def _sense_all(
-    bearing: Bearing, characters: Characters, ragdolls: Ragdolls, bodies: Bodies, joints: Joints, on_limbs: Ints
+    bearing: Bearing,
+    characters: Characters,
+    ragdolls: Ragdolls,
+    bodies: Bodies,
+    joints: Joints,
+    on_limbs: Ints,
+    shared: Ints,
 ) -> None:
     for at in range(2 * len(on_limbs)):
         joint, side = joints[on_limbs[at // 2]], at % 2
         row = joint.limbs[side].ragdoll
         if row >= 0 and not joint.broken:
-            _sense(bodies, joint, side, bearing[row], characters[row], ragdolls[row])
+            _sense(bodies, joint, side, bearing[row], characters[row], ragdolls[row], shared)
 
 
 @kernel
@@ -155,6 +162,7 @@ def _break_if_open(bodies: Bodies, joints: Joints, row: int, side: int) -> bool:
 class Tethers:
     def __init__(self, characters: CharacterTables, bear: Bear, bodies: BodySystem, joints: JointSystem) -> None:
         self._characters, self._bear, self._bodies, self._joints = characters, bear, bodies, joints
+        self._shared = Derived(lambda: joints.table.revision, self._list_shared)
 
     def track(self) -> None:
         """Once the bodies are fed, and before the solver is told who is awake."""
@@ -168,7 +176,7 @@ class Tethers:
             if not _fetch_left_behind(*rows, *joined):
                 break
             self._follow(on_limbs, True)
-        _sense_all(self._bear.table.rows, *rows, *joined)
+        _sense_all(self._bear.table.rows, *rows, *joined, self._shared.get())
 
     def _follow(self, on_limbs: Array, fetched: bool) -> None:
         """What a limb holds jumps with it. A teleport breaks the joints whose other ends cannot come along."""
@@ -183,6 +191,16 @@ class Tethers:
                 self._carry(self._bodies.table[body], frame(moves[at].tolist()))
             if fetched or jumps[at] == _TELEPORTED:
                 self._joints.broke |= _break_if_open(self._bodies.table.rows, joints, row, side)
+
+    def _list_shared(self) -> Array:
+        """For each body that has a joint: 1 if it is tied to anything but one ragdoll, and else 0."""
+        joints = self._joints.table.rows[self._joints.table.live()]
+        bodies, holders = np.column_stack([joints["first"], joints["second"]]), joints["limbs"]["ragdoll"][:, ::-1]
+        bodies, holders = bodies[bodies >= 0], holders[bodies >= 0]
+        last, shared = np.zeros((2, len(self._bodies.table.rows)), np.int64)
+        last[bodies] = holders
+        shared[bodies[(holders < 0) | (holders != last[bodies])]] = 1
+        return np.asarray(shared)
 
     def _held(self, joint: Row, side: int) -> list[int]:
         """The dynamic bodies beyond an end, unless they are also tied to something other than its ragdoll."""

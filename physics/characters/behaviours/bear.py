@@ -21,14 +21,19 @@ from poseblend.physics.characters.tables import CharacterTables
 from poseblend.physics.specs import MOST_LINKS
 from poseblend.scene.kernel import Array, Ints, Row, inline, kernel
 from poseblend.scene.maths.quaternions import quat_at, turn_between
-from poseblend.scene.maths.vectors import ZERO, add_scaled, dot, length, put, scaled, smoothstep, sub, vec
+from poseblend.scene.maths.vectors import ZERO, add_scaled, distance, dot, length, put, scaled, smoothstep, sub, vec
 from poseblend.scene.storage.table import struct
 
 NEWTONS_PER_KG = 9.81  # Strength counts in weights on Earth, whatever the world's gravity.
 
 # The most torque of a joint, in weights times the height: of its own limb, or of the whole if that is more.
 _LIMB_TORQUE, _LEAST_TORQUE = 2.4, 0.07
-_HOLDING_TORQUE = 0.15  # The same least, in an arm that holds something. Clips swing a sword as if it weighed nothing.
+# The same least, in an arm that holds something clear: at rest, and in a full swing, which takes it to weigh nothing.
+_HOLDING_TORQUE, _SWINGING_TORQUE = 0.15, 0.8
+_FULL_SPEED, _FULL_ACCELERATION = (
+    6.0,
+    120.0,
+)  # Of a hand against the hips in a full swing: heights per second, and per s².
 # The most force of the hips' pin, in weights: with no pull, and from a pull of `_FULL_PULL` weights on.
 _FREE_PIN, _PULLED_PIN, _FULL_PULL = 3.0, 0.65, 0.5
 _FOOT_PIN, _PIN_LEVER = 0.25, 0.3  # A foot's share of that; and the heights by which either is a torque.
@@ -47,9 +52,9 @@ BEAR = behaviour_record(
     torn=bool,  # one that it has left behind while it is not simulated,
     anchored=bool,  # one to something that no pull moves,
     steered=bool,  # one to a grip that is moving,
-    holding=int,  # a bit for each limb that swings something light,
+    holding=int,  # a bit for each limb that holds something light,
     pulled=int,  # and for each that is tied to anything else,
-    pull=float,  # and the N that all its joints bear.
+    pull=float,  # and the N with which its joints pull it anywhere.
     seen_jumps=int,  # Of its actor's node.
     since_load=float,
     hang_time=float,
@@ -68,6 +73,19 @@ def _pull(own: Row, ragdoll: Row) -> float:
     return float(pull / (NEWTONS_PER_KG * ragdoll.mass))
 
 
+@inline
+def _vigour(own: Row, character: Row, dt: float) -> float:
+    """How hard its clip swings what it holds, from 0 to 1."""
+    most, hips = 0.0, character.limbs[0].animated
+    for index in range(character.count):
+        if own.holding >> index & 1:
+            limb = character.limbs[index].animated
+            speed = distance(vec(limb.linear), vec(hips.linear))
+            acceleration = distance(vec(limb.linear_change), vec(hips.linear_change)) / dt
+            most = max(most, speed / _FULL_SPEED, acceleration / _FULL_ACCELERATION)
+    return smoothstep(most / character.height)
+
+
 @kernel
 def _act(
     bearing: Bearing,
@@ -81,18 +99,19 @@ def _act(
 ) -> None:
     for row in loaded:
         own, ragdoll = bearing[row], ragdolls[row]
+        holding_torque = _HOLDING_TORQUE + (_SWINGING_TORQUE - _HOLDING_TORQUE) * _vigour(own, characters[row], dt)
         pin = _FREE_PIN + (_PULLED_PIN - _FREE_PIN) * smoothstep(_pull(own, ragdoll) / _FULL_PULL)
         pulled, damping = (
             own.pulled,
             min(smoothstep((own.hang_time - _HANG_FROM) / _HANG_OVER), 1.0 / (_HANG_DAMPING * dt)),
         )
-        holding = own.holding
+        holding, unit_torque = own.holding, NEWTONS_PER_KG * ragdoll.mass * ragdoll.height
         for index in range(ragdoll.count - 1, -1, -1):
             link, force, load = links[ragdoll.links + index], own.forces[index], loads[ragdoll.first_motor + index]
             holds = index and holding >> index & 1
             holding |= 1 << link.parent if holds else 0
-            torque = max(_LIMB_TORQUE * link.mass, (_HOLDING_TORQUE if holds else _LEAST_TORQUE) * ragdoll.mass)
-            load.limits[JOINT_SPRING] = torque * NEWTONS_PER_KG * ragdoll.height
+            load.contact_limit = max(_LIMB_TORQUE * link.mass / ragdoll.mass, _LEAST_TORQUE) * unit_torque
+            load.limits[JOINT_SPRING] = max(load.contact_limit, holding_torque * unit_torque if holds else 0.0)
             load.limits[PIN_SPRING] = pin * (_FOOT_PIN if index else 1.0) * NEWTONS_PER_KG * ragdoll.mass
             load.limits[PIN_TURN_SPRING] = load.limits[PIN_SPRING] * _PIN_LEVER * ragdoll.height
             share = min(force.time / dt, 1.0)

@@ -124,6 +124,17 @@ def test_one_that_stands_holds_a_sword_and_goes_on_with_its_clip(name, rate):
     assert run(world, 1) == run(twin, 1) and np.array_equal(actor.poses(), free.poses())
 
 
+@pytest.mark.parametrize("rate", [30, 120])
+def test_a_sword_keeps_up_with_an_attack_at_30_metres_a_second(rate):
+    paths = []
+    for riding in (False, True):
+        world, actor = character("library", PhysicsWorld(ground=True, dt=1 / rate), clip="Sword_Idle")
+        sword, _ = give_sword(actor, (0, 0.5, 1), riding)
+        actor.play("Sword_Attack", fade=0.1, loop=False)
+        paths.append(trace(world, rate, lambda sword=sword: at(sword)))
+    assert np.linalg.norm(paths[0] - paths[1], axis=1).max() < 0.15
+
+
 def test_its_own_sword_is_not_in_the_way_of_one_that_is_steered():
     paths = []
     for is_armed in (False, True):
@@ -133,6 +144,24 @@ def test_its_own_sword_is_not_in_the_way_of_one_that_is_steered():
         actor.move(velocity=(3, 0, 0))
         paths.append(trace(world, 90, lambda actor=actor: actor.position))
     assert np.abs(paths[0] - paths[1]).max() < 0.02 and actor.state == "animated"
+
+
+@pytest.mark.parametrize("speed", [1.5, 4])
+def test_running_a_sword_into_a_wall_does_not_fell_its_bearer(speed):
+    world, actor = character(clip=None, controller={})
+    sword, _ = give_sword(actor)
+    body(world, "wall", (0, 1.5, 2.5), "static", colliders=box(20, 3, 0.3))
+    actor.move(velocity=(0, 0, speed))
+    assert "fell" not in run(world, 2.5) and at(sword)[2] < 2.35
+
+
+def test_a_light_chain_to_a_wall_pulls_over_one_that_walks_on():
+    world, actor = character()
+    start = at(actor.bone("hips"))
+    link, _ = body(world, "link", np.add(start, (0, 0, -0.5)), colliders=box(0.03, 0.03, 0.5), mass=1)
+    world.add_joint(BallJoint(a=actor.bone("hips"), b=link))
+    world.add_joint(BallJoint(a=link, anchor=np.add(start, (0, 0, -1))))
+    assert "fell" in run(world, 0.45)
 
 
 def test_a_sword_stays_in_the_hand_through_a_cut_a_teleport_a_fall_and_a_get_up():
