@@ -256,6 +256,26 @@ def test_a_grip_that_goes_through_a_wall_leaves_the_body_on_its_side_until_it_co
     assert world.joint(joint).position < 0.003
 
 
+def test_a_strong_joint_that_is_pulled_through_the_floor_still_breaks():
+    world, actor = lying()
+    grip, joint = grab(world, hand(actor), break_force=20000)
+    with pytest.raises(PoseblendError, match="joint"):
+        move(world, grip, (0, -1, 0), 1, lambda: world.joint(joint).force)
+    run(world, 1)
+    assert lowest(actor) > -0.01
+
+
+def test_a_body_is_dragged_down_stairs():
+    world = PhysicsWorld(ground=True)
+    for step in range(6):
+        body(world, f"step{step}", (0.28 * step, 0.935 - 0.17 * step, 0), "static", colliders=box(4, 0.17, 6))
+    _, actor = character(world=world, clip=None, position=(0, 1.02, 0))
+    grip, joint = grab(world, actor.bone("left_hand"))
+    stages = ((-0.3, 0.9), (-1.1, 0.9), (0, 1.2))
+    gaps = [move(world, grip, (2, rise, 0), time, lambda: world.joint(joint).position) for rise, time in stages]
+    assert np.concatenate(gaps).max() < 0.003 and centre_of_mass(actor)[0] > 4.5 and abs(lowest(actor)) < 0.01
+
+
 def test_a_teleported_grip_takes_the_body_along_and_a_teleported_actor_leaves_its_grip():
     world, actor = lying()
     grip, _ = grab(world, hand(actor))
