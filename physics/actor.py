@@ -381,7 +381,7 @@ class Actor:
         self._open().characters.fall(self.node._row)
 
     def get_up(self) -> None:
-        """Get up from a fall, and then go on with the clip that was playing. It ends with a `got_up` event."""
+        """Get up from a fall, once it has landed, and go on with the clip that was playing. It ends with `got_up`."""
         self._open().characters.get_up(self.node._row)
 
     @property

@@ -29,6 +29,7 @@ OUTPUT = struct(
     fading=bool,  # Some control is fading.
     adopts=bool,  # The simulation is to go on from the pose that is shown.
     blended=bool,  # Its bones hold something other than the animated pose.
+    reshaped=bool,  # A behaviour changes the animated pose itself.
     override=float,  # The least physics weight of every bone, while a behaviour has the body.
     load_weight=float,  # The same, while it bears a joint or a force.
 )

@@ -83,7 +83,8 @@ def _track(
         character, own = characters[row], order[spans[row, 0] : spans[row, 1]]
         if not len(own):
             continue
-        if character.state == ANIMATED and not character.activation.in_solver and riders[own[0]].held_for == 0.0:
+        is_moved = character.activation.in_solver or character.output.reshaped
+        if character.state == ANIMATED and not is_moved and riders[own[0]].held_for == 0.0:
             continue
         is_held = False
         for at in own:

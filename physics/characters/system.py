@@ -203,7 +203,7 @@ class CharacterSystem(CharacterTables):
                 "and only a fallen one can get up.",
             )
         self._edit(row)
-        self._get_up.start(row)
+        self._get_up.ask(row, is_weightless=not any(self._world.gravity))
 
     def activate(self) -> None:
         """Before animation: bring in those that are disturbed, and let the others go."""
@@ -223,6 +223,9 @@ class CharacterSystem(CharacterTables):
     def track(self) -> None:
         """After animation: take in the animated pose."""
         self.riders.track()
+        for behaviour in self._behaviours:
+            if len(changed := behaviour.animate()):
+                self.riders.publish(changed)
         if len(self._present):
             ragdolls, nodes = self.ragdolls, self._graph.nodes.rows
             track_animation(nodes, self.table.rows, ragdolls.table.rows, self._present, ragdolls.links.data, self.dt)
@@ -264,9 +267,6 @@ class CharacterSystem(CharacterTables):
         output.publish_characters(
             graph.nodes.rows, self.table.rows, ragdolls.table.rows, rows, ragdolls.links.data, graph.tick
         )
-        if len(self.active) > len(self._present):
-            for behaviour in self._behaviours:
-                behaviour.pose(rows)
         self.riders.publish(rows)
 
     def unpublish(self) -> None:

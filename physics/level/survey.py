@@ -154,6 +154,10 @@ class Level:
             self._arrays = self._surveyed(self._bodies.table.rows, self._step, self._dt)
         return self._arrays
 
+    def body_rows(self) -> Array:
+        """A surface has the same row as its body."""
+        return self._bodies.table.rows
+
     def as_it_is(self) -> Arrays:
         """The same at any time, with no forecast. It changes nothing."""
         return self._surveyed(self._bodies.table.copy_of_rows(), -1, 0.0)

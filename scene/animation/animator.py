@@ -141,7 +141,7 @@ class Animator(Generic[P]):
         player = self._edit(node)
         player["defers"] = player["paused"] = True
 
-    def cover(self, node: int, pose: P, spec: P, time: float, travel: Frame) -> None:
+    def cover(self, node: int, pose: P, spec: P, travel: Frame) -> None:
         """On an exclusive layer, cut to a still `pose` and fade from it into a clip. The base layer waits under it."""
         player = self._edit(node)
         player["defers"], player["paused"] = True, False
@@ -150,8 +150,9 @@ class Animator(Generic[P]):
         still = self.playbacks.start(node, pose)
         layer = self.layers.add(exclusive=True, oldest=still, newest=still)
         self.layers.edit(self.layers_of(node)[-1])["above"] = layer
-        playback = self.playbacks.start(node, spec, time)
-        self.playbacks[playback]["travel"], self.playbacks[playback]["carries_on"] = flat(travel), True
+        playback = self.playbacks.start(node, spec)
+        self.playbacks[still]["travel"] = self.playbacks[playback]["travel"] = flat(travel)
+        self.playbacks[playback]["carries_on"] = True
         self.push(node, layer, playback)
 
     def uncover(self, node: int, time: float, travel: Frame, fade: float) -> None:

@@ -23,6 +23,7 @@ from poseblend.scene.maths.decomposition import decompose
 from poseblend.scene.maths.poses import Frame, frame
 from poseblend.scene.retargeting.physique import Capsules
 from poseblend.scene.retargeting.retarget import retarget
+from poseblend.scene.retargeting.rising import rising
 from poseblend.scene.values import Index, Name
 
 _MOST_VARIANTS = 32
@@ -38,6 +39,7 @@ class ActorClip(Playback):
     mask: tuple[Index, ...] | None = None
     additive: bool = False
     capsules: Capsules = ()  # The clip is retargeted so that these, too, stay out of the floor.
+    rises: bool = False  # In place of the clip, a get-up that is made for a creature with those capsules.
 
 
 def playable(asset: Asset, source: Asset, spec: ActorClip) -> Playable:
@@ -45,11 +47,17 @@ def playable(asset: Asset, source: Asset, spec: ActorClip) -> Playable:
     made: dict[object, Playable] = asset.derived.setdefault(Playable, weakref.WeakKeyDictionary()).setdefault(
         source, {}
     )
-    key = (spec.clip, spec.capsules) if spec.capsules else spec.clip
+    key = (spec.clip, spec.capsules, spec.rises) if spec.capsules else spec.clip
     if key not in made:
         clip = asset.skeleton.rest_clip if spec.clip is None else source.clips[spec.clip]
         is_own = (source.id == asset.id and not spec.capsules) or spec.clip is None
-        _keep(made, key, _with_root(asset, clip if is_own else retarget(clip, source, asset, spec.capsules)))
+        if spec.rises:
+            clip = rising(
+                asset, playable(asset, source, ActorClip(source=spec.source, clip=spec.clip)).clip, spec.capsules
+            )
+        elif not is_own:
+            clip = retarget(clip, source, asset, spec.capsules)
+        _keep(made, key, _with_root(asset, clip))
     plain = made[key]
     if spec.pose is not None:
         return _posed(asset, plain, spec.pose)

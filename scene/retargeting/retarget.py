@@ -14,6 +14,7 @@ from poseblend.scene.kernel import Array
 from poseblend.scene.retargeting.by_name import ByPairs, Pairs, copied, namesakes
 from poseblend.scene.retargeting.by_role import ByRole, ByTable
 from poseblend.scene.retargeting.physique import Capsules, Physique, physique_of
+from poseblend.scene.retargeting.rig import Keys
 from poseblend.scene.retargeting.thinning import thinned
 
 _LONGEST_GAP, _SHORTEST_GAP = 1 / 59, 1 / 250  # Seconds between keys; the second is on average.
@@ -36,6 +37,11 @@ def retarget(clip: Clip, source: Asset, target: Asset, capsules: Capsules = ()) 
         lead = min(start, _OVERLAP)
         keys = method.keys(times[start - lead : start + _FRAMES_AT_ONCE + _OVERLAP])
         pieces.append({track: values[lead : lead + _FRAMES_AT_ONCE] for track, values in keys.items()})
+    return clip_of(clip, target, times, pieces)
+
+
+def clip_of(clip: Clip, target: Asset, times: Array, pieces: list[Keys]) -> Clip:
+    """`clip` with other tracks. The pieces follow one another, and have a key for each of the times."""
     rest, tracks = figure_of(target).skeleton.local_rest, []
     for node, path in pieces[0]:
         values = np.concatenate([piece[node, path] for piece in pieces])

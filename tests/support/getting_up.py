@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial import ConvexHull
+from scipy.spatial.transform import Rotation
 
-from poseblend import PhysicsWorld, Recorder
-from tests.support.characters import lowest, worst_pop
-from tests.support.worlds import DT, G, step_until
+from poseblend import Actor, PhysicsWorld, Recorder
+from tests.support.characters import capsules, lowest, worst_pop
+from tests.support.worlds import DT, G, about, body, box, step_until
 
 _WINDOW = 6  # Steps to either side: 0.1 s.
 _NEAR_FLOOR = 0.15  # Metres.
@@ -66,3 +67,69 @@ def fall_and_get_up(asset, seed, height=1.75, **play):
     ]
     away = off_support(arrays["center_of_mass"][:rising, 0], arrays["position"][:rising, bodies + feet])
     return GetUp(np.percentile(away, 95), worst_pop(arrays["position"][:, bodies]).max(), max(depths), recorder)
+
+
+LEVEL = (0, 0, 0, 1)
+FLOOR = (0, -0.5, 0), (40, 1, 40), LEVEL
+# Boxes, as a centre, a size and a rotation. Each place has its surface about at the origin.
+PLACES = {
+    "floor": [FLOOR],
+    "slope": [(Rotation.from_euler("z", 30, degrees=True).apply((0, -0.5, 0)), (40, 1, 40), about("z", 30))],
+    "stairs": [((0.28 * step, 0.17 * step - 0.5, 0), (0.28, 1, 12), LEVEL) for step in range(-40, 12)],
+    "corner": [FLOOR, ((1.0, 1, 0), (0.1, 2, 6), LEVEL), ((0, 1, -1.0), (6, 2, 0.1), LEVEL)],
+    "crate": [((0, -0.5, 0), (1.5, 1, 1.5), LEVEL), ((0, -1.5, 0), (40, 1, 40), LEVEL)],
+    "kerb": [FLOOR, ((2.3, 0, 0), (4, 0.7, 8), LEVEL)],
+}
+
+
+class Rise(NamedTuple):
+    pop: float
+    depth: float  # Of the deepest capsule in anything.
+    hover: float  # The furthest that the whole body got from everything.
+    foot: float  # How far from everything the higher foot ends.
+    recorder: Recorder
+    actor: Actor
+
+
+def gaps(actor, boxes):
+    """From each capsule to the nearest of some boxes."""
+    starts, ends, radii = capsules(actor)
+    points, least = np.linspace(starts, ends, 9), np.inf
+    for centre, size, rotation in boxes:
+        if np.linalg.norm(centre - starts[0]) < 2 * actor.height + np.hypot(*size[:2]) + (size[2] > 20) * size[2]:
+            beyond = np.abs((points - centre) @ Rotation.from_quat(rotation).as_matrix()) - np.divide(size, 2)
+            gap = np.linalg.norm(beyond.clip(min=0), axis=2) + beyond.max(axis=2).clip(max=0)
+            least = np.minimum(least, gap.min(axis=0) - radii)
+    return least
+
+
+def lay_down(world, asset, seed, height=1.75, **play):
+    """Dropped from just over the origin, turned any way about its length and about the vertical."""
+    random, actor = np.random.default_rng(seed), world.add_actor(asset, height=height, ragdoll={}, **play)
+    lying = Rotation.from_euler("yxy", [random.uniform(0, 360), 90, random.uniform(0, 360)], degrees=True)
+    lying = lying if "head" in actor.roles else Rotation.from_euler("zy", [90, random.uniform(0, 360)], degrees=True)
+    hips = actor.bone("hips").transform.world_position
+    actor.node.transform.set(position=(0, 0.4 * height, 0) - lying.apply(hips), rotation=lying.as_quat())
+    actor.fall()
+    world.step(2)
+    actor.node.transform.set(position=(0, 0, 0), rotation=LEVEL)
+    return actor
+
+
+def get_up_at(place, asset, seed, **options):
+    world, boxes = PhysicsWorld(), PLACES[place]
+    for index, (centre, size, rotation) in enumerate(boxes):
+        body(world, f"box{index}", centre, "static", rotation=rotation, colliders=box(*size, friction=1))
+    actor = lay_down(world, asset, seed, **options)
+    step_until(world, "settled", 12)
+    recorder, found, feet = Recorder(world), [], [each.foot for each in actor.ragdoll.bodies]
+    recorder.step(2)
+    actor.get_up()
+    while actor.state != "animated":
+        recorder.step()
+        found.append(gaps(actor, boxes))
+        assert len(found) < 900
+    recorder.step(30)
+    bodies, least = actor.ragdoll.bodies, np.min(found, axis=1)
+    pop = worst_pop(recorder.take().arrays()["position"][:, [each.bone for each in bodies]]).max()
+    return Rise(pop, -least.min(), least.max(), found[-1][feet].max(), recorder, actor)

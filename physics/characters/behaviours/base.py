@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from poseblend.physics.articulation.ragdolls import NO_ROWS
 from poseblend.physics.characters.specs import RagdollSpec
 from poseblend.physics.characters.tables import CharacterTables
 from poseblend.scene.kernel import Array, Row, inline
@@ -42,6 +43,10 @@ class Behaviour:
         """Fill in what follows from the spec and the rig. What it is in the middle of must go on."""
         self.table[row]["mask"] = sum(1 << limb for limb in self.limbs_taken(row))
 
+    def animate(self) -> Array:
+        """After animation: change the animated pose on the bones. Gives the rows whose pose it changed."""
+        return NO_ROWS
+
     def feel(self, blows: Array) -> None:
         """After a `hit`, and after a substep in which contacts were blows."""
 
@@ -50,9 +55,6 @@ class Behaviour:
 
     def update(self, active: Array) -> None:
         """After the last substep."""
-
-    def pose(self, rows: Array) -> None:
-        """In the Publish stage: change what those show that are not being simulated."""
 
     def attend(self, row: int, notices: int) -> None:
         """For work that needs Python: after a step that left notices, and with none after a `hit` or a `fall`."""

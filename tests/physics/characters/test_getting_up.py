@@ -3,9 +3,9 @@ import pytest
 
 from poseblend import Conflict, Invalid, PhysicsWorld, Snapshot, TwoBoneIK
 from tests.support.characters import character, lowest, worst_pop
-from tests.support.getting_up import fall_and_get_up
-from tests.support.rigs import rig
-from tests.support.worlds import about, of_type, step_until, trace
+from tests.support.getting_up import fall_and_get_up, get_up_at
+from tests.support.rigs import ROOT, rig
+from tests.support.worlds import about, body, box, of_type, step_until, trace
 
 
 def positions(actor):
@@ -131,6 +131,69 @@ def test_the_users_get_up_clips_win_from_any_asset():
     assert actor.clip == "Lie_StandUp"
     with pytest.raises(Invalid, match="has no left_upper_arm"):
         actor.update_ragdoll(get_up_clips={"face_up": {"clip_from": rig("Fox.glb")}})
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize(
+    ("name", "height"), [("Fox.glb", 0.6), ("m2m_horse.glb", 1.75), ("control_quadruped.glb", 1.0)]
+)
+def test_an_animal_rolls_onto_its_feet_and_pushes_up_front_first_on_planted_feet(name, height, seed):
+    asset = ROOT / "tests" / "fixtures" / name if name.startswith("control") else rig(name)
+    found = get_up_at("floor", asset, seed, height=height, clip=None)
+    assert found.pop < 0.02 and found.depth < 0.012 * height and found.hover < 0.025 * height
+    actor, path = found.actor, found.recorder.take().arrays()["position"][:-30]
+    parents = {each.bone: each.parent for each in actor.ragdoll.bodies}
+    feet = [each.bone for each in actor.ragdoll.bodies if each.foot]
+    feet.sort(key=lambda bone: np.linalg.norm(path[-1, bone] - path[-1, actor.roles["hips"]]))
+    hind, fore = actor.roles["hips"], parents[parents[feet[-1]]]
+    pushing = path[round(0.5 * len(path)) :]
+    shares = [(pushing[:, bone, 1] - pushing[0, bone, 1]) / np.ptp(pushing[:, bone, 1]) for bone in (hind, fore)]
+    assert pushing[0, hind, 1] < 0.6 * pushing[-1, hind, 1]
+    assert (shares[1] > 0.5).argmax() < (shares[0] > 0.5).argmax() - 3
+    soles = [bone for foot in feet for bone in actor.asset.tree.subtree(foot) if path[-1, bone, 1] < 0.1 * height]
+    assert found.foot < 0.015 * height and soles
+    assert np.ptp(path[2 * len(path) // 3 :, soles], axis=0).max() < 0.05 * height
+
+
+@pytest.mark.parametrize("seed", [0, 3, 4])
+@pytest.mark.parametrize("place", ["slope", "stairs", "corner", "crate", "kerb"])
+def test_it_gets_up_on_what_is_there(place, seed):
+    found = get_up_at(place, "mannequin", seed, clip="idle")
+    assert found.pop < 0.02 and found.depth < 0.02 and found.hover < 0.05 and found.foot < 0.03
+    hips, head = (found.actor.bone(role).transform.world_position for role in ("hips", "head"))
+    assert np.linalg.norm((head - hips)[::2]) < 0.05
+    assert place != "crate" or (np.abs(hips[::2]).max() < 0.65 and hips[1] > 0.85)
+
+
+def test_it_stands_on_the_heavy_box_that_it_lay_on():
+    world, actor = character(clip="idle", position=(0, 1.1, 0))
+    node, _ = body(world, "box", (0, 0.5, 0), colliders=box(4, 1, 4), mass=2000)
+    actor.fall()
+    step_until(world, "settled", 6)
+    actor.get_up()
+    assert trace(world, 300, lambda: lowest(actor)).min() > 0.97
+    assert actor.state == "animated" and lowest(actor) < 1.02
+    assert node.transform.world_position.tolist() == pytest.approx((0, 0.5, 0), abs=0.01)
+
+
+def test_told_to_get_up_in_mid_air_it_waits_until_it_has_landed():
+    world, actor = character(clip="idle", position=(0, 6, 0))
+    actor.fall()
+    world.step(10)
+    actor.get_up()
+    world = PhysicsWorld.from_snapshot(world.snapshot())
+    actor = world.actor(actor.id)
+    while actor.state == "fallen":
+        assert world.step().step < 300
+    assert lowest(actor) < 0.01 and actor.bone("hips").transform.world_position[1] < 0.4
+    step_until(world, "got_up", 5)
+    assert abs(lowest(actor)) < 0.02
+
+
+def test_an_arm_that_lies_over_the_head_comes_round_in_time_to_push():
+    found = fall_and_get_up(rig("mannequin"), 15, clip="idle")
+    hands = found.recorder.take().arrays()["position"][120, [5, 8]]
+    assert found.pop < 0.02 and hands[:, 1].max() < 0.2
 
 
 def test_an_unaided_character_rises_where_it_lies():

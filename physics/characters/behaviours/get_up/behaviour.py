@@ -1,89 +1,90 @@
 """Getting up is an exclusive layer above the user's player, which waits under it.
 
-The layer fades from the lying pose into a clip that is laid where the body lies. That is a get-up clip or, unaided, the
-user's own. Then the user's clip is laid where the character stands, and the layer fades out.
+The layer fades from the lying pose into a clip that is laid where the body lies, and each step's pose is fitted to the
+level. Then the user's clip is laid where the character stands, and the layer fades out.
 """
 
 import math
-from typing import Annotated
 
 import numpy as np
 
-from poseblend.physics.articulation.records import Links, Ragdolls
-from poseblend.physics.characters.animated_pose import read_animated
-from poseblend.physics.characters.behaviours.base import Behaviour, behaviour_record
+from poseblend.physics.articulation.records import Ragdolls
+from poseblend.physics.characters.behaviours.base import Behaviour
 from poseblend.physics.characters.behaviours.get_up.choice import clip_to_rise_by
-from poseblend.physics.characters.behaviours.get_up.floor_clearance import (
-    GET_UP_LIMB,
-    branches_of,
-    keep_on_floor,
-    tucks_of,
-)
+from poseblend.physics.characters.behaviours.get_up.fitting import SHIFT_BY, fit_poses, is_fitted
+from poseblend.physics.characters.behaviours.get_up.nudging import MOST_NUDGES, NUDGE
 from poseblend.physics.characters.behaviours.get_up.placement import Placement
-from poseblend.physics.characters.output import write_bones
+from poseblend.physics.characters.behaviours.get_up.records import GET_UP, HAND_BACK, POSED, GetUps
+from poseblend.physics.characters.behaviours.get_up.site import find_room, measure_ground
 from poseblend.physics.characters.records import Characters
 from poseblend.physics.characters.specs import RagdollSpec
-from poseblend.physics.characters.states import (
-    FALLEN,
-    GOT_UP,
-    LEAVING_FLOOR,
-    LEFT_FLOOR,
-    STANDING,
-    STARTED_UP,
-    WANTS_ATTENTION,
-    fire,
-)
+from poseblend.physics.characters.states import FALLEN, GOT_UP, LEFT_FLOOR, STANDING, STARTED_UP, WANTS_ATTENTION, fire
 from poseblend.physics.characters.tables import CharacterTables
 from poseblend.physics.specs import MOST_LINKS
 from poseblend.scene.assets.options import STANDARD_HEIGHT
-from poseblend.scene.graph.records import Nodes
-from poseblend.scene.kernel import Array, Ints, kernel
-from poseblend.scene.maths.quaternions import NO_TURN, arc
-from poseblend.scene.maths.vectors import Y_AXIS, ZERO, clamp, progress, put, unit, vec
+from poseblend.scene.kernel import Array, Ints, Row, inline, kernel
+from poseblend.scene.maths.poses import flat
+from poseblend.scene.maths.quaternions import NO_TURN, arc, from_turn, put_quat, to_turn
+from poseblend.scene.maths.vectors import Y_AXIS, ZERO, clamp, cross, distance, length, progress, put, scaled, vec
 
-# Seconds of fade for a figure of human height: into a get-up clip, into the user's unaided, and back to the user's.
-_INTO_CLIP, _UNAIDED, _HAND_BACK = 0.85, 1.5, 0.4
-_QUICKEST, _SLOWEST = 0.6, 2.0  # The first two scale with the square root of height, within these.
+_INTO_CLIP, _PER_RADIAN = 0.8, 0.15  # Seconds of fade for a figure of human height, and more for each radian of roll.
+_QUICKEST, _SLOWEST = 0.6, 2.0  # That scales with the square root of height, within these.
 _WAIT_SECONDS = 0.85  # Of lying still, before it gets up by itself.
+_LANDED_SECONDS, _LANDED_SPEED = 0.25, 0.2  # It has landed once it is slower for so long, in heights per second.
+_GRIP = 0.5  # The share of a roll that carries the hips sideways. The rest slips, as the limbs push back.
+_MOMENTS = 5  # Of the clip, at which it needs room.
 
-GET_UP = behaviour_record(
-    automatic=bool,
-    due=bool,  # It is to start by itself at the end of this step.
-    unaided=bool,
-    elapsed=float,
-    fade_duration=float,  # Of the fade from the lying pose.
-    duration=float,
-    own_time=float,  # Where the user's clip was when it started.
-    upright=4,  # The turn that takes the actor's +Y to the world's.
-    floor=float,  # The height that it lay at, after that turn.
-    swing_time=float,  # The `elapsed` that the limbs' `swing` is of.
-    limbs=(GET_UP_LIMB, (MOST_LINKS,)),
-)
-GetUps = Annotated[Array, GET_UP]
+
+@inline
+def _has_landed(own: Row, character: Row, ragdoll: Row) -> bool:
+    return bool(ragdoll.resting or max(own.calm_time, character.senses.still_time) > _LANDED_SECONDS)
+
+
+@kernel
+def _ask(get_ups: GetUps, characters: Characters, ragdolls: Ragdolls, row: int) -> bool:
+    """Gives whether it can start now."""
+    get_ups[row].asked = True
+    return _has_landed(get_ups[row], characters[row], ragdolls[row])
 
 
 @kernel
 def _start(get_ups: GetUps, characters: Characters, ragdolls: Ragdolls, row: int) -> None:
     own, character, ragdoll = get_ups[row], characters[row], ragdolls[row]
-    own.due, own.elapsed, own.swing_time = False, 0.0, 0.0
+    own.due = own.asked = False
+    own.fitting = True
+    own.elapsed = own.fit_time = own.release_time = own.calm_time = 0.0
     character.output.override, character.output.adopts, ragdoll.stopped = 0.0, False, False
+    put(own.offset, ZERO)
+    put_quat(own.lean, from_turn(vec(own.slope)))
     for index in range(character.count):
-        limb = ragdoll.limbs[index]
-        put(own.limbs[index].lying_offset, vec(limb.offset))
-        put(own.limbs[index].swing, ZERO)
-        put(limb.impulse, ZERO)
-        put(limb.angular_impulse, ZERO)
+        put_quat(own.limbs[index].correction, NO_TURN)
+        put(own.limbs[index].spin, ZERO)
+        own.limbs[index].climbs[0] = own.limbs[index].climbs[1] = 0.0
+        put(ragdoll.limbs[index].impulse, ZERO)
+        put(ragdoll.limbs[index].angular_impulse, ZERO)
     fire(character, STARTED_UP)
 
 
+@inline
+def _wait(own: Row, character: Row, ragdoll: Row, dt: float) -> None:
+    senses, is_down = character.senses, False
+    for index in range(character.count):
+        is_down |= character.limbs[index].touching
+    is_slow = distance(vec(senses.velocity), vec(senses.floor_velocity)) < _LANDED_SPEED * character.height
+    own.calm_time = own.calm_time + dt if is_down and is_slow else 0.0
+    own.fitting = character.output.reshaped = False  # That lasted through the step of the fall, for its velocities.
+    is_rested = own.automatic and senses.still_time > _WAIT_SECONDS and not senses.tethered
+    own.due = is_rested or (own.asked and _has_landed(own, character, ragdoll))
+    if own.due:
+        character.notices |= WANTS_ATTENTION
+
+
 @kernel
-def _update(get_ups: GetUps, characters: Characters, active: Ints, dt: float) -> None:
+def _update(get_ups: GetUps, characters: Characters, ragdolls: Ragdolls, active: Ints, dt: float) -> None:
     for row in active:
         own, character = get_ups[row], characters[row]
-        own.due = own.automatic and character.state == FALLEN and character.senses.still_time > _WAIT_SECONDS
-        own.due &= not character.senses.tethered
-        if own.due:
-            character.notices |= WANTS_ATTENTION
+        if character.state == FALLEN:
+            _wait(own, character, ragdolls[row], dt)
         own.elapsed += dt
         if progress(own.elapsed, own.fade_duration) == 1.0:
             fire(character, LEFT_FLOOR)
@@ -92,15 +93,13 @@ def _update(get_ups: GetUps, characters: Characters, active: Ints, dt: float) ->
 
 
 @kernel
-def _pose(
-    get_ups: GetUps, nodes: Nodes, characters: Characters, ragdolls: Ragdolls, rows: Ints, links: Links, tick: int
-) -> None:
-    for row in rows:
-        character, ragdoll = characters[row], ragdolls[row]
-        if character.state == LEAVING_FLOOR:
-            read_animated(nodes, character, ragdoll, links)
-            keep_on_floor(get_ups[row], character, ragdoll, links[ragdoll.links :])
-            write_bones(nodes, character, get_ups[row].mask, tick)
+def _list_fitted(get_ups: GetUps, characters: Characters, rows: Ints) -> int:
+    count = 0
+    for row in range(len(get_ups)):
+        if get_ups[row].alive and is_fitted(get_ups[row], characters[row]):
+            rows[count] = row
+            count += 1
+    return count
 
 
 class GetUp(Behaviour):
@@ -108,63 +107,86 @@ class GetUp(Behaviour):
 
     def __init__(self, characters: CharacterTables) -> None:
         super().__init__(characters)
-        self.table.blank["upright"] = NO_TURN
+        self.table.blank["support"] = -1
+        self.table.blank["lean"] = self.table.blank["limbs"]["correction"] = NO_TURN
+        self._may_fit = False  # While this is false, no row is fitted.
+        self._posed, self._nudges = np.zeros(MOST_LINKS, POSED), np.zeros(0, NUDGE)
 
     def configure(self, row: int, spec: RagdollSpec) -> None:
         super().configure(row, spec)
-        own, count = self.table[row], len(spec.bodies or ())
-        own["automatic"] = spec.auto_get_up
-        if self.characters.table[row]["state"] != LEAVING_FLOOR:
-            own["limbs"]["tuck"][:count] = tucks_of(self.characters.asset_of(row), spec)
-        own["limbs"]["branch"][:count] = branches_of(tuple(self.ragdolls.links_at(row)["parent"].tolist()))
+        animator, actor, own = self.characters.scene.actors.animator, self.characters.actor_of(row), self.table[row]
+        own["automatic"], self._may_fit = spec.auto_get_up, True
+        if animator.is_covered(actor):
+            own["playback"] = animator.shown(actor)
+
+    def animate(self) -> Array:
+        characters, get_ups = self.characters, self.table.rows
+        rows = np.empty(len(get_ups) if self._may_fit else 0, np.int64)
+        rows = rows[: _list_fitted(get_ups, characters.table.rows, rows)] if self._may_fit else rows
+        self._may_fit = len(rows) > 0
+        if self._may_fit:
+            graph, level, ragdolls = characters.scene.graph, characters.level, self.ragdolls
+            self._nudges = self._nudges if len(self._nudges) else np.zeros(MOST_NUDGES, NUDGE)
+            fit_poses(
+                graph.nodes.rows, get_ups, characters.table.rows, ragdolls.table.rows, ragdolls.links.data, rows,
+                characters.scene.actors.animator.playbacks.rows, level.body_rows(), *level.arrays(), self._posed,
+                self._nudges, characters.dt, graph.tick,
+            )  # fmt: skip
+        return rows
 
     def update(self, active: Array) -> None:
-        _update(self.table.rows, self.characters.table.rows, active, self.characters.dt)
-
-    def pose(self, rows: Array) -> None:
-        characters, ragdolls, graph = self.characters.table.rows, self.ragdolls, self.characters.scene.graph
-        _pose(self.table.rows, graph.nodes.rows, characters, ragdolls.table.rows, rows, ragdolls.links.data, graph.tick)
+        _update(self.table.rows, self.characters.table.rows, self.ragdolls.table.rows, active, self.characters.dt)
 
     def attend(self, row: int, notices: int) -> None:
         if notices & GOT_UP:
             self._hand_back(row)
         elif notices & WANTS_ATTENTION and self.table[row]["due"]:
-            self.start(row)
+            self._start(row)
 
     def release(self, row: int) -> None:
         if self.characters.scene.actors.animator.is_covered(self.characters.actor_of(row)):
             self._hand_back(row)
 
-    def start(self, row: int) -> None:
-        """The character must be fallen."""
-        characters, actor, placement = self.characters, self.characters.actor_of(row), Placement(self.characters, row)
-        actors, built = characters.scene.actors, characters.table.specs[row]
-        clip, playbacks = clip_to_rise_by(actors, actor, built, placement.faces_up()), actors.animator.playbacks
-        users = actors.animator.own(actor)
-        own_time = float(playbacks[users]["time"])
-        spec, time = (playbacks.specs[users], own_time) if clip is None else (clip, 0.0)
-        pace = clamp(math.sqrt(characters.table[row]["height"] / STANDARD_HEIGHT), _QUICKEST, _SLOWEST)
-        fade = pace * (_UNAIDED if clip is None else _INTO_CLIP)
-        travel = placement.where_it_lies(spec, time, is_lying_clip=clip is not None)
+    def ask(self, row: int, is_weightless: bool) -> None:
+        """The character must be fallen. One that is weightless would never land."""
+        if _ask(self.table.rows, self.characters.table.rows, self.ragdolls.table.rows, row) or is_weightless:
+            self._start(row)
 
-        own, capsules = self.table.edit(row), characters.capsules(row)
-        own["unaided"], own["own_time"], own["fade_duration"] = clip is None, own_time, fade
-        own["duration"] = fade if clip is None else max(fade, actors.playable(actor, spec).clip.duration)
-        up = unit(vec(characters.scene.graph.world_matrix(actor)[:3, 1]), Y_AXIS)
-        own["upright"] = arc(up, Y_AXIS)
-        own["floor"] = (np.minimum(capsules[:, :3] @ up, capsules[:, 3:6] @ up) - capsules[:, 6]).min()
-        actors.animator.cover(actor, actors.still_pose(actor), spec.model_copy(update={"fade": fade}), time, travel)
-        _start(self.table.rows, characters.table.rows, self.ragdolls.table.rows, row)
+    def _start(self, row: int) -> None:
+        characters, own, placement = self.characters, self.table.edit(row), Placement(self.characters, row)
+        actors, actor, nodes = characters.scene.actors, characters.actor_of(row), characters.scene.graph.nodes.rows
+        tables = nodes, self.table.rows, characters.table.rows, self.ragdolls.table.rows
+        level = characters.level.body_rows(), *characters.level.as_it_is()
+        *normal, depth = measure_ground(*tables, self.ragdolls.links.data, row, *level)
+        placement.level_out(vec(normal))
+
+        pace = clamp(math.sqrt(characters.table[row]["height"] / STANDARD_HEIGHT), _QUICKEST, _SLOWEST)
+        spec = clip_to_rise_by(actors, actor, characters.table.specs[row], placement.faces_up(), pace)
+        own["clip_floor"] = 0.0 if spec.capsules else placement.floor_of(spec)
+        travel = placement.where_it_lies(spec, depth, float(own["clip_floor"]))
+        roll = placement.roll_into(spec, travel)
+        fade = pace * (_INTO_CLIP + _PER_RADIAN * length(roll))
+        seconds = actors.playable(actor, spec).clip.duration
+        own["fade_duration"], own["duration"] = fade, max(fade, seconds / spec.speed)
+        own["slope"] = to_turn(arc(Y_AXIS, placement.on_stage(travel, vec(normal))))
+        own["stance"] = placement.pitch_kept(spec, vec(own["slope"].tolist()))
+        own["roll"], own["roll_shift"] = roll, scaled(cross(roll, Y_AXIS), _GRIP * depth)
+
+        lying = placement.lying_pose(spec, travel)
+        actors.animator.cover(actor, lying, spec.model_copy(update={"fade": fade}), travel)
+        own["playback"], self._may_fit = actors.animator.shown(actor), True
+        _start(*tables[1:], row)
+        points = placement.room_needed(spec, np.linspace(SHIFT_BY, 1.0, _MOMENTS) * seconds, float(own["clip_floor"]))
+        find_room(*tables, row, actors.animator.playbacks.rows, *level, points)
 
     def _hand_back(self, row: int) -> None:
         actor, animator = self.characters.actor_of(row), self.characters.scene.actors.animator
-        playbacks, own, users, shown = animator.playbacks, self.table[row], animator.own(actor), animator.shown(actor)
+        playbacks, own, placement = animator.playbacks, self.table.edit(row), Placement(self.characters, row)
+        users, shown = animator.own(actor), animator.shown(actor)
         spec, time = playbacks.specs[users], float(playbacks[users]["time"])
-        if own["unaided"] and time == own["own_time"] and spec.clip == playbacks.specs[shown].clip:
-            time, travel = float(playbacks[shown]["time"]), playbacks.travel_of(shown)  # It has risen in this clip.
-        else:
-            placement = Placement(self.characters, row)
-            if spec.loop and not placement.can_stand_into(spec, time):
-                time = float(playbacks[users]["end" if spec.speed < 0 else "start"])
-            travel = placement.where_it_stands(spec, time)
-        animator.uncover(actor, time, travel, _HAND_BACK)
+        if own["fitting"]:
+            playbacks.edit(shown)["travel"] = flat(placement.moved_by(vec(own["offset"].tolist())))
+            own["release_time"], own["offset"] = HAND_BACK, ZERO
+        if spec.loop and not placement.can_stand_into(spec, time):
+            time = float(playbacks[users]["end" if spec.speed < 0 else "start"])
+        animator.uncover(actor, time, placement.where_it_stands(spec, time, float(own["clip_floor"])), HAND_BACK)

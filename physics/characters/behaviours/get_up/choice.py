@@ -20,8 +20,8 @@ _GIVE, _FOOT_GIVE = 0.006, 0.013  # In heights: how far a capsule may be in the 
 _FINEST = 1e-4  # In heights. Capsules are rounded to this, so that actors of all sizes share their clips.
 
 
-def clip_to_rise_by(actors: Actors, actor: int, built: Built, faces_up: bool) -> ActorClip | None:
-    """The user's own, or else for a humanoid the mannequin's."""
+def clip_to_rise_by(actors: Actors, actor: int, built: Built, faces_up: bool, pace: float) -> ActorClip:
+    """The user's own, or else for a humanoid the mannequin's. For a creature one is made, `pace` times as long."""
     asset, clips = actors.asset_of(actor), built.spec.get_up_clips
     side, other = ("face_up", "face_down") if faces_up else ("face_down", "face_up")
     clip = getattr(clips, other if getattr(clips, side) is None else side)
@@ -32,7 +32,10 @@ def clip_to_rise_by(actors: Actors, actor: int, built: Built, faces_up: bool) ->
         play = Play(clip=mannequin().get_up_clips[side], clip_from=actors.lend(mannequin()), loop=False)
         chosen = actors.clip_for(actor, play)
     else:
-        return None
+        own = actors.animator.playbacks.specs[actors.animator.own(actor)]
+        return ActorClip(
+            source=own.source, clip=own.clip, loop=False, speed=1 / pace, capsules=_capsules(asset, built), rises=True
+        )
     is_built_in = chosen.source == mannequin().id and figure_of(asset).humanoid
     return chosen.model_copy(update={"capsules": _capsules(asset, built)}) if is_built_in else chosen
 

@@ -8,20 +8,34 @@ from poseblend.physics.characters.building.draft import bone_axes
 from poseblend.physics.characters.building.humanoid import standing_axes
 from poseblend.physics.characters.tables import CharacterTables
 from poseblend.scene.anatomy.figure import figure_of
-from poseblend.scene.animation.clips import ActorClip
+from poseblend.scene.animation.clips import ActorClip, carriers_of
 from poseblend.scene.animation.playbacks import span_of
 from poseblend.scene.animation.root_motion import laid_over
 from poseblend.scene.assets.asset import Asset
+from poseblend.scene.kernel import Array
 from poseblend.scene.maths.decomposition import decompose
-from poseblend.scene.maths.poses import Frame, chain, frame
-from poseblend.scene.maths.quaternions import Quat, about_y, inverse, multiply, rotate, unrotate, yaw_of
-from poseblend.scene.maths.vectors import Y_AXIS, Vec, vec
+from poseblend.scene.maths.poses import NO_FRAME, ROTATION, Frame, chain, flat, frame, undone
+from poseblend.scene.maths.quaternions import (
+    Quat,
+    about_y,
+    arc,
+    inverse,
+    multiply,
+    rotate,
+    turn_between,
+    unrotate,
+    yaw_of,
+)
+from poseblend.scene.maths.vectors import X_AXIS, Y_AXIS, Z_AXIS, ZERO, Vec, add, dot, rejected, scaled, sub, unit, vec
+from poseblend.scene.retargeting.rotations import applied
 
 _FLAT_ENOUGH = 0.85  # The sine of the slope under which an axis still has a heading.
-_OTHER_FLOOR = 0.06  # In heights. A floor that is nearer than this to the clip's is the same one.
+_OTHER_FLOOR = 0.02  # In heights. A floor that is nearer than this to the clip's is the same one.
 _DEEPEST_DIP = 0.15  # In heights. A clip that has a capsule further under its floor is lifted.
 _UPRIGHT, _SAME_HEIGHT = 0.8, 0.15  # Between two poses of the hips: the cosine of the tilt, and heights.
 _FLOOR_SAMPLES, _FLOOR_PERCENTILE = 7, 25
+_STANCE = 0.1 * np.array([(1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1)])  # In heights: room for feet, around the hips.
+_ON_THE_WAY, _AT_THE_END = 0.01, 0.3  # How many heights of shift it is worth to give one point of the clip its room.
 
 
 class Placement:
@@ -30,7 +44,18 @@ class Placement:
         self._actor, self._asset = characters.actor_of(row), characters.asset_of(row)
         self._hips, self._bones = int(characters.bones_of(row)[0]), self._actors.bone_rows(self._actor)
         self._to_actor = np.linalg.pinv(characters.scene.graph.world_matrix(self._actor))
-        self._shown = self._actors.animator.shown(self._actor)
+        self._turn = frame(characters.scene.graph.fresh(self._actor)["world"].tolist())[1]
+        self._scale = float(np.abs(characters.scene.graph.fresh(self._actor)["world"][7:]).mean())
+        self._shown, self._levelling = self._actors.animator.shown(self._actor), NO_FRAME
+
+    def level_out(self, normal: Vec) -> None:
+        """From now on, see the body turned about its hips, so that ground with this normal in the world is level."""
+        hips, turn = self._bone_now(self._hips)[0], arc(vec((self._to_actor[:3, :3] @ normal).tolist()), Y_AXIS)
+        self._levelling = sub(hips, rotate(turn, hips)), turn
+
+    def on_stage(self, travel: Frame, way: Vec) -> Vec:
+        """A direction that is given in the world."""
+        return unrotate(multiply(self._turn, travel[1]), way)
 
     def faces_up(self) -> bool:
         """The legs have as much say as the hips, since one who sits folded forward has to lie back."""
@@ -40,11 +65,58 @@ class Placement:
         )
         return hips + sum(others) / max(len(legs), 1) > 0
 
-    def where_it_lies(self, spec: ActorClip, time: float, is_lying_clip: bool) -> Frame:
-        """The travel that puts a clip's hips over the body's, on the floor that it lies on."""
-        lying, start = self._bone_now(self._hips), self._hips_in(spec, time)
-        yaw = _yaw_between(start[1], lying[1], _body_axes(self._asset, self._hips)[0] if is_lying_clip else None)
-        return laid_over(start[0], lying[0], about_y(yaw), self._level())
+    def where_it_lies(self, spec: ActorClip, depth: float, floor: float) -> Frame:
+        """The travel that puts a clip's hips over the body's, and its `floor` so many metres under those."""
+        lying, start = self._bone_now(self._hips), self._hips_in(spec, 0.0)
+        yaw = _yaw_between(start[1], lying[1], _body_axes(self._asset, self._hips)[0])
+        return laid_over(start[0], lying[0], about_y(yaw), lying[0][1] - depth / self._scale - floor)
+
+    def roll_into(self, spec: ActorClip, travel: Frame) -> Vec:
+        """On the stage: the turn about the clip's own length that the hips make, from how they lie into its start."""
+        lying, start = multiply(inverse(travel[1]), self._bone_now(self._hips)[1]), self._hips_in(spec, 0.0)[1]
+        along = self._lengthwise(spec)
+        return scaled(along, dot(turn_between(lying, start), along))
+
+    def pitch_kept(self, spec: ActorClip, slope: Vec) -> Vec:
+        """The part of a turn on the stage that a body with feet at both ends keeps when it stands."""
+        character = self._characters.table[self._row]
+        has_ends = character["limbs"]["foot"][: character["count"]].sum() > 2
+        return rejected(slope, self._lengthwise(spec)) if has_ends else ZERO
+
+    def lying_pose(self, spec: ActorClip, travel: Frame) -> ActorClip:
+        """The pose that shows, for a playback with this travel.
+
+        The nodes above the hips are turned as the clip has them. A fade of each would else tumble the hips on the way.
+        """
+        still, tree, skeleton = self._actors.still_pose(self._actor), self._asset.tree, figure_of(self._asset).skeleton
+        pose, above = np.reshape(still.pose or (), (-1, 10)), list(tree.lineage(self._hips))[:0:-1]
+        start, body = self._actors.playable(self._actor, spec).clip.sample(0.0), set(skeleton.tree.subtree(self._hips))
+        old, new = tree.matrices(pose), np.eye(4)
+        for parent in (-1, *above):
+            for node in carriers_of(self._asset) if parent < 0 else tree.children[parent]:
+                is_body = node not in above and not body.isdisjoint(tree.subtree(node))
+                move = _matrix(chain(undone(travel), self._levelling if is_body else NO_FRAME))
+                change = np.linalg.pinv(new) @ move @ (old[parent] if parent >= 0 else np.eye(4))
+                pose[node, :7] = flat(chain(frame(decompose(change)[0].tolist()), frame(pose[node].tolist())))
+            if following := [node for node in above if tree.parents[node] == parent]:
+                pose[following, ROTATION] = start[following, ROTATION]
+                new = tree.matrices(pose)[following[0]]
+        return still.model_copy(update={"pose": tuple(pose.ravel().tolist())})
+
+    def room_needed(self, spec: ActorClip, times: Array, floor: float) -> Array:
+        """Rows of a point on the stage, a radius and a weight: the capsules' ends, and where it comes to stand."""
+        spheres = np.concatenate([self._spheres(spec, time) for time in times])
+        spheres[:, 1] -= floor
+        (x, _, z), height = self._hips_in(spec, times[-1])[0], figure_of(self._asset).height
+        stance = np.pad((x, 0.0, z) + height * _STANCE, ((0, 0), (0, 1)))
+        weights = [_ON_THE_WAY] * len(spheres) + [_AT_THE_END] * len(stance)
+        return np.column_stack([self._scale * np.concatenate([spheres, stance]), weights])
+
+    def moved_by(self, offset: Vec) -> Frame:
+        """The travel of the clip that shows, with an offset on its stage."""
+        position, turn = self._actors.animator.playbacks.travel_of(self._shown)
+        shift = self._to_actor[:3, :3] @ rotate(multiply(self._turn, turn), offset)
+        return add(position, vec(shift.tolist())), turn
 
     def can_stand_into(self, spec: ActorClip, time: float) -> bool:
         """Whether a short fade can take the clip that shows to this one's pose, which it cannot in mid-somersault."""
@@ -52,39 +124,39 @@ class Placement:
         up = rotate(then[1], unrotate(now[1], Y_AXIS))
         return up[1] > _UPRIGHT and abs(now[0][1] - then[0][1]) < _SAME_HEIGHT * figure_of(self._asset).height
 
-    def where_it_stands(self, spec: ActorClip, time: float) -> Frame:
-        """The travel that puts a clip's hips over those of the clip that shows, facing the same way."""
+    def where_it_stands(self, spec: ActorClip, time: float, floor: float) -> Frame:
+        """The travel that puts a clip's hips over those of the clip that shows, which has this floor, facing alike."""
         travel, start = self._actors.animator.playbacks.travel_of(self._shown), self._hips_in(spec, time)
         now = chain(travel, self._shown_hips())
         yaw = _yaw_between(start[1], now[1], _body_axes(self._asset, self._hips)[1])
-        return laid_over(start[0], now[0], about_y(yaw), travel[0][1])
+        return laid_over(start[0], now[0], about_y(yaw), self._level(spec, travel[0][1] + floor))
 
-    def _level(self) -> float:
-        """The height to play at. It changes only if the body has fallen to another floor."""
-        character, level = (
-            self._characters.table[self._row],
-            self._actors.animator.playbacks.travel_of(self._shown)[0][1],
-        )
-        if not (character["limbs"]["touching"].any() or character["senses"]["still_time"]):
-            return level
-        floor = float((self._to_actor @ [*character["senses"]["floor"], 1.0])[1])
-        gap, leeway = floor - self._floor_of_own_clip(), _OTHER_FLOOR * figure_of(self._asset).height
-        # On the floor that its file has, it goes back to its clip's height, though that may hover or dip.
-        is_own_floor = abs(floor - level) < leeway and gap - level < _DEEPEST_DIP * figure_of(self._asset).height
-        return gap if abs(gap - level) > leeway and not is_own_floor else level
-
-    def _floor_of_own_clip(self) -> float:
-        """Where the user's clip has its floor: at the lowest that a capsule usually gets."""
-        animator, characters = self._actors.animator, self._characters
-        spec, links = animator.playbacks.specs[animator.own(self._actor)], characters.ragdolls.links_at(self._row)
-        clip, scale, lowest = self._actors.playable(self._actor, spec).clip, characters.table.specs[self._row].scale, []
-        start, end = span_of(spec, clip)
-        for time in np.linspace(start, end, _FLOOR_SAMPLES):
-            matrices = self._asset.tree.matrices(clip.sample(time))[characters.bones_of(self._row)]
-            ups = matrices[:, 1, :3] / np.maximum(np.linalg.norm(matrices[:, :3, :3], axis=1), 1e-30)
-            ends = np.minimum((ups * links["start"]).sum(axis=1), (ups * links["end"]).sum(axis=1))
-            lowest.append((matrices[:, 1, 3] + (ends - links["radius"]) / scale).min())
+    def floor_of(self, spec: ActorClip) -> float:
+        """Where a clip has its floor: at the lowest that a capsule usually gets."""
+        times = np.linspace(*span_of(spec, self._actors.playable(self._actor, spec).clip), _FLOOR_SAMPLES)
+        lowest = [(self._spheres(spec, time) @ (0, 1, 0, -1)).min() for time in times]
         return float(np.percentile(lowest, _FLOOR_PERCENTILE))
+
+    def _lengthwise(self, spec: ActorClip) -> Vec:
+        x, _, z = rotate(self._hips_in(spec, 0.0)[1], _body_axes(self._asset, self._hips)[0])
+        return unit((x, 0.0, z), ZERO)
+
+    def _level(self, spec: ActorClip, floor: float) -> float:
+        """The height to play the user's clip at. It changes only if the body has fallen to another floor."""
+        animator, height = self._actors.animator, figure_of(self._asset).height
+        level, gap = animator.playbacks.travel_of(animator.own(self._actor))[0][1], floor - self.floor_of(spec)
+        # On the floor that its file has, it goes back to its clip's height, though that may hover or dip.
+        is_own_floor = abs(floor - level) < _OTHER_FLOOR * height and gap - level < _DEEPEST_DIP * height
+        return gap if abs(gap - level) > _OTHER_FLOOR * height and not is_own_floor else level
+
+    def _spheres(self, spec: ActorClip, time: float) -> Array:
+        """Rows of a centre and a radius, for the ends of the capsules in a clip."""
+        links, scale = self._characters.ragdolls.links_at(self._row), self._characters.table.specs[self._row].scale
+        local = self._actors.playable(self._actor, spec).clip.sample(time)
+        matrices = self._asset.tree.matrices(local)[self._characters.bones_of(self._row)]
+        axes = matrices[:, :3, :3] / np.maximum(np.linalg.norm(matrices[:, :3, :3], axis=1, keepdims=True), 1e-30)
+        ends = [matrices[:, :3, 3] + applied(axes, links[end]) / scale for end in ("start", "end")]
+        return np.column_stack([np.concatenate(ends), np.tile(links["radius"] / scale, 2)])
 
     def _shown_hips(self) -> Frame:
         """In the clip that shows, before its travel."""
@@ -93,11 +165,17 @@ class Placement:
 
     def _bone_now(self, bone: int) -> Frame:
         matrix = self._to_actor @ self._characters.scene.graph.world_matrix(self._bones[bone])
-        return frame(decompose(matrix)[0].tolist())
+        return chain(self._levelling, frame(decompose(matrix)[0].tolist()))
 
     def _hips_in(self, spec: ActorClip, time: float) -> Frame:
         local = self._actors.playable(self._actor, spec).clip.sample(time)
         return frame(decompose(self._asset.tree.matrices(local)[self._hips])[0].tolist())
+
+
+def _matrix(move: Frame) -> Array:
+    matrix = np.eye(4)
+    matrix[:3] = np.transpose([*(rotate(move[1], axis) for axis in (X_AXIS, Y_AXIS, Z_AXIS)), move[0]])
+    return matrix
 
 
 def _body_axes(asset: Asset, bone: int) -> tuple[Vec, Vec]:
