@@ -8,6 +8,7 @@ NAMES = (
     "simulated",
     "undisturbed",
     "crowd",
+    "steering",
     "blended_spheres",
     "tunnelling",
     "skeletons",

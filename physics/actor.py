@@ -93,14 +93,15 @@ class Actor:
     def position(self) -> Array:
         """Where it is, in metres in world space: on the floor under its hips. With a controller, that is its node."""
         simulation, row = self.world._simulation, self.node._row
-        if row in simulation.controllers.table.by_node:
+        if simulation.is_steered(row):
             return np.array(self.node.transform.world_position)
         return np.array(simulation.scene.whereabouts(row).position())
 
     @property
     def heading(self) -> float:
         """The way that the figure faces, in radians about +Y from +Z toward +X, whichever way its file does."""
-        return self.world._simulation.scene.whereabouts(self.node._row).heading()
+        simulation, row = self.world._simulation, self.node._row
+        return simulation.scene.whereabouts(row).heading(as_node=simulation.is_steered(row))
 
     @property
     def height(self) -> float:

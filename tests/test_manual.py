@@ -14,6 +14,7 @@ EXAMPLES = {
     "blend": ["carried: shown at 1.50", "landed: shown at 0.50", "half way back: shown at 1.50", "back: shown at 2.50"],
     "character": ["hit", "recovered", "hit", "fell", "settled", "got_up", "character.png"],
     "collisions": ["sensor_enter, gate", "sensor_exit, gate", "collision_start, terrain", "sleeps", "wall stopped"],
+    "course": ["arrived", "landed", "fell", "got_up", "arrived", "motion_ended", "arrived at [ 0.   3.7 22. ]"],
     "door": ["0.40 rad", "limit: 1.60 rad", "0.80 rad"],
     "drag": ["weighs 12 N", "hit", "fell", "settled", "hand 0 cm", "with 70 kg", "joint_broken", "drag.png"],
     "joints": ["carriage 1.50 m", "stretched 0.10 m", "joint_broken: shelf, at 198 N"],
@@ -34,7 +35,7 @@ def python_in(page):
 def test_an_example_tells_its_story(name, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "argv", [name])
-    runpy.run_path(str(ROOT / "examples" / f"{name}.py"))
+    runpy.run_path(str(ROOT / "examples" / f"{name}.py"), run_name="__main__")
     assert re.search(".*".join(map(re.escape, EXAMPLES[name])), capsys.readouterr().out, re.DOTALL)
 
 

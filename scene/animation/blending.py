@@ -5,6 +5,7 @@ import math
 from poseblend.scene.animation.records import Bindings
 from poseblend.scene.graph.records import ARC_SLOTS, Nodes
 from poseblend.scene.kernel import Floats, Floats2, Row, inline
+from poseblend.scene.maths.approximate import unit_quat
 from poseblend.scene.maths.poses import NO_SCALE, Frame, mix, pose, put_pose
 from poseblend.scene.maths.quaternions import NO_TURN, Quat, from_turn, inverse, multiply, slerp
 from poseblend.scene.maths.vectors import ZERO, add, lerp, scaled, times
@@ -51,6 +52,18 @@ def crossfade(
         rotation, side = _turn_toward(old[1], new[1], share, side)
         arcs[slot] = side if has_slot else arcs[slot]
         put_pose(poses[index], (lerp(old[0], new[0], share), rotation, lerp(old[2], new[2], share)))
+
+
+@inline
+def mix_gaits(bindings: Bindings, share: float, poses: Floats2, other: Floats2) -> None:
+    """As `crossfade`, in half the time, for poses that are never far apart. Rotations are interpolated linearly."""
+    for at in range(len(bindings)):
+        index = bindings[at].index
+        (position, (x, y, z, w), scale), new = pose(poses[index]), pose(other[index])
+        keep, (a, b, c, d) = 1.0 - share, new[1]
+        take = math.copysign(share, x * a + y * b + z * c + w * d)
+        rotation = unit_quat(keep * x + take * a, keep * y + take * b, keep * z + take * c, keep * w + take * d)
+        put_pose(poses[index], (lerp(position, new[0], share), rotation, lerp(scale, new[2], share)))
 
 
 @inline

@@ -6,7 +6,7 @@ A player goes through all the stages before the next one starts, so that its pos
 from typing import NamedTuple
 
 from poseblend.scene.animation.aiming import keep_aim
-from poseblend.scene.animation.blending import add_changes, crossfade, crossfade_root
+from poseblend.scene.animation.blending import add_changes, crossfade, crossfade_root, mix_gaits
 from poseblend.scene.animation.clock import advance_player
 from poseblend.scene.animation.facing import facing_of
 from poseblend.scene.animation.records import (
@@ -62,17 +62,29 @@ def _fade_over(
     return root
 
 
+@inline
+def _blend_gaits(job: _Job, first: Row, run: Row, data: Floats, out: Floats2, clip_pose: Floats2) -> Frame:
+    """Each is held over the node before they are mixed, so their roots need no following."""
+    sample(data, first.data, first.time, out)
+    carry(job.player, job.bindings, chain(undone(job.space), frame(first.travel)), out)
+    if 0.0 < faded_in(run) < 1.0:
+        sample(data, run.data, run.time, clip_pose)
+        carry(job.player, job.bindings, chain(undone(job.space), frame(run.travel)), clip_pose)
+        mix_gaits(job.bindings, faded_in(run), out, clip_pose)
+    return root_of(out, job.root_path) if job.tracks_root else NO_FRAME
+
+
 @always_inline
 def _blend_layer(
     nodes: Nodes, job: _Job, layer: Row, playbacks: Playbacks, data: Floats, out: Floats2, clip_pose: Floats2
 ) -> Frame:
     """Fill `out` with a layer's pose: each playback fades in over the older ones."""
     playback = playbacks[first_playback(layer, playbacks)]
+    if layer.driven:
+        return _blend_gaits(job, playback, playbacks[layer.newest], data, out, clip_pose)
     root = _sample(job, playback, data, out)
     while playback.newer >= 0:
         playback = playbacks[playback.newer]
-        if layer.driven and playback.fade_time == 0.0:
-            continue
         own_root = _sample(job, playback, data, clip_pose)
         root = _fade_over(nodes, job, playback, faded_in(playback), out, root, clip_pose, own_root)
     return root

@@ -44,7 +44,7 @@ def carry(player: Row, bindings: Bindings, travel: Frame, poses: Floats2) -> Non
 @inline
 def _next_travelling(layers: Layers, index: int) -> int:
     index = next_layer(layers, index)
-    while index >= 0 and layers[index].named:
+    while index >= 0 and (layers[index].named or layers[index].driven):
         index = next_layer(layers, index)
     return index
 
@@ -55,9 +55,9 @@ def survey_travel(layers: Layers, playbacks: Playbacks, lowest: int) -> tuple[Fr
 
     Gives the topmost one's travel, whether some other has another, and whether their roots blend as velocities.
     """
-    travel = frame(playbacks[layers[lowest].newest].travel)
+    at = _next_travelling(layers, lowest) if layers[lowest].driven else lowest
+    travel = NO_FRAME if layers[lowest].driven else frame(playbacks[layers[lowest].newest].travel)
     differs = as_velocities = False
-    at = lowest
     while at >= 0:
         index = first = first_playback(layers[at], playbacks)
         as_velocities |= at != lowest and layers[at].carries_on
@@ -72,7 +72,7 @@ def survey_travel(layers: Layers, playbacks: Playbacks, lowest: int) -> tuple[Fr
 @inline
 def gather_roots(layers: Layers, playbacks: Playbacks, lowest: int, space: Frame, root: Vec) -> None:
     """Slide each playback that shows until its root is over or under `root`, which is in the frame `space`."""
-    at = lowest
+    at = _next_travelling(layers, lowest) if layers[lowest].driven else lowest
     while at >= 0:
         index = first_playback(layers[at], playbacks)
         while index >= 0:

@@ -12,10 +12,11 @@ import numpy as np
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.anatomy.roles import SIDES
 from poseblend.scene.assets.asset import Asset
-from poseblend.scene.kernel import Array, Row, inline
+from poseblend.scene.kernel import Array, Row, always_inline
+from poseblend.scene.maths.approximate import yawed
 from poseblend.scene.maths.decomposition import decompose
 from poseblend.scene.maths.poses import Frame, frame
-from poseblend.scene.maths.quaternions import Quat, about_y, from_axes, inverse, multiply, quat, rotate
+from poseblend.scene.maths.quaternions import Quat, from_axes, inverse, multiply, quat, rotate
 from poseblend.scene.maths.vectors import X_AXIS, Y_AXIS, Z_AXIS, Vec, add, add_scaled, sub, vec
 from poseblend.scene.retargeting.physique import physique_of
 
@@ -37,20 +38,20 @@ class Sole(NamedTuple):
 Tread = tuple[Vec, float, Quat]  # A sole's base, its yaw, and the rest of its rotation.
 
 
-@inline
+@always_inline
 def pivot_of(tilt: Quat, sole: Row, scale: float) -> Vec:
     """What a tilted foot rests on, from its base: its heel, or the joint of its toes, which lie flat."""
     is_forward = rotate(tilt, Z_AXIS)[1] < 0.0
     return (0.0, sole.hinge * scale, sole.ball * scale) if is_forward else (0.0, 0.0, sole.heel * scale)
 
 
-@inline
+@always_inline
 def tread_of(foot: Frame, sole: Row, scale: float) -> Tread:
     """`sole` has the fields of a `Sole`."""
     rotation = multiply(foot[1], quat(sole.turn))
     x, _, z = rotate(rotation, X_AXIS)  # Unlike the way ahead, this stays level while the foot rolls.
     yaw = math.atan2(-z, x)
-    flat = about_y(yaw)
+    flat = yawed(yaw)
     tilt = multiply(inverse(flat), rotation)
     pivot = pivot_of(tilt, sole, scale)
     return (

@@ -23,9 +23,11 @@ from poseblend.scene.retargeting.rotations import about_up
 SWING_KNOTS = 9
 _SAMPLES = 48  # In a stride.
 _STANCE_SAMPLES = 5
+_LOWEST = 12  # A percentile of its heights, since a foot may dip through the floor.
 _PLANTED = 0.02  # In heights. A foot within this of its lowest is on the floor,
 _KEEPING_UP = 0.5  # if it also goes back at this share of the figure's speed.
 _LEAST_DUTY, _MOST_DUTY = 0.15, 0.7  # The share of a stride that a foot is planted for.
+_LEAST_TRAVEL = 0.1  # In heights. A clip that ends nearer to its start is in place.
 _SLOWEST = 0.05  # In heights per second.
 _STRAIGHT = math.radians(20)  # Feet that go back within this of straight only seem to go another way.
 _OWN_FLOOR = 0.06  # In heights. A figure with no soles whose lowest part is nearer to 0 stands at 0.
@@ -122,13 +124,14 @@ def _measure(asset: Asset, playable: Playable) -> Stride | None:
     centre = (poses[:, figure.roles["hips"], :3, 3] - times[:, None] * velocity).mean(axis=0) * (1, 0, 1)
     feet[:, :, :3] -= centre + times[:, None] * velocity
     speeds = (np.roll(feet, -1, axis=1) - np.roll(feet, 1, axis=1))[:, :, :3] * _SAMPLES * gait.cadence / 2
-    is_low = feet[:, :, 1] < feet[:, :, 1].min(axis=1, keepdims=True) + _PLANTED * figure.height
+    is_low = feet[:, :, 1] < np.percentile(feet[:, :, 1], _LOWEST, axis=1, keepdims=True) + _PLANTED * figure.height
 
-    way = velocity if playable.root.travels else _way_in_place(speeds, is_low, figure.forward)
+    travels = np.linalg.norm(velocity) * seconds > _LEAST_TRAVEL * figure.height
+    way = velocity if travels else _way_in_place(speeds, is_low, figure.forward)
     speed, heading = math.hypot(way[0], way[2]), math.atan2(way[0], way[2])
     if speed < _SLOWEST * figure.height:
         return None
-    is_straight = not playable.root.travels and abs(wrapped(heading - figure.heading)) < _STRAIGHT
+    is_straight = not travels and abs(wrapped(heading - figure.heading)) < _STRAIGHT
     heading = figure.heading if is_straight else heading
     feet[:, :, :3], feet[:, :, 3] = feet[:, :, :3] @ about_up(heading), feet[:, :, 3] - heading
     is_planted = is_low & ((speeds @ about_up(heading))[:, :, 2] < -_KEEPING_UP * speed)

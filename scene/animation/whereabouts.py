@@ -58,8 +58,10 @@ class Whereabouts:
         x, _, z = (origin if self._root == self._actor else self._graph.fresh(self._root)["world"])[:3].tolist()
         return x, float(origin[1]) if self._floor is None else self._floor, z
 
-    def heading(self) -> float:
-        return wrapped(yaw_of(self._turn()) + figure_of(self._asset).heading)
+    def heading(self, as_node: bool = False) -> float:
+        """With `as_node`, a figure that is on its feet faces as its node does, whatever it plays."""
+        turn = self._rotation_of(self._actor) if as_node and self._floor is None else self._turn()
+        return wrapped(yaw_of(turn) + figure_of(self._asset).heading)
 
     def recall(self, exactly: bool) -> None:
         """Bring the figure to its node, facing as that does.

@@ -2,7 +2,7 @@
 
 from poseblend.scene.compiler import prefetch
 from poseblend.scene.graph.records import PREVIOUS_AT, ROWS_AHEAD, Nodes
-from poseblend.scene.kernel import Floats, Floats2, Ints, Row, inline, kernel
+from poseblend.scene.kernel import Floats, Floats2, Ints, Row, always_inline, inline, kernel
 from poseblend.scene.maths.matrices import (
     Mat,
     apply,
@@ -70,8 +70,14 @@ def refresh_one(nodes: Nodes, row: int) -> None:
 @inline
 def refresh(nodes: Nodes, row: int) -> None:
     """Bring a node's world pose up to date, and those of its ancestors."""
+    refresh_below(nodes, -1, row)
+
+
+@always_inline
+def refresh_below(nodes: Nodes, above: int, row: int) -> None:
+    """As `refresh`, given that the node `above` is up to date. It need not be an ancestor."""
     top = row
-    while nodes[top].parent >= 0:
+    while nodes[top].parent >= 0 and nodes[top].parent != above:
         nodes[nodes[top].parent].below = top
         top = nodes[top].parent
     refresh_one(nodes, top)

@@ -3,13 +3,20 @@
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from poseblend import Recorder
+from poseblend import PhysicsWorld, Recorder
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.retargeting.physique import physique_of
 from tests.support.characters import worst_pop
+from tests.support.rigs import CHARACTERS, rig
 
 GHOST = {"group": 2}  # A ragdoll that these rays miss, since they look for group 1.
 _PLANTED = 0.008  # Metres over the ground.
+
+
+def walker(name="mannequin", world=None, **options):
+    world = world or PhysicsWorld(ground=True)
+    options = {"height": 1.75, "controller": {}, **options}
+    return world, world.add_actor(rig(CHARACTERS.get(name, (name,))[0]), **options)
 
 
 def sole_points(actor, side):
@@ -30,13 +37,15 @@ class Watch:
 
     def step(self, steps=1):
         for _ in range(steps):
-            self.events += self.recorder.step().events
+            result = self.recorder.step()
+            self.events += result.events
             poses = self.actor.poses()
             points = [np.vstack([self._placed(poses[bone], own) for bone, own in sole]) for sole in self._soles]
             self.points.append(points)
             self.heights.append([self._over_ground(each) for each in points])
             self.bones.append(poses[list(self.actor.roles.values()), :3])
             self.states.append(self.actor.state)
+        return result
 
     def until(self, kind, seconds):
         for _ in range(round(seconds / self.world.dt)):

@@ -13,7 +13,7 @@ from poseblend.physics.characters.controller.steering import level_part
 from poseblend.physics.level.ground import DOWN, Ground, cast_nearby, ground_below
 from poseblend.physics.level.survey import Nearby
 from poseblend.physics.level.walls import Contact, deepest_wall, is_gentle
-from poseblend.scene.kernel import Ints, Row, inline
+from poseblend.scene.kernel import Ints, Row, always_inline, inline
 from poseblend.scene.maths.vectors import (
     X_AXIS,
     Y_AXIS,
@@ -30,7 +30,8 @@ from poseblend.scene.maths.vectors import (
     vec,
 )
 
-_PASSES, _MOST_SUBSTEPS = 3, 64
+_PASSES, _MOST_SUBSTEPS, _MOST_STAIRS = 3, 64, 4
+_BEFORE = 0.01  # In heights: how far in front of a wall it looks at the ground.
 _SUBSTEP = 0.5  # In radii: the longest move between two looks at the walls.
 _SKIN = 1e-3  # In heights. A step that is so much too high is still taken.
 _SOLE = 0.06  # In heights: the radius of a ball that stands in for the ray, over a gap or on an edge.
@@ -54,7 +55,7 @@ class Mover(NamedTuple):
     dt: float
 
 
-@inline
+@always_inline
 def set_props_apart(near: Nearby, bodies: Bodies, mass: float, size: float) -> tuple[Nearby, Ints]:
     """What it stands on and is stopped by, and the rows of the small things that it only kicks."""
     count, rows = 0, near.rows
@@ -67,7 +68,7 @@ def set_props_apart(near: Nearby, bodies: Bodies, mass: float, size: float) -> t
     return Nearby(near.surfaces, near.data, rows[:count]), rows[count:]
 
 
-@inline
+@always_inline
 def _size_of(mover: Mover) -> float:
     return float(mover.footing.stature * mover.footing.scale)
 
@@ -76,21 +77,23 @@ def _size_of(mover: Mover) -> float:
 def _wall(mover: Mover, surface: Row, place: Vec) -> Contact:
     """A step's height counts from the ground just before the wall, so that the next stair but one is no wall."""
     own, size, step = mover.own, _size_of(mover), mover.footing.step_height + _SKIN * _size_of(mover)
-    (x, floor, z), least_up, data = place, math.cos(own.max_slope), mover.near.data
+    (x, floor, z), least_up, data = place, own.least_up, mover.near.data
     top = x, floor + max(size - own.radius, step), z
-    contact = deepest_wall(data, surface, (x, floor + step, z), top, own.radius, least_up, floor + step - 1e-9)
-    if contact[0] < 0.0 and own.grounded:
-        before = add_scaled(contact[2], contact[1], 10.0 * _SKIN * size)
-        ground, normal, _ = ground_below(mover.near, (before[0], floor + 2.0 * step, before[2]), 2.0 * step)
-        if ground > floor + _SKIN * size and normal[1] >= least_up and ground + step < top[1]:
-            contact = deepest_wall(
-                data, surface, (x, ground + step, z), top, own.radius, least_up, ground + step - 1e-9
-            )
-    if contact[0] < 0.0:
-        return contact
-    # A wall that leans back is nearest to that segment somewhere under its end, and so was left out.
-    waist = x, min(floor + step + own.radius, top[1]), z
-    return deepest_wall(data, surface, waist, top, own.radius, least_up, floor + step)
+    for _ in range(_MOST_STAIRS):
+        waist = x, min(floor + step + own.radius, top[1]), z
+        contact = deepest_wall(data, surface, (x, floor + step, z), top, own.radius, least_up, floor + step - 1e-9)
+        if contact[0] == 0.0:  # A wall that leans back is nearest under that segment's end, and so was left out.
+            contact = deepest_wall(data, surface, waist, top, own.radius, least_up, floor + step)
+        if contact[0] == 0.0 or not own.grounded:
+            break
+        before = add_scaled(contact[2], unit(level_part(contact[1]), ZERO), _BEFORE * size)
+        ground, normal, _ = ground_below(
+            mover.near, (before[0], floor + step + own.radius, before[2]), step + own.radius
+        )
+        if not (floor + _SKIN * size < ground < top[1] - step and normal[1] >= least_up):
+            break
+        floor = ground
+    return contact
 
 
 @inline
@@ -119,7 +122,7 @@ def _strikes(mover: Mover, row: int, contact: Contact) -> bool:
 
 @inline
 def _clear_of_walls(mover: Mover, start: Vec, place: Vec, seconds: float) -> Vec:
-    near, least_up = mover.near, math.cos(mover.own.max_slope)
+    near, least_up = mover.near, mover.own.least_up
     for _ in range(_PASSES):
         is_clear = True
         for row in near.rows:
@@ -137,7 +140,7 @@ def _clear_of_walls(mover: Mover, start: Vec, place: Vec, seconds: float) -> Vec
     return place
 
 
-@inline
+@always_inline
 def kick_props(mover: Mover, props: Ints) -> None:
     own, size, (x, y, z) = mover.own, _size_of(mover), vec(mover.own.place)
     velocity = add(level_part(vec(own.velocity)), vec(own.carried))
@@ -172,7 +175,7 @@ def find_ground(near: Nearby, place: Vec, above: float, below: float, size: floa
 def _is_cliff(mover: Mover, place: Vec, ground: Ground) -> bool:
     """Too steep, and for more than a step's height."""
     height, normal, _ = ground
-    if normal[1] >= math.cos(mover.own.max_slope) - 1e-9:
+    if normal[1] >= mover.own.least_up - 1e-9:
         return False
     step = max(mover.footing.step_height, _SMALLEST_CLIFF * _size_of(mover))
     across = length(level_part(normal))
@@ -185,10 +188,10 @@ def _is_cliff(mover: Mover, place: Vec, ground: Ground) -> bool:
     return max(upper[0], height) - max(lower[0], height - step) > step * (1.0 + _SKIN)
 
 
-@inline
+@always_inline
 def _walk(mover: Mover, move: Vec, seconds: float) -> None:
     own, footing, start, size = mover.own, mover.footing, vec(mover.own.place), _size_of(mover)
-    reach = footing.step_height + _SKIN * size + length(move) * math.tan(own.max_slope)
+    reach = footing.step_height + _SKIN * size + length(move) * own.most_grade
     place = _clear_of_walls(mover, start, add(start, move), seconds)
     ground = find_ground(mover.near, place, reach, reach, size)
     for attempt in range(2):
@@ -200,7 +203,7 @@ def _walk(mover: Mover, move: Vec, seconds: float) -> None:
         ground = find_ground(mover.near, place, reach, reach, size)
     if ground[2] >= 0 and not _is_cliff(mover, place, ground):
         put(own.place, (place[0], ground[0], place[2]))
-        footing.support = ground[2]
+        footing.support, own.slope = ground[2], length(level_part(ground[1])) / max(ground[1][1], _LEAST_WALL)
     else:
         put(own.place, place)
         leave_ground(own, footing, 0.0)
@@ -220,7 +223,7 @@ def _fly(mover: Mover, move: Vec, seconds: float) -> None:
         head = place[0], place[1] + size - _SOLE * size, place[2]
         rise, _, ceiling = cast_nearby(mover.near, head, Y_AXIS, _SOLE * size, rise)
         own.velocity[1] = 0.0 if ceiling >= 0 else own.velocity[1]
-    above = footing.step_height + _SKIN * size + length(move) * math.tan(own.max_slope)
+    above = footing.step_height + _SKIN * size + length(move) * own.most_grade
     ground = find_ground(mover.near, place, above, max(-rise, 0.0), size)
     put(own.place, (place[0], max(place[1] + rise, ground[0]), place[2]))
     if ground[0] < place[1] + rise:
@@ -237,7 +240,7 @@ def _fly(mover: Mover, move: Vec, seconds: float) -> None:
         put(own.carried, ZERO)
 
 
-@inline
+@always_inline
 def move_through(mover: Mover, move: Vec) -> None:
     """Change its `place` by as much of a move as the level allows."""
     count = min(int(length(move) / (_SUBSTEP * mover.own.radius)) + 1, _MOST_SUBSTEPS)

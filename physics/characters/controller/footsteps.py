@@ -9,12 +9,13 @@ import math
 from poseblend.physics.characters.controller.gait import half_stance, mixed, weight_at
 from poseblend.physics.characters.controller.steering import level_part, way_left
 from poseblend.physics.characters.footing.feet import FASTEST_RISE, HOVER_SECONDS, plant
-from poseblend.physics.characters.footing.footprints import EDGE, fit_footprint, height_near, rise_along, way_of
+from poseblend.physics.characters.footing.footprints import EDGE, fit_footprint, height_near, rise_along
 from poseblend.physics.characters.footing.records import PATH_KNOTS
 from poseblend.physics.level.ground import cast_nearby, ground_below
 from poseblend.physics.level.survey import Nearby
 from poseblend.physics.level.walls import is_gentle
-from poseblend.scene.kernel import Floats, Row, inline
+from poseblend.scene.kernel import Floats, Row, always_inline, inline
+from poseblend.scene.maths.approximate import saturated, way_of
 from poseblend.scene.maths.easing import share_of_gap, soft_max, wrapped
 from poseblend.scene.maths.vectors import (
     Y_AXIS,
@@ -37,14 +38,14 @@ from poseblend.scene.maths.vectors import (
 )
 
 # In heights.
-_REPLAN = 0.01  # A footprint is planned again once it is wanted further from where it was.
+_REPLAN, _REPLAN_ON_EDGES = 0.02, 0.12  # A footprint is planned again once it is wanted so far from where it was.
 _LEAST_LIFT, _CLEARANCE = 0.025, 0.02  # Of a swinging foot: in mid-swing, and over an edge.
 _PACE = 0.08  # Between two looks at the ground on the way to a footprint.
 _OVERHEAD = 0.85  # What is lower over the ground than this is in the way.
 # Shares of a swing.
 _LEAST_SWING = 0.5  # A foot that the cycle finds planted with less of one left stays so.
-_COMMITTED = 0.75  # From here on, its footprint stays.
-_RISING, _DROPPING = 0.2, 0.3  # For which a foot only goes up, to climb a stair, or only down.
+_COMMITTED, _COMMITTED_ON_EDGES = 0.75, 0.5  # From here on, its footprint stays.
+_RISING, _DROPPING = 0.28, 0.3  # For which a foot only goes up, to climb a stair, or only down.
 _LIFTING = 0.18  # Over which the clip's height of the foot comes in and goes out.
 _TAKE_OFF = 0.6  # Rise over run, with which a foot leaves the ground and meets it.
 _OVER_ARCH = 0.4  # The share of its lift that it keeps over an arch.
@@ -60,14 +61,14 @@ _MOST_TURN, _LEAST_ROOM = (
 _OVERREACH = 1.15  # Times the usual, that a foot may be left behind.
 
 
-@inline
+@always_inline
 def _between(values: Floats, share: float) -> float:
     at = clamp(share, 0.0, 1.0) * (len(values) - 1)
     index = max(min(int(at), len(values) - 2), 0)
     return float(values[index] + (values[index + 1] - values[index]) * (at - index))
 
 
-@inline
+@always_inline
 def _covered(own: Row, share: float, climb: float) -> float:
     """The share of its way that a foot has come. Up a stair it rises first, and down one it drops last."""
     share = clamp(
@@ -82,15 +83,15 @@ def _covered(own: Row, share: float, climb: float) -> float:
 @inline
 def _easing_in_and_out(share: float) -> float:
     """The knots of a swing's heights are even in this, so that a foot starts and ends its arch gently."""
-    return 0.5 - 0.5 * math.cos(math.pi * share)
+    return 0.5 - 0.5 * way_of(math.pi * share)[2]
 
 
-@inline
+@always_inline
 def _envelope(share: float) -> float:
     return smoothstep(share / _LIFTING) * smoothstep((1.0 - share) / _LIFTING)
 
 
-@inline
+@always_inline
 def swing_of(own: Row, side: int) -> tuple[float, float]:
     """The phase at which a foot's swing starts, whichever way the cycle runs, and its share of the stride."""
     walk, run = own.gaits[0], own.gaits[1]
@@ -99,7 +100,7 @@ def swing_of(own: Row, side: int) -> tuple[float, float]:
     return lift + span if own.cycle.backward else lift, span
 
 
-@inline
+@always_inline
 def home_of(own: Row, footing: Row, side: int, place: Vec, heading: float, weight: float) -> tuple[Vec, float]:
     """Where a foot is in mid-stance, and its yaw, for a body with this place, heading and weight of its gaits."""
     walk, run, stance = own.gaits[0].home[side], own.gaits[1].home[side], vec(footing.feet[side].stance)
@@ -109,7 +110,7 @@ def home_of(own: Row, footing: Row, side: int, place: Vec, heading: float, weigh
     return add(place, ((x * ahead_z + z * ahead_x) * scale, 0.0, (z * ahead_z - x * ahead_x) * scale)), heading + yaw
 
 
-@inline
+@always_inline
 def _way_in(own: Row, seconds: float) -> tuple[Vec, float]:
     """How far the body will have gone in so many seconds, and its speed then."""
     change = sub(vec(own.aim), level_part(vec(own.velocity)))
@@ -121,7 +122,7 @@ def _way_in(own: Row, seconds: float) -> tuple[Vec, float]:
     return way, length(add(vec(own.moving), change))
 
 
-@inline
+@always_inline
 def _wanted(own: Row, footing: Row, side: int, span: float) -> tuple[Vec, float]:
     """The footprint that the body will be over in the middle of the next stance, if the foot can reach that."""
     stride = 1.0 / max(own.cycle.cadence, _LEAST_CADENCE)
@@ -148,7 +149,7 @@ def _is_plain(near: Nearby, own: Row) -> bool:
     """Whether there are no edges around."""
     plain = True
     for row in near.rows:
-        plain &= near.surfaces[row].node < 0 or is_gentle(near.data, near.surfaces[row], math.cos(own.max_slope))
+        plain &= near.surfaces[row].node < 0 or is_gentle(near.data, near.surfaces[row], own.least_up)
     return plain
 
 
@@ -162,7 +163,7 @@ def _reachable(near: Nearby, own: Row, footing: Row, leg: Row, point: Vec) -> Ve
     room = cast_nearby(near, chest, along, 0.0, whole + toes)[0]
     count = min(int(room / (_PACE * size)) + 1, _MOST_PACES)
     pace, heights = room / count, height
-    step = footing.step_height + EDGE * size + pace * math.tan(own.max_slope)
+    step = footing.step_height + EDGE * size + pace * own.most_grade
     for index in range(1, count + 1):
         x, _, z = add_scaled(start, along, index * pace)
         found = ground_below(near, (x, height + _OVERHEAD * size, z), _OVERHEAD * size + step)[0]
@@ -195,7 +196,8 @@ def _plan_heights(near: Nearby, own: Row, footing: Row, leg: Row, foot: Row, arc
     along = unit(level_part(sub(end, start)), way_of(goal.yaw))
     slope = max(abs(rise_along(vec(now.normal), along)), abs(rise_along(vec(goal.normal), along)))
     unexplained = max(abs(end[1] - start[1]) - slope * length(level_part(sub(end, start))), 0.0)
-    swing.climb = math.copysign(min(unexplained / (4.0 * EDGE * size), 1.0), end[1] - start[1])
+    climb = math.copysign(min(unexplained / (4.0 * EDGE * size), 1.0), end[1] - start[1])
+    swing.climb = climb if swing.share == 0.0 else swing.climb
     first, before, behind, swing.clears = _covered(own, swing.share, swing.climb), start[1], start, False
     heights[0] = max(start[1], arch)
     for knot in range(1, PATH_KNOTS):
@@ -232,12 +234,13 @@ def _plan(near: Nearby, own: Row, footing: Row, side: int, span: float, is_new: 
         change = (
             distance(level_part(point), wanted_before) + abs(wrapped(yaw - foot.goal.yaw)) * leg.tip * footing.scale
         )
-        if swing.share > _COMMITTED or change < _REPLAN * footing.stature * footing.scale:
+        committed, least = (_COMMITTED_ON_EDGES, _REPLAN_ON_EDGES) if swing.clears else (_COMMITTED, _REPLAN)
+        if swing.share > committed or change < least * footing.stature * footing.scale:
             return
     is_plain, wanted = _is_plain(near, own), point
     if is_plain:
         away = length(level_part(sub(point, vec(own.place))))
-        reach = footing.step_height + away * math.tan(own.max_slope)
+        reach = footing.step_height + away * own.most_grade
         ground = ground_below(near, (point[0], point[1] + reach, point[2]), 2.0 * reach)[0]
         point = point[0], ground if ground > -math.inf else point[1], point[2]
     else:
@@ -245,7 +248,7 @@ def _plan(near: Nearby, own: Row, footing: Row, side: int, span: float, is_new: 
     fit_footprint(near, footing, leg, point, yaw, not is_plain, foot.goal)
     put(foot.aside, level_part(sub(vec(foot.goal.place), wanted)))
     arch = _arch(swing) if swing.clears and not is_new else -math.inf
-    swing.planned_at, swing.clears, swing.climb = swing.share, False, 0.0
+    swing.planned_at, swing.clears, swing.climb = swing.share, False, 0.0 if is_new else swing.climb
     if not is_plain:
         _plan_heights(near, own, footing, leg, foot, arch)
 
@@ -263,10 +266,9 @@ def keep_out_of_ground(
     )
     foot.lift = lift + foot.hover
     foot.room = y + foot.lift - least
-    foot.spare = max(foot.room - 2.0 * clearance, 0.0)
 
 
-@inline
+@always_inline
 def _go_on(own: Row, foot: Row, share: float) -> None:
     """Take it its part of the way that is left, so that a change of goal is never a jump."""
     now, goal, swing = foot.now, foot.goal, foot.swing
@@ -283,12 +285,14 @@ def _lift(near: Nearby, footing: Row, side: int, clips: float, droop: float, dt:
     foot, least = footing.feet[side], _LEAST_LIFT * footing.stature * footing.scale
     swing, left = foot.swing, level_part(sub(vec(foot.goal.place), vec(foot.now.place)))
     come, envelope = length(add(level_part(vec(swing.start)), left)), _envelope(swing.share)
-    clearance = least * math.tanh(_TAKE_OFF * come / least) * math.tanh(_TAKE_OFF * length(left) / least)
+    clearance = least * saturated(_TAKE_OFF * come / least) * saturated(_TAKE_OFF * length(left) / least)
     on_the_spot = least * (4.0 * swing.share * (1.0 - swing.share)) ** 2
     lift = soft_max(clips * envelope, max(clearance, on_the_spot) + droop * envelope, clearance)
     if swing.clears:
         lift = soft_max(lift, _arch(swing) - foot.now.place[1] + _OVER_ARCH * lift, 2.0 * clearance)
     keep_out_of_ground(near, footing, footing.legs[side], foot, lift, 0.5 * (clearance + droop * envelope), dt)
+    if swing.clears:  # The ground under it comes in steps, and what goes by its room must not.
+        foot.room = foot.now.place[1] + foot.lift - max(_arch(swing), foot.now.place[1])
 
 
 @inline

@@ -4,14 +4,15 @@ import math
 
 from poseblend.physics.characters.controller.steering import STILL
 from poseblend.scene.animation.shifting import Playing
-from poseblend.scene.kernel import Row, inline
+from poseblend.scene.kernel import Row, always_inline, inline
 from poseblend.scene.maths.easing import eased, share_of_gap, spring_speed, wrapped
-from poseblend.scene.maths.poses import frame, put_frame
+from poseblend.scene.maths.poses import put_frame
 from poseblend.scene.maths.quaternions import quat, rotate
 from poseblend.scene.maths.vectors import add_scaled, capped, clamp, length, lerp, put, smoothstep, sub, vec
 
 _BRISK = 1.45  # It walks at up to so many times the walk's own speed,
 _FULL_RUN = 0.7  # and is all running once it is this share of the way from there to the run's.
+_FASTEST_WALK = 1.9  # m/s for each square root of a metre of leg. Up to this it walks, however slow its clip is.
 _SLOWEST_CADENCE, _FASTEST_CADENCE = 0.75, 2.2  # Times the clips' own.
 _MOST_HURRY, _CADENCE_SECONDS = 2.2, 0.05  # Times its usual cadence, for a foot left behind, and a time constant.
 _SETTLING_CADENCE = 1.25  # The same, for the steps that it takes on the spot.
@@ -31,35 +32,35 @@ _LEAN, _MOST_LEAN, _CLIMBING_LEAN = 0.02, 0.15, 0.22  # Radians for each m/s², 
 _DIP_FREQUENCY, _DEEPEST_DIP = 11.0, 0.14  # rad/s and heights, for a landing.
 
 
-@inline
+@always_inline
 def mixed(own: Row, walk: float, run: float) -> float:
     return walk + (run - walk) * smoothstep(own.cycle.run)
 
 
-@inline
+@always_inline
 def weight_at(own: Row, footing: Row, speed: float) -> float:
     """A slow walk is a part of the walk over the base clip, and so has shorter steps."""
     return math.sqrt(min(speed / (_FULL_WEIGHT * own.gaits[0].speed * footing.scale), 1.0))
 
 
-@inline
+@always_inline
 def _approach(value: float, goal: float, seconds: float, dt: float) -> float:
     value = eased(value, goal, seconds, dt)
     return goal if abs(goal - value) < _ALL_BUT and goal * (1.0 - goal) == 0.0 else value
 
 
-@inline
+@always_inline
 def half_stance(own: Row, footing: Row) -> float:
     """The furthest that the body should go from a foot's landing to passing over it, and from there to its lifting."""
     walk, run = own.gaits[0], own.gaits[1]
     usual = 0.5 * mixed(
         own, walk.speed * (1.0 - walk.span[0]) / walk.cadence, run.speed * (1.0 - run.span[0]) / run.cadence
     )
-    shortening = 1.0 + _STAIR_SHORTENING * abs(own.grade) + _SIDESTEP_SHORTENING * abs(own.cycle.twist)
+    shortening = 1.0 + _STAIR_SHORTENING * own.steepness + _SIDESTEP_SHORTENING * abs(own.cycle.twist)
     return float(max(_REACH * footing.leg_length, usual) * footing.scale / shortening)
 
 
-@inline
+@always_inline
 def _cadence(own: Row, footing: Row, speed: float) -> float:
     walk, run, cycle = own.gaits[0], own.gaits[1], own.cycle
     usual, pace = mixed(own, walk.cadence, run.cadence), speed / (mixed(own, walk.speed, run.speed) * footing.scale)
@@ -86,7 +87,7 @@ def _hold_leap(own: Row, pace: float, dt: float) -> None:
     )
 
 
-@inline
+@always_inline
 def _aim_legs(own: Row, footing: Row, speed: float, dt: float) -> None:
     """One that is told where to face turns its hips toward where it goes, or steps backward."""
     cycle, twist = own.cycle, 0.0
@@ -105,7 +106,7 @@ def _aim_legs(own: Row, footing: Row, speed: float, dt: float) -> None:
     )
 
 
-@inline
+@always_inline
 def _carry_trunk(own: Row, footing: Row, speed: float, dt: float) -> None:
     cycle = own.cycle
     change = capped(sub(vec(own.aim), vec(own.moving)), own.acceleration * _LEAN_SECONDS)
@@ -133,7 +134,7 @@ def choose_gait(own: Row, footing: Row, least_cadence: float, dt: float) -> None
         _hold_leap(own, speed / (own.gaits[1].speed * footing.scale), dt)
         return
     walk, run = own.gaits[0].speed * footing.scale, own.gaits[1].speed * footing.scale
-    brisk = min(_BRISK * walk, 0.5 * (walk + run))
+    brisk = min(max(_BRISK * walk, _FASTEST_WALK * math.sqrt(footing.leg_length * footing.scale)), 0.5 * (walk + run))
     soon = max(speed, min(length(vec(own.aim)) * (own.obstacle < 0), speed + own.acceleration * _ANTICIPATION))
     share = clamp((soon - brisk) / (_FULL_RUN * (run - brisk)), 0.0, 1.0) if run > walk else 0.0
     cycle.run = _approach(cycle.run, share * (2.0 - share), _RUN_SECONDS, dt)
@@ -148,18 +149,15 @@ def choose_gait(own: Row, footing: Row, least_cadence: float, dt: float) -> None
         cycle.phase += cycle.cadence * dt * (-1.0 if cycle.backward else 1.0)
 
 
-@inline
+@always_inline
 def drive_gaits(own: Row, playing: Playing) -> None:
     """Tell the driven layer. A clip that travels is held over the node."""
     layer = playing.layers[playing.layers[playing.player.base].above]
     walk, run, cycle = playing.playbacks[layer.oldest], playing.playbacks[layer.newest], own.cycle
     layer.begun &= layer.weight > 0.0
-    run.begun &= run.fade_time > 0.0
     layer.weight, run.fade_time = cycle.weight, cycle.run
     for index in range(2):
         gait, playback = own.gaits[index], run if index else walk
         playback.time = (gait.ahead_at + cycle.phase / gait.cadence) % gait.duration
         centre = rotate(quat(gait.turn), add_scaled(vec(gait.centre), vec(gait.velocity), playback.time))
         put_frame(playback.travel, (sub(vec(own.hips_home), centre), quat(gait.turn)))
-    if cycle.run == 0.0:  # Playbacks that agree on their travel blend for less.
-        put_frame(run.travel, frame(walk.travel))

@@ -15,14 +15,14 @@ from poseblend.physics.characters.controller.gait import choose_gait, drive_gait
 from poseblend.physics.characters.controller.records import Controllers
 from poseblend.physics.characters.controller.steering import level_part
 from poseblend.physics.characters.footing.feet import (
-    animated_tread,
+    animated_treads,
     carry_feet,
     follow_clip,
     plant,
     start_on_ground,
     toes_droop,
 )
-from poseblend.physics.characters.footing.footprints import fit_footprint, way_of
+from poseblend.physics.characters.footing.footprints import fit_footprint
 from poseblend.physics.characters.footing.legs import Carriage, can_bend, pose_legs
 from poseblend.physics.characters.footing.records import Footings
 from poseblend.physics.level.survey import Nearby, Surfaces, find_nearby
@@ -30,7 +30,8 @@ from poseblend.scene.animation.records import Bindings, Layers, Playbacks, Playe
 from poseblend.scene.animation.shifting import Playing, shift_pose
 from poseblend.scene.animation.soles import Tread
 from poseblend.scene.graph.records import Nodes
-from poseblend.scene.kernel import Floats, Ints, Ints2, Row, inline, kernel
+from poseblend.scene.kernel import Floats, Ints, Ints2, Row, always_inline, inline, kernel
+from poseblend.scene.maths.approximate import way_of
 from poseblend.scene.maths.easing import share_of_gap, wrapped
 from poseblend.scene.maths.quaternions import from_turn
 from poseblend.scene.maths.vectors import (
@@ -134,7 +135,7 @@ def _touch_down(near: Nearby, own: Row, footing: Row) -> None:
         plant(foot)
 
 
-@inline
+@always_inline
 def _walk(
     nodes: Nodes, near: Nearby, own: Row, footing: Row, treads: tuple[Tread, Tread], is_going: bool, dt: float
 ) -> float:
@@ -155,7 +156,7 @@ def _walk(
     return cadence
 
 
-@inline
+@always_inline
 def _move_feet(nodes: Nodes, near: Nearby, own: Row, footing: Row, treads: tuple[Tread, Tread], dt: float) -> float:
     """Gives the least cadence that keeps up."""
     cycle, way = own.cycle, add(vec(own.moving), vec(own.aim))
@@ -213,14 +214,11 @@ def match_legs(
                 level = Nearby(surfaces, data, rows)
                 near = find_nearby(nodes, tree, order, level, footing, vec(own.place), (reach, reach + size, reach))
                 near = set_props_apart(near, bodies, own.mass, size)[0]
-                treads = (
-                    animated_tread(nodes, footing, footing.legs[0]),
-                    animated_tread(nodes, footing, footing.legs[1]),
-                )
+                treads = animated_treads(nodes, footing)
                 carry_feet(near, footing)
                 cadence = _move_feet(nodes, near, own, footing, treads, dt)
-                roll = 1.0 / (1.0 + _STAIR_FLATTENING * own.grade * own.grade)
-                carriage = Carriage(vec(cycle.lean), cycle.twist, cycle.dip, roll, cycle.weight)
+                roll = 1.0 / (1.0 + _STAIR_FLATTENING * own.steepness * own.steepness)
+                carriage = Carriage(own.grounded, vec(cycle.lean), cycle.twist, cycle.dip, roll, cycle.weight)
                 pose_legs(nodes, footing, playing, treads, carriage, dt, tick)
             else:
                 footing.placed, cycle.running = False, True

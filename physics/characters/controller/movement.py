@@ -25,11 +25,12 @@ from poseblend.scene.animation.records import Bindings, Layers, Playbacks, Playe
 from poseblend.scene.animation.shifting import Playing, in_actor_space, shift_travel
 from poseblend.scene.graph.records import KINEMATIC, Nodes
 from poseblend.scene.graph.world import set_local, world_frame, world_to_local
-from poseblend.scene.kernel import Floats, Ints, Ints2, Row, inline, kernel
+from poseblend.scene.kernel import Floats, Ints, Ints2, Row, always_inline, inline, kernel
 from poseblend.scene.maths.easing import eased, share_of_gap, spring_speed, wrapped
 from poseblend.scene.maths.poses import NO_FRAME, Frame, chain, frame, put_frame, to_outer, undone
 from poseblend.scene.maths.quaternions import NO_TURN, about_y, quat_at, rotate, unrotate, yaw_of
 from poseblend.scene.maths.vectors import (
+    Y_AXIS,
     ZERO,
     Vec,
     add,
@@ -42,6 +43,7 @@ from poseblend.scene.maths.vectors import (
     put,
     scaled,
     sub,
+    unit,
     vec,
     vec_at,
 )
@@ -53,6 +55,7 @@ _LEAP = 0.5  # A node that was put further away was teleported.
 _LOOK_AHEAD = 0.2  # The most to which it measures the grade ahead and behind.
 _HIPS_HEIGHT = 0.55
 _LOOK_AHEAD_SECONDS, _GRADE_SECONDS, _MOVING_SECONDS, _AIR_LAG_SECONDS = 0.25, 0.1, 0.04, 0.1
+_NEXT_STEP, _STAIRS = 1.4, 0.6  # It looks so many leg lengths ahead, and expects no steeper a grade than this.
 _COYOTE_SECONDS = 0.12  # It can still jump for so long after it has stepped off an edge.
 _TERMINAL_SPEED = 55.0  # m/s.
 _MOST_LOAD = 4.0  # What it stands on bears its weight, up to so many times that body's own.
@@ -99,7 +102,7 @@ def _follow_node(own: Row, footing: Row, place: Frame) -> None:
     put(own.shoved, level_part(move))
 
 
-@inline
+@always_inline
 def _ride(own: Row, footing: Row, surfaces: Surfaces, dt: float) -> None:
     move = ride(surfaces, footing.support, vec(own.place), dt)
     if move != NO_FRAME:
@@ -112,7 +115,7 @@ def _ride(own: Row, footing: Row, surfaces: Surfaces, dt: float) -> None:
         put(own.carried, ZERO)
 
 
-@inline
+@always_inline
 def _take_travel(nodes: Nodes, own: Row, footing: Row, playing: Playing, tick: int) -> None:
     """A turn or a rise that the base clip has been given, as by a get-up, goes to the node."""
     travel = playing.playbacks[playing.layers[playing.player.base].newest].travel
@@ -123,7 +126,7 @@ def _take_travel(nodes: Nodes, own: Row, footing: Row, playing: Playing, tick: i
         _write_node(nodes, own, footing, tick)
 
 
-@inline
+@always_inline
 def _drift(nodes: Nodes, own: Row, footing: Row, playing: Playing, tick: int) -> Vec:
     """Bring a base clip that has wandered back over the node. Gives the move that the node is to make instead."""
     if own.cycle.weight == 1.0:
@@ -137,11 +140,11 @@ def _drift(nodes: Nodes, own: Row, footing: Row, playing: Playing, tick: int) ->
     return away if own.cycle.weight == 0.0 else ZERO
 
 
-@inline
+@always_inline
 def _grade(near: Nearby, own: Row, footing: Row, way: Vec) -> float:
     """Between the ground at `way` ahead and as far behind. A wall or a ledge there counts as level."""
     place, span, rise = vec(own.place), length(way), 0.0
-    reach = footing.step_height + span * abs(own.grade)
+    reach = footing.step_height + span * max(abs(own.grade), own.slope, abs(own.pitch))
     for sign in (1.0, -1.0):
         x, y, z = add_scaled(place, way, sign)
         height, _, found = ground_below(near, (x, y + reach, z), 2.0 * reach)
@@ -150,18 +153,33 @@ def _grade(near: Nearby, own: Row, footing: Row, way: Vec) -> float:
 
 
 @inline
+def _steepness_ahead(near: Nearby, own: Row, footing: Row) -> tuple[float, float]:
+    """With the part that is in steps. So its stride is short when it comes to stairs. A wall or a ledge is level."""
+    if len(near.rows) == 1 and near.surfaces[near.rows[0]].grid >= 0:
+        return 0.0, 0.0
+    span = _NEXT_STEP * footing.leg_length * footing.scale
+    (x, y, z), reach = add_scaled(vec(own.place), unit(vec(own.moving), ZERO), span), footing.step_height + 0.5 * span
+    height, normal, found = ground_below(near, (x, y + reach, z), 2.0 * reach)
+    steepness = min(abs(height - y) / (0.5 * span), _STAIRS) if found >= 0 else 0.0
+    return steepness, steepness - 2.0 * max(length(level_part(normal)), own.slope)
+
+
+@always_inline
 def _follow_ground(near: Nearby, own: Row, footing: Row, rise: float, dt: float) -> None:
     """Its level is told how fast the ground is rising, so on a slope or on stairs it does not lag."""
     speed, size = length(vec(own.moving)), footing.stature * footing.scale
     if not own.grounded:
         footing.level = eased(footing.level + rise, own.place[1], _AIR_LAG_SECONDS, dt)
-        own.grade = footing.level_speed = 0.0
+        own.grade = own.steepness = own.stairs = footing.level_speed = 0.0
         return
     grade = 0.0
     if speed > STILL:
         grade = _grade(
             near, own, footing, scaled(vec(own.moving), min(_LOOK_AHEAD_SECONDS, _LOOK_AHEAD * size / speed))
         )
+    steepness, stairs = _steepness_ahead(near, own, footing) if speed > STILL else (0.0, 0.0)
+    own.steepness = eased(own.steepness, max(abs(grade), steepness), _GRADE_SECONDS, dt)
+    own.stairs = eased(own.stairs, max(abs(grade) - own.slope, stairs), _GRADE_SECONDS, dt)
     own.grade = eased(own.grade, grade, _GRADE_SECONDS, dt)
     gap = own.place[1] - footing.level
     footing.level_speed = spring_speed(gap, footing.level_speed, grade * speed, LEVEL_FREQUENCY, dt)
@@ -180,7 +198,7 @@ def _weigh_on(body: Row, own: Row, gravity: float, dt: float) -> None:
     set_velocity(body, add_scaled(vec(body.linear), weight, 1.0 / body.mass), add(vec(body.angular), spin))
 
 
-@inline
+@always_inline
 def _go(mover: Mover, extra: Vec, gravity: float, bounds: float) -> None:
     """`extra` is a move besides its own, at which its legs do not step."""
     own, footing, dt, start = mover.own, mover.footing, mover.dt, vec(mover.own.place)
@@ -188,12 +206,12 @@ def _go(mover: Mover, extra: Vec, gravity: float, bounds: float) -> None:
     wanted, own.slides = steer(own, size, dt), False
     if own.order.jump > 0.0 and (own.grounded or (own.air_time < _COYOTE_SECONDS and own.velocity[1] <= 0.0)):
         leave_ground(own, footing, own.order.jump)
-    own.order.jump, move = 0.0, add(add_scaled(extra, vec(own.velocity), dt), vec(own.nudge))
+    drifting = add_scaled(extra, vec(own.carried), 0.0 if was_grounded else dt)  # On the ground, it has ridden.
+    own.order.jump, move = 0.0, add(add_scaled(drifting, vec(own.velocity), dt), vec(own.nudge))
     if not own.grounded:
         speed = max(own.velocity[1] - gravity * dt, -_TERMINAL_SPEED)
-        move = add(add_scaled(move, vec(own.carried), dt), (0.0, 0.5 * (speed - own.velocity[1]) * dt, 0.0))
+        move = add_scaled(move, Y_AXIS, 0.5 * (speed - own.velocity[1]) * dt)
         own.velocity[1], own.air_time = speed, own.air_time + dt
-    drifting = add_scaled(extra, vec(own.carried), 0.0 if own.grounded else dt)
     move_through(mover, move if is_within(add(start, move), bounds) else ZERO)
     made = level_part(sub(sub(vec(own.place), start), drifting if own.obstacle < 0 else ZERO))
     moving = lerp(vec(own.moving), scaled(add(made, vec(own.shoved)), 1.0 / dt), share_of_gap(_MOVING_SECONDS, dt))
@@ -233,7 +251,7 @@ def _rise(nodes: Nodes, own: Row, footing: Row, playing: Playing, near: Nearby, 
     shift_travel(nodes, playing, in_actor_space(nodes, own.node, back), tick)
 
 
-@inline
+@always_inline
 def _stand(nodes: Nodes, mover: Mover, playing: Playing, props: Ints, gravity: float, bounds: float, tick: int) -> None:
     own, footing = mover.own, mover.footing
     own.down = False

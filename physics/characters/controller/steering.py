@@ -3,7 +3,8 @@
 import math
 
 from poseblend.physics.characters.controller.records import ARRIVED, BLOCKED
-from poseblend.scene.kernel import Row, inline
+from poseblend.scene.kernel import Row, always_inline, inline
+from poseblend.scene.maths.approximate import way_of
 from poseblend.scene.maths.easing import spring_speed, wrapped
 from poseblend.scene.maths.vectors import ZERO, Vec, add, capped, clamp, dot, length, put, scaled, sub, vec
 
@@ -12,6 +13,7 @@ _BRAKING = 0.6  # The share of its acceleration with which it plans to stop at a
 _NEAR_ENOUGH = 0.003  # In heights.
 _AIR_CONTROL = 0.3  # The share of its acceleration that it has in the air.
 _FASTEST_CLIMB = 1.0  # m/s up or down, for each square root of a metre of its height.
+_STAIR_CARE, _UNEVEN = 1.6, 0.2  # On stairs its speed is divided by 1 and this many times their grade over that.
 _TURNING_PACE = 0.35  # The share of its speed with which it goes off at right angles to the way that it faces.
 _LEAST_PROGRESS, _FREE_PROGRESS = 0.2, 0.5  # Shares of the speed that it wants: it is stuck, and free again.
 _STUCK_SECONDS = 0.4
@@ -29,7 +31,7 @@ def way_left(own: Row) -> Vec:
     return level_part(sub(vec(own.order.target), vec(own.place)))
 
 
-@inline
+@always_inline
 def _wanted(own: Row, size: float, dt: float) -> Vec:
     order, wanted = own.order, level_part(vec(own.order.target))
     if order.goes_to:
@@ -37,10 +39,12 @@ def _wanted(own: Row, size: float, dt: float) -> Vec:
         speed = min(order.speed, math.sqrt(2.0 * braking * away + (braking * dt) ** 2) - braking * dt)
         wanted = scaled(way_left(own), speed / max(away, 1e-12))
     wanted = scaled(wanted, 1.0 / math.sqrt(1.0 + own.grade * own.grade))  # Its speed is along the slope.
-    return capped(wanted, _FASTEST_CLIMB * math.sqrt(size) / max(abs(own.grade), 1e-9))
+    stairs = max(own.stairs - _UNEVEN, 0.0)
+    wanted = scaled(wanted, 1.0 / (1.0 + _STAIR_CARE * stairs))
+    return capped(wanted, _FASTEST_CLIMB * math.sqrt(size) / (abs(own.grade) + 2.0 * stairs + 1e-9))
 
 
-@inline
+@always_inline
 def _turn(own: Row, wanted: Vec, dt: float) -> float:
     """Gives how far it has yet to turn."""
     gap = 0.0
@@ -57,20 +61,20 @@ def _turn(own: Row, wanted: Vec, dt: float) -> float:
     return gap
 
 
-@inline
+@always_inline
 def steer(own: Row, size: float, dt: float) -> Vec:
     """Turn it, and change its velocity. Gives the velocity that it wants."""
     aim = wanted = _wanted(own, size, dt)
     gap = _turn(own, wanted, dt)
     if not own.order.faces:
-        aim = scaled(wanted, clamp(_TURNING_PACE + math.cos(gap), 0.0, 1.0))
+        aim = scaled(wanted, clamp(_TURNING_PACE + way_of(gap)[2], 0.0, 1.0))
     most = own.acceleration * dt * (1.0 if own.grounded else _AIR_CONTROL)
     put(own.aim, aim)
     put(own.velocity, add(vec(own.velocity), capped(sub(aim, level_part(vec(own.velocity))), most)))
     return wanted
 
 
-@inline
+@always_inline
 def note_progress(own: Row, wanted: Vec, move: Vec, size: float, dt: float) -> None:
     """`move` is the one that it made by itself in this step."""
     is_slow = length(vec(own.velocity)) < 4.0 * own.acceleration * dt

@@ -107,8 +107,9 @@ class Controllers:
             return
         own, table = self.table.edit(self.table.by_node[actor]), self._footings.table
         footing, figure = table.edit(table.by_node[actor]), figure_of(self._actors.asset_of(actor))
-        for name in ("max_slope", "turn_speed", "acceleration", "radius", "fall_height"):
+        for name in ("turn_speed", "acceleration", "radius", "fall_height"):
             own[name] = getattr(spec, name)
+        own["least_up"], own["most_grade"] = math.cos(spec.max_slope), math.tan(spec.max_slope)
         footing["step_height"], own["tilts"] = spec.step_height, not figure.humanoid
         own["mass"] = _MASS * (figure.height * footing["scale"] / STANDARD_HEIGHT) ** 3
         if row is not None:

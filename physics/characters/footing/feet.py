@@ -4,9 +4,10 @@ from poseblend.physics.characters.footing.footprints import carry_footprint, fit
 from poseblend.physics.level.survey import Nearby
 from poseblend.scene.animation.soles import Tread, tread_of
 from poseblend.scene.graph.records import Nodes
-from poseblend.scene.graph.world import world_frame
+from poseblend.scene.graph.world import refresh, refresh_below, world_frame
 from poseblend.scene.kernel import Row, inline
 from poseblend.scene.maths.easing import share_of_gap, wrapped
+from poseblend.scene.maths.poses import frame
 from poseblend.scene.maths.quaternions import NO_TURN, about_y, multiply, quat, rotate
 from poseblend.scene.maths.vectors import Y_AXIS, Z_AXIS, ZERO, clamp, lerp, put, unit, vec
 
@@ -18,8 +19,14 @@ _REFIT = 0.002  # In heights. A foot that has moved further looks at the ground 
 
 
 @inline
-def animated_tread(nodes: Nodes, footing: Row, leg: Row) -> Tread:
-    return tread_of(world_frame(nodes, leg.foot), leg, footing.scale)
+def animated_treads(nodes: Nodes, footing: Row) -> tuple[Tread, Tread]:
+    left, right = footing.legs[0], footing.legs[1]
+    refresh(nodes, footing.hips)
+    refresh_below(nodes, footing.hips, left.foot)
+    refresh_below(nodes, footing.hips, right.foot)
+    return tread_of(frame(nodes[left.foot].world), left, footing.scale), tread_of(
+        frame(nodes[right.foot].world), right, footing.scale
+    )
 
 
 @inline

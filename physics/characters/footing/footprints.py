@@ -1,10 +1,9 @@
 """Fitting a foot to the ground."""
 
-import math
-
 from poseblend.physics.level.ground import ground_below
 from poseblend.physics.level.survey import Nearby, carries
-from poseblend.scene.kernel import Row, inline
+from poseblend.scene.kernel import Row, always_inline, inline
+from poseblend.scene.maths.approximate import way_of
 from poseblend.scene.maths.poses import frame, to_outer
 from poseblend.scene.maths.quaternions import quat_at, rotate, yaw_of
 from poseblend.scene.maths.vectors import Y_AXIS, Vec, add_scaled, dot, put, unit, vec
@@ -18,24 +17,19 @@ _BORNE = 0.6  # The share of the way to its tip that must have ground under it.
 _STEEPEST_TREAD = 0.6  # The Y of a normal. A foot stays level on anything steeper.
 
 
-@inline
-def way_of(yaw: float) -> Vec:
-    return math.sin(yaw), 0.0, math.cos(yaw)
-
-
-@inline
+@always_inline
 def rise_along(normal: Vec, way: Vec) -> float:
     """Metres up for each metre along a level direction."""
     return -dot(normal, way) / normal[1] if normal[1] > _STEEPEST_TREAD else 0.0
 
 
-@inline
+@always_inline
 def height_near(near: Nearby, point: Vec, reach: float) -> float:
     """Of the ground within `reach` over and under a point, or else the least that could have been found."""
     return max(ground_below(near, (point[0], point[1] + reach, point[2]), 2.0 * reach)[0], point[1] - reach)
 
 
-@inline
+@always_inline
 def carry_footprint(near: Nearby, footprint: Row) -> None:
     if carries(near.surfaces, footprint.support):
         shift = near.surfaces[footprint.support].shift

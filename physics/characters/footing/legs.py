@@ -3,19 +3,17 @@
 import math
 from typing import NamedTuple
 
-from poseblend.physics.characters.footing.footprints import way_of
 from poseblend.scene.animation.shifting import Playing, in_actor_space, is_animated, shift_pose
 from poseblend.scene.animation.soles import Tread, pivot_of
 from poseblend.scene.graph.records import Nodes
-from poseblend.scene.graph.world import refresh, set_local, world_frame, world_to_local
-from poseblend.scene.kernel import Row, inline
-from poseblend.scene.maths.easing import share_of_gap, soft_max, wrapped
-from poseblend.scene.maths.poses import Frame, chain, frame, pose, to_outer
+from poseblend.scene.graph.world import refresh_below, set_local, world_frame, world_to_local
+from poseblend.scene.kernel import Row, always_inline, inline
+from poseblend.scene.maths.approximate import saturated, slight_turn, unit_quat, way_of, yawed
+from poseblend.scene.maths.easing import eased, soft_max
+from poseblend.scene.maths.poses import Frame, chain, frame, pose, to_inner, to_outer
 from poseblend.scene.maths.quaternions import (
-    NO_TURN,
     Quat,
     about_y,
-    arc,
     from_turn,
     inverse,
     multiply,
@@ -23,7 +21,7 @@ from poseblend.scene.maths.quaternions import (
     quat,
     quat_at,
     rotate,
-    slerp,
+    unrotate,
 )
 from poseblend.scene.maths.vectors import (
     X_AXIS,
@@ -38,7 +36,6 @@ from poseblend.scene.maths.vectors import (
     distance,
     dot,
     length,
-    rejected,
     scaled,
     smoothstep,
     sub,
@@ -52,10 +49,12 @@ _SOFTNESS = 0.035  # Of a leg's length. Limits are rounded off over this, or a s
 _LETTING_GO, _REACHING = 0.3, 0.5  # The first and the last share of a swing, in which the pelvis minds that foot.
 _DEEPEST_DROP, _WIDEST = 0.45, 0.8  # Of a leg's length: the most that the pelvis drops, and for how far off a foot.
 _MOST_FOLDED = 0.55  # Of a leg's length, from hip to ankle.
+_MOST_LOWERING = 0.55  # The share of its height that a foot gives up for that,
+_UNDER_HIP = 0.35  # unless it would be less than this many leg lengths under its hip.
 _RISE_SECONDS = 0.12  # The time constant with which the pelvis comes back up.
 _MOST_HEEL_RAISE = 0.6  # Radians. A trailing foot goes up on its toes before the pelvis drops.
 _TRAILING = 0.25  # Of a leg's length: this far behind its hip, a foot does so in full.
-_CLEAR_BEND = 0.06  # Of a leg's length. A knee that is nearer to straight bends the way that its foot points.
+_CLEAR_BEND = 0.3  # The sine of a knee's angle. One that is straighter bends the way that its foot points.
 _KNEE_FOLLOWS = 0.8  # The share of a foot's first turn that its knee makes.
 
 
@@ -68,6 +67,7 @@ class Limb(NamedTuple):
 class Carriage(NamedTuple):
     """How the trunk is to be carried."""
 
+    grounded: bool
     lean: Vec  # A turn of the hips.
     twist: float  # Radians that they turn about Y besides, which the spine turns back.
     sink: float  # Metres.
@@ -75,7 +75,7 @@ class Carriage(NamedTuple):
     striding: float  # From 0, at which a pose that fits the ground is left as it is, to 1.
 
 
-@inline
+@always_inline
 def can_bend(nodes: Nodes, footing: Row) -> bool:
     """Whether its legs are there, and no other owner has them."""
     free = footing.has_legs and is_animated(nodes[footing.hips])
@@ -85,50 +85,49 @@ def can_bend(nodes: Nodes, footing: Row) -> bool:
     return bool(free)
 
 
-@inline
+@always_inline
 def _read_limb(nodes: Nodes, leg: Row) -> Limb:
-    """`animated_tread` has brought the foot up to date, and so all that it hangs from."""
+    """`animated_treads` has brought the foot up to date, and so all that it hangs from."""
     if leg.toes >= 0:
-        refresh(nodes, leg.toes)
+        refresh_below(nodes, leg.foot, leg.toes)
     if leg.loose:
         return Limb(world_frame(nodes, leg.upper), world_frame(nodes, leg.lower), world_frame(nodes, leg.foot))
     return Limb(frame(nodes[leg.upper].world), frame(nodes[leg.lower].world), frame(nodes[leg.foot].world))
 
 
-@inline
+@always_inline
 def _reach_of(limb: Limb, striding: float) -> float:
     usual = _STRAIGHTEST * (distance(limb.hip[0], limb.knee[0]) + distance(limb.knee[0], limb.ankle[0]))
     return usual + (1.0 - striding) * max(distance(limb.hip[0], limb.ankle[0]) - usual, 0.0)
 
 
-@inline
+@always_inline
 def _ankle_goal(footing: Row, leg: Row, foot: Row, tilt: Quat, hip: Vec, reach: float, carriage: Carriage) -> Frame:
     """Where the ankle is, and how the sole is turned, when the clip's roll of the foot happens at `foot.now`."""
     now, scale, soft = foot.now, footing.scale, _SOFTNESS * reach * carriage.striding
-    flat = multiply(arc(Y_AXIS, vec(now.normal)), about_y(now.yaw))
-    tilt = slerp(tilt, normalized((tilt[0], 0.0, 0.0, tilt[3])), carriage.striding)  # Rolled sideways, it would cut in.
-    tilt = slerp(NO_TURN, tilt, carriage.roll) if carriage.roll < 1.0 else tilt
-    sole, pivot, ground = (
-        multiply(flat, tilt),
-        pivot_of(tilt, leg, scale),
-        (add_scaled(vec(now.place), Y_AXIS, foot.lift), flat),
-    )
-    ankle = sub(to_outer(ground, pivot), rotate(sole, add_scaled(pivot, Y_AXIS, -leg.drop * scale)))
+    flat = multiply(unit_quat(now.normal[2], 0.0, -now.normal[0], 1.0 + now.normal[1]), yawed(now.yaw))
+    sideways = 1.0 - carriage.striding  # Rolled that way in a stride, an edge of the sole would cut in.
+    tilt = unit_quat(tilt[0] * carriage.roll, tilt[1] * sideways, tilt[2] * sideways, tilt[3])
+    sole, pivot = multiply(flat, tilt), pivot_of(tilt, leg, scale)
+    ground = add_scaled(vec(now.place), Y_AXIS, foot.lift), flat
+    ankle = to_outer(ground, sub(pivot, rotate(tilt, add_scaled(pivot, Y_AXIS, -leg.drop * scale))))
     short = soft_max(distance(hip, ankle) - reach + soft, 0.0, soft)
-    if short > 0.0:
+    trailing = (
+        smoothstep(unrotate(yawed(now.yaw), sub(hip, ground[0]))[2] / (_TRAILING * reach)) if short > 0.0 else 0.0
+    )
+    if trailing > 0.0:
         ball = to_outer(ground, (0.0, leg.hinge * scale, leg.ball * scale))
-        trailing = smoothstep(dot(sub(hip, ground[0]), way_of(now.yaw)) / (_TRAILING * reach))
         room = max(_MOST_HEEL_RAISE + min(rotate(tilt, Z_AXIS)[1], 0.0), 0.0)
-        angle = trailing * room * math.tanh(short / (distance(ball, ankle) * room + 1e-9))
-        raising = from_turn(rotate(flat, (angle, 0.0, 0.0)))
+        angle = trailing * room * saturated(short / (distance(ball, ankle) * room + 1e-9))
+        raising = slight_turn(rotate(flat, (angle, 0.0, 0.0)))
         return add(ball, rotate(raising, sub(ankle, ball))), multiply(raising, sole)
     return ankle, sole
 
 
-@inline
+@always_inline
 def _drop_for(foot: Row, hip: Vec, ankle: Vec, reach: float, soft: float) -> float:
     """A foot in mid-swing asks for none. It falls short instead."""
-    across = min(math.hypot(hip[0] - ankle[0], hip[2] - ankle[2]), _WIDEST * reach)
+    across = min(distance((hip[0], ankle[1], hip[2]), ankle), _WIDEST * reach)
     coming_down = foot.lift if foot.swing.under_way and foot.swing.share > 0.5 else 0.0
     drop = min(
         soft_max(hip[1] - ankle[1] + coming_down - math.sqrt(reach * reach - across * across), 0.0, soft),
@@ -138,12 +137,14 @@ def _drop_for(foot: Row, hip: Vec, ankle: Vec, reach: float, soft: float) -> flo
     return drop * (smoothstep(1.0 - share / _LETTING_GO) + smoothstep(1.0 - (1.0 - share) / _REACHING))
 
 
-@inline
+@always_inline
 def _within_reach(foot: Row, hip: Vec, ankle: Vec, reach: float, soft: float) -> Vec:
     """A swinging foot neither snaps its knee straight, nor passes so near its hip that the knee whips round."""
     way, slack = sub(ankle, hip), soft * 4.0 * foot.swing.share * (1.0 - foot.swing.share)
     crowding = soft_max(_MOST_FOLDED * reach - length(way), 0.0, 4.0 * slack)
-    way = add_scaled(way, Y_AXIS, -min(crowding, foot.spare))
+    lowering = -soft_max(-crowding, -_MOST_LOWERING * max(foot.room, 0.0), min(crowding, slack))
+    lowering = max(lowering, min(way[1] + _UNDER_HIP * reach, crowding))
+    way, foot.room = add_scaled(way, Y_AXIS, -lowering), foot.room - lowering
     return add(hip, capped(way, -soft_max(-length(way), -reach, slack)))
 
 
@@ -154,36 +155,52 @@ def _put_in_world(nodes: Nodes, row: int, world: Frame, tick: int) -> None:
         set_local(nodes[row], (local[0], normalized(local[1]), local[2]), tick)
 
 
-@inline
+@always_inline
 def _turn_bone(node: Row, found: Quat, wanted: Quat, tick: int) -> None:
     """Both rotations are in the world."""
     position, rotation, scale = pose(node.local)
-    set_local(node, (position, normalized(multiply(rotation, multiply(inverse(found), wanted))), scale), tick)
+    set_local(node, (position, unit_quat(*multiply(rotation, multiply(inverse(found), wanted))), scale), tick)
 
 
-@inline
-def _bend(nodes: Nodes, leg: Row, limb: Limb, goal: Frame, yaw: float, turned: float, tick: int) -> None:
-    """`yaw` is the way that the foot points in `limb`, and `turned` how far the goal's is from that."""
+@always_inline
+def _swing_to(start: Vec, end: Vec, size: float) -> Quat:
+    """The least turn between two vectors whose length is `size`."""
+    x, y, z = cross(start, end)
+    return unit_quat(x, y, z, size * size + dot(start, end) + 1e-12)
+
+
+@always_inline
+def _bent(limb: Limb, ankle: Vec, yaw: float, turned: float) -> tuple[Quat, Quat, Vec, Vec]:
+    """How the thigh and the shin turn, and where the knee and the ankle come to be.
+
+    `yaw` is the way that the foot points in `limb`, and `turned` how far from that it is to point.
+    """
     hip, thigh, shin = limb.hip[0], sub(limb.knee[0], limb.hip[0]), sub(limb.ankle[0], limb.knee[0])
-    upper, lower, line, wanted = length(thigh), length(shin), add(thigh, shin), sub(goal[0], hip)
-    swivel = about_y(_KNEE_FOLLOWS * math.sin(turned))
-    aim, along = multiply(arc(rotate(swivel, line), wanted), swivel), unit(wanted, (0.0, -1.0, 0.0))
-    out = rejected(thigh, unit(line, Y_AXIS))
-    out = add_scaled(out, way_of(yaw), max(_CLEAR_BEND * (upper + lower) - length(out), 0.0))
-    span = clamp(length(wanted), abs(upper - lower) + 1e-9, upper + lower)
+    upper, lower, wanted, (x, _, z) = length(thigh), length(shin), sub(ankle, hip), way_of(yaw)
+    swivel, hinge, away = yawed(_KNEE_FOLLOWS * way_of(turned)[0]), cross(thigh, shin), length(wanted)
+    hinge = rotate(swivel, add_scaled(hinge, (z, 0.0, -x), max(_CLEAR_BEND * upper * lower - length(hinge), 0.0)))
+    along, span = scaled(wanted, 1.0 / (away + 1e-12)), clamp(away, abs(upper - lower) + 1e-9, upper + lower)
     down = (upper * upper - lower * lower + span * span) / (2.0 * span)
-    out = unit(rejected(rotate(aim, out), along), way_of(yaw))
+    out = unit(cross(along, hinge), (x, 0.0, z))
     to_knee = add_scaled(scaled(along, down), out, math.sqrt(max(upper * upper - down * down, 0.0)))
-    first = multiply(arc(rotate(aim, thigh), to_knee), aim)
-    second = multiply(arc(rotate(first, shin), sub(scaled(along, span), to_knee)), first)
-    foot = multiply(goal[1], inverse(quat(leg.turn)))
+    first = multiply(_swing_to(rotate(swivel, thigh), to_knee, upper), swivel)
+    second = multiply(_swing_to(rotate(first, shin), sub(scaled(along, span), to_knee), lower), first)
+    return first, second, add(hip, to_knee), add_scaled(hip, along, span)
+
+
+@always_inline
+def _bend(nodes: Nodes, leg: Row, limb: Limb, move: Frame, goal: Frame, yaw: float, turned: float, tick: int) -> None:
+    """The pelvis has made `move` since `limb` was read. The leg is solved as it was before, since that is less work."""
+    first, second, knee, ankle = _bent(limb, to_inner(move, goal[0]), yaw, turned)
+    thigh, shin = multiply(first, limb.hip[1]), multiply(second, limb.knee[1])
+    foot = multiply(inverse(move[1]), multiply(goal[1], inverse(quat(leg.turn))))
     if leg.loose or nodes[leg.foot].skewed:
-        _put_in_world(nodes, leg.upper, (hip, multiply(first, limb.hip[1])), tick)
-        _put_in_world(nodes, leg.lower, (add(hip, to_knee), multiply(second, limb.knee[1])), tick)
-        _put_in_world(nodes, leg.foot, (add_scaled(hip, along, span), foot), tick)
+        _put_in_world(nodes, leg.upper, chain(move, (limb.hip[0], thigh)), tick)
+        _put_in_world(nodes, leg.lower, chain(move, (knee, shin)), tick)
+        _put_in_world(nodes, leg.foot, chain(move, (ankle, foot)), tick)
     else:
-        _turn_bone(nodes[leg.upper], limb.hip[1], multiply(first, limb.hip[1]), tick)
-        _turn_bone(nodes[leg.lower], multiply(first, limb.knee[1]), multiply(second, limb.knee[1]), tick)
+        _turn_bone(nodes[leg.upper], limb.hip[1], thigh, tick)
+        _turn_bone(nodes[leg.lower], multiply(first, limb.knee[1]), shin, tick)
         _turn_bone(nodes[leg.foot], multiply(second, limb.ankle[1]), foot, tick)
 
 
@@ -202,20 +219,15 @@ def _lay_toes(nodes: Nodes, footing: Row, leg: Row, foot: Row, found: Quat, want
 
 
 @inline
-def _moved(move: Frame, limb: Limb) -> Limb:
-    return Limb(chain(move, limb.hip), chain(move, limb.knee), chain(move, limb.ankle))
-
-
-@inline
 def pose_legs(
     nodes: Nodes, footing: Row, playing: Playing, treads: tuple[Tread, Tread], carriage: Carriage, dt: float, tick: int
 ) -> None:
     """`treads` are the animated ones, which the nodes must still have."""
     hips, limbs = (
-        world_frame(nodes, footing.hips),
+        frame(nodes[footing.hips].world),
         (_read_limb(nodes, footing.legs[0]), _read_limb(nodes, footing.legs[1])),
     )
-    turn = from_turn(carriage.lean)
+    turn = slight_turn(carriage.lean)
     turn = multiply(turn, about_y(carriage.twist)) if carriage.twist != 0.0 else turn
     move = add_scaled(sub(hips[0], rotate(turn, hips[0])), Y_AXIS, -carriage.sink), turn
     sockets = to_outer(move, limbs[0].hip[0]), to_outer(move, limbs[1].hip[0])
@@ -227,10 +239,14 @@ def pose_legs(
     )
     if footing.adopted:
         footing.drop = hips[0][1] - footing.hips_height
-    drop = footing.drop * (1.0 - share_of_gap(_RISE_SECONDS, dt))
+    # With both feet on ground that is higher than its level, it stands on that.
+    higher = max(min(footing.feet[0].now.place[1], footing.feet[1].now.place[1]) - footing.level, 0.0)
+    drop = eased(footing.drop, -higher * carriage.grounded, _RISE_SECONDS, dt)
     for side in range(2):
-        needed = _drop_for(footing.feet[side], sockets[side], goals[side][0], reaches[side], soft)
-        drop = soft_max(drop, needed, min(0.25 * soft, needed)) if needed > 0.0 else drop
+        hip = add_scaled(sockets[side], Y_AXIS, max(-drop, 0.0))
+        needed = _drop_for(footing.feet[side], hip, goals[side][0], reaches[side], soft)
+        if needed > 0.0:
+            drop = soft_max(drop, needed + min(drop, 0.0), min(0.25 * soft, needed))
     footing.drop, move = drop, (add_scaled(move[0], Y_AXIS, -drop), turn)
 
     if footing.whole:
@@ -241,10 +257,10 @@ def pose_legs(
         place, rotation = world_frame(nodes, footing.spine)
         _put_in_world(nodes, footing.spine, (place, multiply(about_y(-carriage.twist), rotation)), tick)
     for side in range(2):
-        leg, foot, yaw = footing.legs[side], footing.feet[side], treads[side][1] + carriage.twist
-        limb, (ankle, sole) = _moved(move, limbs[side]), goals[side]
-        ankle = _within_reach(foot, limb.hip[0], ankle, reaches[side], soft) if foot.swing.under_way else ankle
-        _bend(nodes, leg, limb, (ankle, sole), yaw, wrapped(foot.now.yaw - yaw), tick)
+        leg, foot, yaw, (ankle, sole) = footing.legs[side], footing.feet[side], treads[side][1], goals[side]
+        if foot.swing.under_way:
+            ankle = _within_reach(foot, add_scaled(sockets[side], Y_AXIS, -drop), ankle, reaches[side], soft)
+        _bend(nodes, leg, limbs[side], move, (ankle, sole), yaw, foot.now.yaw - yaw - carriage.twist, tick)
         if leg.toes >= 0 and is_animated(nodes[leg.toes]) and not nodes[leg.toes].skewed:
             _lay_toes(nodes, footing, leg, foot, limbs[side].ankle[1], multiply(sole, inverse(quat(leg.turn))), tick)
         foot.seen[0], foot.seen[1], foot.seen[2] = treads[side][0]

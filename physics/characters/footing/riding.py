@@ -4,7 +4,7 @@ Its node is its owner's, so its clips' travel moves instead. While the owner mov
 """
 
 from poseblend.physics.articulation.records import Ragdolls
-from poseblend.physics.characters.footing.feet import adopt, animated_tread, carry_feet, follow_clip, start_on_ground
+from poseblend.physics.characters.footing.feet import adopt, animated_treads, carry_feet, follow_clip, start_on_ground
 from poseblend.physics.characters.footing.legs import Carriage, can_bend, pose_legs
 from poseblend.physics.characters.footing.records import Footings
 from poseblend.physics.characters.records import Characters
@@ -134,7 +134,7 @@ def adopt_pose(nodes: Nodes, footings: Footings, row: int) -> None:
     footing = footings[row]
     if can_bend(nodes, footing):
         for side in range(2):
-            adopt(footing.feet[side], animated_tread(nodes, footing, footing.legs[side]))
+            adopt(footing.feet[side], animated_treads(nodes, footing)[side])
         footing.adopted = footing.placed = True
         footing.hips_height = world_frame(nodes, footing.hips)[0][1]
 
@@ -142,7 +142,7 @@ def adopt_pose(nodes: Nodes, footings: Footings, row: int) -> None:
 @inline
 def _place_feet(nodes: Nodes, near: Nearby, footing: Row, playing: Playing, dt: float, tick: int) -> bool:
     """Gives whether that changes the pose."""
-    treads = animated_tread(nodes, footing, footing.legs[0]), animated_tread(nodes, footing, footing.legs[1])
+    treads = animated_treads(nodes, footing)
     change = abs(footing.drop)
     for side in range(2):
         leg, foot = footing.legs[side], footing.feet[side]
@@ -151,7 +151,7 @@ def _place_feet(nodes: Nodes, near: Nearby, footing: Row, playing: Playing, dt: 
         follow_clip(near, footing, leg, foot, treads[side], share_of_gap(_SETTLE_SECONDS, dt), dt)
         x, y, z = vec(foot.now.place)
         change += distance((x, y + foot.lift, z), treads[side][0]) + (1.0 - foot.now.normal[1])
-    pose_legs(nodes, footing, playing, treads, Carriage(ZERO, 0.0, 0.0, 1.0, 0.0), dt, tick)
+    pose_legs(nodes, footing, playing, treads, Carriage(True, ZERO, 0.0, 0.0, 1.0, 0.0), dt, tick)
     return bool(change > _SAME * footing.stature * footing.scale)
 
 

@@ -60,6 +60,7 @@ class Footings:
             bool(soles) and bones[hips] >= 0,
         )
         footing["group"], footing["mask"] = (built.spec.group, built.spec.mask) if built else (1, ALL_GROUPS)
+        footing["leg_length"] = 0.5 * figure.height
         for leg, side, sole in zip(footing["legs"], SIDES, soles, strict=False):
             leg["upper"], leg["lower"], leg["foot"] = rows = [bones[figure.roles[f"{side}_{part}"]] for part in LEG]
             for name, value in sole._asdict().items():

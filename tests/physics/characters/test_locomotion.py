@@ -1,0 +1,130 @@
+"""A steered character's legs match its speed, and its feet meet the ground."""
+
+import math
+import runpy
+
+import numpy as np
+import pytest
+from scipy.spatial.transform import Rotation
+
+from poseblend import BorrowedClip, PhysicsWorld
+from tests.support.levels import RISER, TREAD, ramp, stairs
+from tests.support.rigs import ROOT
+from tests.support.walking import GHOST, Watch, walker
+
+
+def assert_sound(watch, steps=slice(None)):
+    assert watch.depths()[steps].max() < 0.02, watch.summary()
+    assert max(watch.slides())[0] < 0.03, watch.summary()
+
+
+@pytest.mark.parametrize(
+    ("name", "clips"),
+    [
+        ("knight", ("Idle", "Walking_A", "Running_A")),
+        ("library", ("Idle_Loop", "Walk_Loop", "Jog_Fwd_Loop")),
+        ("robot", ("Idle", "Walking", "Running")),
+        ("fox", ("Survey", "Walk", "Run")),
+        ("godette_vrm0.vrm", tuple(BorrowedClip(clip_from="mannequin", clip=each) for each in ("idle", "walk", "run"))),
+    ],
+)
+def test_it_takes_its_own_clips_by_name_or_else_borrows(name, clips):
+    assert tuple(dict(walker(name)[1].controller.clips).values()) == clips
+
+
+@pytest.mark.parametrize("name", ["mannequin", "library", "godette_vrm0.vrm"])
+@pytest.mark.parametrize(("speed", "clip"), [(0.5, "walk"), (1.4, "walk"), (5, "run")])
+def test_from_setting_out_to_stopping_no_foot_slides_or_sinks_and_nothing_pops(name, speed, clip):
+    world, hero = walker(name)
+    watch, names = Watch(world, hero), dict(hero.controller.clips)
+    watch.step(5)
+    hero.move(velocity=speed * np.array([math.sin(hero.heading), 0, math.cos(hero.heading)]))
+    watch.step(110)
+    assert hero.clip == getattr(names[clip], "clip", names[clip])
+    hero.move()
+    watch.step(100)
+    assert hero.clip == getattr(names["idle"], "clip", names["idle"])
+    assert_sound(watch)
+    assert watch.pops().max() < 0.02, watch.summary()
+
+
+def test_to_turn_on_the_spot_it_takes_steps():
+    world, hero = walker()
+    watch = Watch(world, hero)
+    watch.step(5)
+    hero.move(face=(0, 0, -1))
+    watch.step(150)
+    assert_sound(watch)
+    for side, x in (("left", -0.09), ("right", 0.09)):
+        foot = hero.bone(f"{side}_foot").transform
+        assert foot.world_position[0] == pytest.approx(x, abs=0.07)
+        assert Rotation.from_quat(foot.world_rotation).apply((0, 0, 1))[2] < -0.85
+
+
+@pytest.mark.parametrize("heading", [0, 1, math.pi / 2, math.pi])
+def test_standing_on_a_slope_each_sole_lies_on_it(heading):
+    world, hero = walker()
+    ramp(world, 25)
+    hero.teleport((0, 1, 4), heading)
+    watch = Watch(world, hero)
+    watch.step(30)
+    for side, heights in zip(("left", "right"), watch.heights[-1], strict=True):
+        up = Rotation.from_quat(hero.bone(f"{side}_foot").transform.world_rotation).apply((0, 1, 0))
+        assert up == pytest.approx((0, math.cos(math.radians(25)), -math.sin(math.radians(25))), abs=0.02)
+        assert heights.min() == pytest.approx(0, abs=0.005)
+
+
+def test_with_a_foot_on_each_of_two_stairs_the_pelvis_drops_to_let_it():
+    world, hero = walker()
+    world.step(30)
+    standing = hero.bone("hips").transform.world_position[1]
+    stairs(world)
+    hero.teleport((0, 3 * RISER, 2 + 2 * TREAD + 0.01), math.pi / 2)
+    watch = Watch(world, hero)
+    watch.step(30)
+    assert [each[:, 1].min() for each in watch.points[-1]] == pytest.approx([2 * RISER, 3 * RISER], abs=0.005)
+    assert hero.bone("hips").transform.world_position[1] == pytest.approx(standing + 2 * RISER, abs=0.02)
+
+
+def test_a_creature_pitches_with_the_slope_and_its_clip_keeps_up_with_its_speed():
+    world, fox = walker("fox", height=0.6)
+    ramp(world, 20, start=3)
+    fox.move(velocity=(0, 0, 1))
+    paws = []
+    for _ in range(150):
+        world.step()
+        paws.append(np.array(fox.bone("b_LeftFoot02_018").transform.world_position))
+    paws = np.array(paws[60:])
+    planted = paws[1:, 1] < paws[:, 1].min() + 0.01
+    assert abs(np.median(np.diff(paws[:, 2])[planted]) / world.dt) < 0.2
+
+    def pitch():
+        along = np.subtract(*(fox.bone(bone).transform.world_position for bone in ("b_Spine02_03", "hips")))
+        return math.degrees(math.atan2(along[1], along[2]))
+
+    level = pitch()
+    world.step(180)
+    assert pitch() - level == pytest.approx(20, abs=6)
+
+
+@pytest.mark.parametrize("name", ["library", "godette_vrm0.vrm"])
+def test_the_course(name):
+    course, world = runpy.run_path(str(ROOT / "examples" / "course.py")), PhysicsWorld(ground=True)
+    course["build"](world)
+    _, hero = walker(name, world, position=(-1.5, 0, 0), ragdoll={"auto_get_up": True, **GHOST})
+    watch, places = Watch(world, hero), []
+
+    def step():
+        places.append(hero.position)
+        return watch.step()
+
+    course["run"](world, hero, step)
+    (got_up,) = [event for event in watch.events if event.type == "got_up"]
+    assert 0.5 * RISER < places[got_up.step][1] < 9.5 * RISER
+    assert hero.position == pytest.approx((0, course["TOP"] + 2, course["LIFT_AT"] + 2), abs=0.01)
+    assert_sound(watch, np.array(watch.states) == "animated")
+    # A landing is an impact, and so is all of a fall.
+    is_calm = np.array(watch.states) != "fallen"
+    for event in watch.events:
+        is_calm[event.step - 3 : event.step + 2] &= event.type != "landed"
+    assert watch.pops()[is_calm[1:-2] & is_calm[3:]].max() < 0.02
