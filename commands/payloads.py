@@ -129,6 +129,7 @@ class RagdollPatch(Patch):
     fall_distance: Number | None = None
     auto_get_up: Flag | None = None
     get_up_clips: dict[str, Any] | None = None
+    reflexes: dict[str, Any] | None = None
     friction: Number | None = None
     group: Groups | None = None
     mask: Groups | None = None

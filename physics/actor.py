@@ -1,6 +1,6 @@
 """The handle on one actor."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,7 @@ from poseblend.physics.characters.specs import (
     Hit,
     RagdollBody,
     RagdollSpec,
+    Reflexes,
     with_sources,
 )
 from poseblend.scene.anatomy.bones import find_bone
@@ -147,19 +148,26 @@ class Actor:
         fall_distance: float | Unset | None = ...,
         auto_get_up: bool | Unset = ...,
         get_up_clips: GetUpClips | SpecDict | Unset | None = ...,
+        reflexes: Reflexes | SpecDict | Unset = ...,
         friction: float | Unset = ...,
         group: int | Unset = ...,
         mask: int | Unset = ...,
         report_contacts: bool | Unset = ...,
         bodies: Sequence[RagdollBody | SpecDict] | Unset | None = ...,
     ) -> None:
-        """Change the given fields of its `RagdollSpec`, and nothing else. None works one out from the rig again."""
+        """Change the given fields of its `RagdollSpec`, and nothing else. None works one out from the rig again.
+
+        A dict of `reflexes` changes only those that it names.
+        """
+        spec = self._open().characters.spec_of(self.node._row)
+        if isinstance(reflexes, Mapping):
+            reflexes = {**dict(spec.reflexes), **reflexes}
         changes = given(
             mass=mass, fall_speed=fall_speed, fall_distance=fall_distance, auto_get_up=auto_get_up,
             get_up_clips=get_up_clips, friction=friction, group=group, mask=mask, report_contacts=report_contacts,
-            bodies=bodies,
+            reflexes=reflexes, bodies=bodies,
         )  # fmt: skip
-        self.ragdoll = {**dict(self._open().characters.spec_of(self.node._row)), **changes}
+        self.ragdoll = {**dict(spec), **changes}
 
     @property
     def controller(self) -> ControllerSpec | None:

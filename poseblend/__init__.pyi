@@ -9,7 +9,15 @@ from .physics.actor import Actor
 from .physics.bodies.specs import BodySpec, BodyType, Drive
 from .physics.body_velocity import BodyVelocity
 from .physics.characters.controller.specs import ControllerSpec, GaitClips
-from .physics.characters.specs import BorrowedClip, CharacterState, GetUpClips, RagdollBody, RagdollJoint, RagdollSpec
+from .physics.characters.specs import (
+    BorrowedClip,
+    CharacterState,
+    GetUpClips,
+    RagdollBody,
+    RagdollJoint,
+    RagdollSpec,
+    Reflexes,
+)
 from .physics.event_types import (
     AnyEvent,
     ArrivedEvent,
@@ -163,6 +171,7 @@ __all__ = [
     "RayHit",
     "Recorder",
     "RecoveredEvent",
+    "Reflexes",
     "RigidBody",
     "RootMotion",
     "RotateTo",

@@ -126,6 +126,18 @@ class GetUpClips(Spec):
         ) -> None: ...
 
 
+class Reflexes(Spec):
+    """What a humanoid does by itself when it is pushed or hit. Other skeletons have none."""
+
+    step: Flag = Field(True, description="Step to keep its balance. Without it, a stagger stays on its spot.")
+    protect: Flag = Field(True, description="Break a fall with its arms. Without it, a knock-down is limp.")
+    clutch: Flag = Field(False, description="Put a hand where it was hit.")
+
+    if TYPE_CHECKING:
+
+        def __init__(self, *, step: bool = ..., protect: bool = ..., clutch: bool = ...) -> None: ...
+
+
 # A behaviour's options stand here and not in its file, since the API process reads them and must not import Numba.
 class FlinchSpec(Spec):
     fall_speed: Positive = Field(3.0, description="It falls once recent impulses over its mass pass this, in m/s.")
@@ -164,6 +176,7 @@ class RagdollSpec(GetUpSpec, FlinchSpec):
     mass: Annotated[float, Strict(), Field(ge=1e-4, le=1e7)] | None = Field(
         None, description="In kg. By default it follows from the character's size."
     )
+    reflexes: Reflexes = Field(Reflexes(), description="What a humanoid does when it is pushed or hit.")
     friction: Friction = 0.8
     group: Groups = 1
     mask: Groups = ALL_GROUPS
@@ -182,6 +195,7 @@ class RagdollSpec(GetUpSpec, FlinchSpec):
             fall_distance: float | None = ...,
             auto_get_up: bool = ...,
             get_up_clips: GetUpClips | SpecDict | None = ...,
+            reflexes: Reflexes | SpecDict = ...,
             friction: float = ...,
             group: int = ...,
             mask: int = ...,
