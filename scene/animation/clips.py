@@ -38,7 +38,8 @@ class ActorClip(Playback):
     layer: Name | None = None
     mask: tuple[Index, ...] | None = None
     additive: bool = False
-    capsules: Capsules = ()  # The clip is retargeted so that these, too, stay out of the floor.
+    capsules: Capsules = ()  # The clip is retargeted so that these, too, stay out of the floor,
+    masses: tuple[float, ...] = ()  # and so that it keeps its balance with these shares of mass in them.
     rises: bool = False  # In place of the clip, a get-up that is made for a creature with those capsules.
 
 
@@ -47,7 +48,7 @@ def playable(asset: Asset, source: Asset, spec: ActorClip) -> Playable:
     made: dict[object, Playable] = asset.derived.setdefault(Playable, weakref.WeakKeyDictionary()).setdefault(
         source, {}
     )
-    key = (spec.clip, spec.capsules, spec.rises) if spec.capsules else spec.clip
+    key = (spec.clip, spec.capsules, spec.masses, spec.rises) if spec.capsules else spec.clip
     if key not in made:
         clip = asset.skeleton.rest_clip if spec.clip is None else source.clips[spec.clip]
         is_own = (source.id == asset.id and not spec.capsules) or spec.clip is None
@@ -56,7 +57,7 @@ def playable(asset: Asset, source: Asset, spec: ActorClip) -> Playable:
                 asset, playable(asset, source, ActorClip(source=spec.source, clip=spec.clip)).clip, spec.capsules
             )
         elif not is_own:
-            clip = retarget(clip, source, asset, spec.capsules)
+            clip = retarget(clip, source, asset, spec.capsules, spec.masses)
         _keep(made, key, _with_root(asset, clip))
     plain = made[key]
     if spec.pose is not None:

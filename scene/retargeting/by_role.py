@@ -15,9 +15,10 @@ from poseblend.scene.retargeting.footing import Footing
 from poseblend.scene.retargeting.grounding import Grounding
 from poseblend.scene.retargeting.physique import Physique
 from poseblend.scene.retargeting.rig import Keys, Motion, Rig
-from poseblend.scene.retargeting.rotations import FORWARD, about_up, arcs, straightened
+from poseblend.scene.retargeting.rotations import FORWARD, about_up, arcs, eased, straightened
 
 _FLOOR_FRAMES = 80  # That a clip's floor is judged by.
+_HEAD_EASE = 0.05  # Seconds. The captured get-ups jerk the head, which a neck would pass on.
 Shares = dict[int, dict[int, float]]  # For bones of the target: how much each takes of which bones of the source.
 
 
@@ -31,9 +32,15 @@ class ByRole:
         self._footing = Footing(source, source.rig.sample(clip, np.linspace(0, clip.duration, _FLOOR_FRAMES)), floor)
 
     def keys(self, times: Array) -> Keys:
-        source, target = self._source, self._target
+        return self._target.rig.write(self.motion(times))
+
+    def motion(self, times: Array, lean: Array | None = None) -> Motion:
+        """For a get-up, `lean` moves the hips over the hands and feet, and what hovers is put down."""
+        source, target, dt = self._source, self._target, max(np.ptp(times), 1e-3) / len(times)
         given = source.rig.sample(self._clip, times)
         self._footing.raise_sunken(given)
+        if lean is not None and (head := source.bones.get("head")) is not None:
+            given.turns[head] = straightened(eased(given.turns[head].reshape(-1, 9), _HEAD_EASE, dt).reshape(-1, 3, 3))
         motion = _copied(given, target.rig, self._shares)
         for limb in LIMBS:
             own, theirs = ([each.bones[part] for part in limb if part in each.bones] for each in (target, source))
@@ -42,11 +49,11 @@ class ByRole:
                 motion.turns[own[0]] = arcs(middle - start, end - start) @ motion.turns[own[0]]
         motion.place_bones()
         travel = (source.hip_line(given) - (0.0, self._footing.floor, 0.0)) * target.leg / source.leg
-        shift = travel - target.hip_line(motion)
+        shift = travel - target.hip_line(motion) + (0.0 if lean is None else lean)
         motion.places = {bone: place + shift for bone, place in motion.places.items()}
-        Grounding(source, given, self._footing, target, motion, max(np.ptp(times), 1e-3) / len(times)).settle()
+        Grounding(source, given, self._footing, target, motion, dt, is_get_up=lean is not None).settle()
         self._fingers.curl(motion)
-        return target.rig.write(motion)
+        return motion
 
 
 class ByTable:

@@ -11,10 +11,11 @@ from poseblend.scene.kernel import Array
 from poseblend.scene.retargeting.footing import Footing
 from poseblend.scene.retargeting.physique import Physique
 from poseblend.scene.retargeting.rig import Motion
-from poseblend.scene.retargeting.rotations import FORWARD, UP, applied, arcs, dots, lengths, smoothsteps, unit
+from poseblend.scene.retargeting.rotations import FORWARD, UP, applied, arcs, dots, eased, lengths, smoothsteps, unit
 
 # Heights, in lengths of the source's leg.
 _ON_FLOOR = 0.04  # A sole that is lower is drawn down onto the floor, since captures hover.
+_GET_UP_HOVER = 0.06  # What a get-up has lower is on the floor. Its toes, which bear it, are not in the capture.
 _STEPPING, _LYING, _REACHING = 0.15, 0.25, 0.25  # Under these a foot, the trunk and a hand begin to count as down,
 _RESTING = 0.06  # and under this they fully do.
 _SWINGING = 0.35  # A foot that is higher is not placed at all.
@@ -24,6 +25,7 @@ _FOOT_EASE, _HAND_EASE, _ARM_EASE, _HIPS_EASE = 0.025, 0.07, 0.045, 0.08
 _DEEPEST = 0.006  # In heights. The whole body rises off any part that is still further under the floor.
 _BENT, _STRAIGHTEST = 0.9, 0.9995  # Of a limb's length.
 _SWING_ROUNDS, _MOST_SWING = 6, 0.3  # Radians in each.
+_CLEARING_ROUNDS = 4
 _ESCAPE_RISE = 0.7  # Up, for each part outward.
 _LEVEL = np.array([1.0, 0.0, 1.0])
 
@@ -32,16 +34,27 @@ class Grounding:
     """`motion` is the target's, with the source's rotations and its travel scaled. `settle` changes it."""
 
     def __init__(
-        self, source: Physique, given: Motion, footing: Footing, target: Physique, motion: Motion, dt: float
+        self,
+        source: Physique,
+        given: Motion,
+        footing: Footing,
+        target: Physique,
+        motion: Motion,
+        dt: float,
+        is_get_up: bool,
     ) -> None:
         self._dt, self._footing, floor = dt, footing, footing.floor
         self._source, self._given, self._floor, self._target, self._motion = source, given, floor, target, motion
+        self._is_get_up = is_get_up
+        self._hover = _GET_UP_HOVER * source.leg if is_get_up else 0.0
         self._scale = target.leg / source.leg
 
     def settle(self) -> None:
         source, target, motion = self._source, self._target, self._motion
         if not (source.has_feet and target.has_feet):
-            self._lift(self._scale * self._height(source.rig.bones) - target.lowest(motion, target.rig.bones))
+            rise = self._scale * self._height(source.rig.bones) - target.lowest(motion, target.rig.bones)
+            self._lift(self._eased(rise, _HIPS_EASE) if self._is_get_up else rise)
+            self._clear(-target.lowest(motion, target.rig.bones) * self._is_get_up)
             return
         ankles = {side: self._ankle(side) for side in SIDES}
         self._stand(ankles)
@@ -55,11 +68,11 @@ class Grounding:
                 self._swing_up(target.parts(side, *ARM) + target.fingers(side), chest * _LEVEL)
         motion.place_bones()
         depth = np.maximum(-target.lowest(motion, target.rig.bones) - _DEEPEST * target.figure.height, 0.0)
-        self._lift(np.maximum(self._eased(depth, _FOOT_EASE), depth))
+        self._clear(depth, _HIPS_EASE if self._is_get_up else _FOOT_EASE)
 
     def _height(self, bones: list[int]) -> Array:
         """Of some of the source's bones over its floor."""
-        height = np.maximum(self._source.lowest(self._given, bones) - self._floor, 0.0)
+        height = np.maximum(self._source.lowest(self._given, bones) - self._floor - self._hover, 0.0)
         return np.asarray(height * smoothsteps(height / (_ON_FLOOR * self._source.leg)))
 
     def _is_down(self, bones: list[int], from_height: float, ease: float = _FOOT_EASE) -> Array:
@@ -67,11 +80,14 @@ class Grounding:
         return self._eased(down, ease).clip(0.0, 1.0)
 
     def _eased(self, values: Array, seconds: float) -> Array:
-        """The first and the last stay as they are."""
-        half = min(int(3 * seconds / self._dt), len(values) - 1)
-        bell = np.exp(-0.5 * np.square(np.arange(-half, half + 1) * self._dt / seconds))
-        padded = np.pad(values, ((half, half), (0, 0)), "reflect", reflect_type="odd")
-        return np.column_stack([np.convolve(column, bell / bell.sum(), "valid") for column in padded.T])
+        return eased(values, seconds, self._dt)
+
+    def _clear(self, depth: Array, seconds: float = _HIPS_EASE) -> None:
+        """Lift the body by at least some depths, and smoothly, or it would bounce off what dips."""
+        rise = depth = np.maximum(depth, 0.0)
+        for _ in range(_CLEARING_ROUNDS if depth.any() else 0):
+            rise = np.maximum(self._eased(rise, seconds), depth)
+        self._lift(rise)
 
     def _lift(self, by: Array) -> None:
         shift = by * UP
@@ -135,7 +151,7 @@ class Grounding:
         self._lift(self._eased(rise, _HIPS_EASE))
         if (head := self._target.bones.get("head")) is not None:
             self._swing_up([head], 0.0)
-            self._lift(np.maximum(-self._target.lowest(self._motion, [head]), 0.0))
+            self._clear(-self._target.lowest(self._motion, [head]))
 
     def _outward(self, side: str, bone: int) -> Array:
         return self._motion.turns[bone][:, :, 0] * (1.0 if side == "left" else -1.0)

@@ -7,18 +7,19 @@ import numpy as np
 
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.anatomy.posed_skeleton import unit
-from poseblend.scene.anatomy.roles import LEG, SIDES, TRUNK
+from poseblend.scene.anatomy.roles import ARM, LEG, SIDES, TRUNK
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.kernel import Array
 from poseblend.scene.maths.vectors import Vec
 from poseblend.scene.retargeting.bone_map import FINGERS, bone_map, finger_parts
 from poseblend.scene.retargeting.rig import Motion, Rig
-from poseblend.scene.retargeting.rotations import FORWARD, UP
+from poseblend.scene.retargeting.rotations import FORWARD, UP, lengths
 from poseblend.scene.retargeting.t_pose import t_pose
 
 _DIRECTIONS = unit(np.array([each for each in itertools.product((-1.0, 0.0, 1.0), repeat=3) if any(each)]))
 # Of a figure with no mesh, in heights: the radii of its trunk, a limb and a hand, and a foot's height and length.
 _TRUNK, _LIMB, _HAND, _ANKLE, _FOOT = 0.055, 0.025, 0.015, 0.035, 0.08
+_THINNEST_PACK, _LONGEST_PACK = 0.04, 0.3  # In heights.
 _HEEL, _BALL = 0.3, 0.7  # Behind and ahead of the ankle, in its distance to the ball and to the tip.
 
 # More of a body to keep out of the floor: a bone, both ends as the figure stands, and a radius, in the asset's units.
@@ -79,19 +80,33 @@ class Physique:
         return joined + (0.0 if self.has_feet else skeleton.reach[bones[-1]])
 
     def _find_outlines(self) -> dict[int, Array]:
-        """Hair, cloth and props hang from bones of their own, and are left out."""
+        """Hair, cloth and props hang from bones of their own, and are left out. A pack on the back is not."""
         skeleton, rig, outlines = self.figure.skeleton, self.rig, {}
         on_the_way = {node for bone in rig.bones for node in skeleton.tree.lineage(bone)}
         ends = {bone for side in SIDES for bone in self.parts(side, "hand", "foot", "toes")}
+        ends.update(bone for side in SIDES for bone in self.parts(side, *ARM)[-1:])
         flesh: dict[int, list[Array]] = {}
         for node, points in skeleton.flesh.items():
             bone = node if node in rig.alignment else rig.above.get(node)
-            if bone is not None and (node in on_the_way or bone in ends or bone not in skeleton.flesh):
+            if bone is None:
+                continue
+            if node in on_the_way or bone in ends or bone not in skeleton.flesh or self._is_pack(bone, points):
                 flesh.setdefault(bone, []).append(points)
         for bone in rig.bones:
             points = rig.aligned(bone, np.concatenate(flesh[bone])) if bone in flesh else self._bare_outline(bone)
             outlines[bone] = points[np.unique((points @ _DIRECTIONS.T).argmax(axis=0))]
         return outlines
+
+    def _is_pack(self, bone: int, points: Array) -> bool:
+        """It is on the trunk over the hips, and thicker than cloth and shorter than a wing."""
+        if (
+            bone not in self.map.spine
+            or lengths(points - self.figure.skeleton.rest[bone]).max() > _LONGEST_PACK * self.figure.height
+        ):
+            return False
+        return (
+            len(points) > 3 and np.linalg.eigvalsh(np.cov(points.T))[0] > (_THINNEST_PACK * self.figure.height / 2) ** 2
+        )
 
     def _bare_outline(self, bone: int) -> Array:
         skeleton, rig, height = self.figure.skeleton, self.rig, self.figure.height

@@ -11,6 +11,7 @@ from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.clip import PARTS, Clip, Track
 from poseblend.scene.errors import Invalid
 from poseblend.scene.kernel import Array
+from poseblend.scene.retargeting.balancing import Balanced
 from poseblend.scene.retargeting.by_name import ByPairs, Pairs, copied, namesakes
 from poseblend.scene.retargeting.by_role import ByRole, ByTable
 from poseblend.scene.retargeting.physique import Capsules, Physique, physique_of
@@ -25,12 +26,12 @@ _SHARED = 0.8  # The share of the smaller skeleton's bones that must have namesa
 _STILL = 1e-6  # Of a key's size. A track that changes by less is one key.
 
 
-def retarget(clip: Clip, source: Asset, target: Asset, capsules: Capsules = ()) -> Clip:
+def retarget(clip: Clip, source: Asset, target: Asset, capsules: Capsules = (), masses: tuple[float, ...] = ()) -> Clip:
     """The clip of `source` as one for `target`. Both must be upright, and with `capsules` both must be humanoids."""
     pairs = namesakes(source, target)
     if pairs and not capsules and (same := copied(clip, source, target, pairs)):
         return same
-    fitted = ByRole(physique_of(source), Physique(target, capsules), clip, floor=0.0) if capsules else None
+    fitted = _balanced(clip, source, Physique(target, capsules), capsules, masses) if capsules else None
     method, times = fitted or _method(clip, source, target, pairs), _key_times(clip)
     pieces = []
     for start in range(0, len(times), _FRAMES_AT_ONCE):
@@ -54,6 +55,10 @@ def clip_of(clip: Clip, target: Asset, times: Array, pieces: list[Keys]) -> Clip
     if not all(np.isfinite(track.values).all() for track in tracks):
         raise Invalid("cannot_retarget", "One of the two skeletons has limbs of no length. Export it again.")
     return thinned(replace(clip, tracks=tuple(tracks), rest=rest), clip)
+
+
+def _balanced(clip: Clip, source: Asset, target: Physique, capsules: Capsules, masses: tuple[float, ...]) -> Balanced:
+    return Balanced(ByRole(physique_of(source), target, clip, floor=0.0), target, capsules, masses)
 
 
 def _method(clip: Clip, source: Asset, target: Asset, pairs: Pairs) -> ByPairs | ByRole | ByTable:

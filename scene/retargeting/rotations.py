@@ -107,3 +107,11 @@ def quaternions(turns: Array) -> Array:
 def smoothsteps(values: Array) -> Array:
     shares = values.clip(0.0, 1.0)
     return np.asarray(shares * shares * (3 - 2 * shares))
+
+
+def eased(values: Array, seconds: float, dt: float) -> Array:
+    """(frames, n) smoothed by a bell curve with this deviation. The first and the last stay as they are."""
+    half = min(int(3 * seconds / dt), len(values) - 1)
+    bell = np.exp(-0.5 * np.square(np.arange(-half, half + 1) * dt / seconds))
+    padded = np.pad(values, ((half, half), (0, 0)), "reflect", reflect_type="odd")
+    return np.column_stack([np.convolve(column, bell / bell.sum(), "valid") for column in padded.T])

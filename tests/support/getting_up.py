@@ -7,7 +7,7 @@ from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from poseblend import Actor, PhysicsWorld, Recorder
-from tests.support.characters import capsules, lowest, worst_pop
+from tests.support.characters import capsules, worst_pop
 from tests.support.worlds import DT, G, about, body, box, step_until
 
 _WINDOW = 6  # Steps to either side: 0.1 s.
@@ -16,13 +16,17 @@ _NEAR_FLOOR = 0.15  # Metres.
 
 class GetUp(NamedTuple):
     off_support: float  # Metres, at the 95th percentile.
+    off_capsules: float  # The same, where the undersides of the capsules' ends are support too.
     pop: float
     depth: float  # Of the deepest capsule under the floor.
     recorder: Recorder
 
 
 def off_support(centres, bones):
-    """How far the point at which the floor must push lies outside the bones that are near it, in each frame."""
+    """How far the point at which the floor must push lies outside the bones that are near it, in each frame.
+
+    A body so thick that no bone is near the floor goes by its lowest.
+    """
     found, n = [], _WINDOW
     for frame in range(n, len(centres) - n):
         centre, places = centres[frame], bones[frame - n : frame + n + 1].reshape(-1, 3)
@@ -52,12 +56,11 @@ def fall_and_get_up(asset, seed, height=1.75, **play):
     actor.fall()
     step_until(world, "settled", 12)
     world.step(5)
-    recorder, depths = Recorder(world), []
+    recorder = Recorder(world)
     actor.get_up()
     while actor.state != "animated":
         recorder.step()
-        depths.append(-lowest(actor))
-        assert len(depths) < 900
+        assert recorder.frames < 900
     rising = recorder.frames
     recorder.step(30)
     arrays = recorder.take().arrays()
@@ -65,8 +68,21 @@ def fall_and_get_up(asset, seed, height=1.75, **play):
     feet = [
         bone for role, foot in actor.roles.items() if role.endswith("foot") for bone in actor.asset.tree.subtree(foot)
     ]
-    away = off_support(arrays["center_of_mass"][:rising, 0], arrays["position"][:rising, bodies + feet])
-    return GetUp(np.percentile(away, 95), worst_pop(arrays["position"][:, bodies]).max(), max(depths), recorder)
+    centres, bones = arrays["center_of_mass"][:rising, 0], arrays["position"][:rising]
+    turns = {bone: Rotation.from_quat(arrays["rotation"][:rising, bone]) for bone in bodies}
+    undersides = np.stack(
+        [
+            bones[:, each.bone] + turns[each.bone].apply(end) - (0, each.radius, 0)
+            for each in actor.ragdoll.bodies
+            for end in (each.start, each.end)
+        ],
+        axis=1,
+    )
+    away, off_body = (
+        np.percentile(off_support(centres, np.hstack([bones[:, bodies + feet], more])), 95)
+        for more in (undersides[:, :0], undersides)
+    )
+    return GetUp(away, off_body, worst_pop(arrays["position"][:, bodies]).max(), -undersides[..., 1].min(), recorder)
 
 
 LEVEL = (0, 0, 0, 1)
@@ -77,6 +93,8 @@ PLACES = {
     "slope": [(Rotation.from_euler("z", 30, degrees=True).apply((0, -0.5, 0)), (40, 1, 40), about("z", 30))],
     "stairs": [((0.28 * step, 0.17 * step - 0.5, 0), (0.28, 1, 12), LEVEL) for step in range(-40, 12)],
     "corner": [FLOOR, ((1.0, 1, 0), (0.1, 2, 6), LEVEL), ((0, 1, -1.0), (6, 2, 0.1), LEVEL)],
+    "wall": [FLOOR, ((0.65, 1.5, 0), (0.1, 3, 12), LEVEL)],
+    "ledge": [((-2.6, -1, 0), (6, 2, 12), LEVEL), ((0, -2.5, 0), (40, 1, 40), LEVEL)],
     "crate": [((0, -0.5, 0), (1.5, 1, 1.5), LEVEL), ((0, -1.5, 0), (40, 1, 40), LEVEL)],
     "kerb": [FLOOR, ((2.3, 0, 0), (4, 0.7, 8), LEVEL)],
 }
@@ -116,11 +134,21 @@ def lay_down(world, asset, seed, height=1.75, **play):
     return actor
 
 
+def knock_over(world, asset, seed, height=1.75, **play):
+    """From standing at the origin and facing any way, about along +X."""
+    random = np.random.default_rng(seed)
+    actor = world.add_actor(asset, height=height, ragdoll={}, rotation=about("y", random.uniform(0, 360)), **play)
+    world.step(5)
+    actor.hit(actor.roles.get("chest", "hips"), actor.ragdoll.mass * np.array([3.0, 0, random.uniform(-2, 2)]))
+    actor.fall()
+    return actor
+
+
 def get_up_at(place, asset, seed, **options):
     world, boxes = PhysicsWorld(), PLACES[place]
     for index, (centre, size, rotation) in enumerate(boxes):
         body(world, f"box{index}", centre, "static", rotation=rotation, colliders=box(*size, friction=1))
-    actor = lay_down(world, asset, seed, **options)
+    actor = (knock_over if place == "wall" else lay_down)(world, asset, seed, **options)
     step_until(world, "settled", 12)
     recorder, found, feet = Recorder(world), [], [each.foot for each in actor.ragdoll.bodies]
     recorder.step(2)

@@ -37,7 +37,8 @@ def clip_to_rise_by(actors: Actors, actor: int, built: Built, faces_up: bool, pa
             source=own.source, clip=own.clip, loop=False, speed=1 / pace, capsules=_capsules(asset, built), rises=True
         )
     is_built_in = chosen.source == mannequin().id and figure_of(asset).humanoid
-    return chosen.model_copy(update={"capsules": _capsules(asset, built)}) if is_built_in else chosen
+    masses = tuple(body.mass_share for body in built.spec.bodies or ())
+    return chosen.model_copy(update={"capsules": _capsules(asset, built), "masses": masses}) if is_built_in else chosen
 
 
 @functools.lru_cache(maxsize=32)
