@@ -3,12 +3,15 @@
 Version 2 put a table of layers between players and their clips, and split the row of a ragdoll by job.
 """
 
+import math
 from typing import Any
 
 import numpy as np
 
 from poseblend.physics.characters import states
+from poseblend.physics.characters.behaviours.get_up.stored_fade import tuck_of
 from poseblend.physics.snapshots.contents import VERSION, Column, Contents, StoredTable
+from poseblend.physics.specs import MOST_LINKS
 from poseblend.scene.animation.clips import carrier_space
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.migration import Evidence
@@ -23,6 +26,10 @@ Columns = dict[str, dict[str, Array]]
 _CHANGED_CLIPS = (0, 12)  # The mannequin's walk and run, whose seams were closed.
 _CHANGED_CLIP_FADE = 0.08  # Seconds over which a stored pose of the old clip gives way to the new one's.
 _SHORTEST_ARC = 3
+_PARTS_BY_FLEX = {
+    (-15, 35): "spine", (-15, 30): "chest", (-25, 55): "chest", (4, 142): "lower_arm", (-115, 22): "upper_leg",
+    (3, 142): "lower_leg", (-25, 42): "foot",
+}  # fmt: skip
 _BODY_COLUMNS = {"drowsy": "may_sleep", "flung": "velocity_given", "news": "dirty"}  # Old names, and new.
 
 # The new tables' columns, each with the old ragdoll's column that it was if that had another name.
@@ -43,7 +50,7 @@ _CHARACTER_TABLES = {
         limbs.angular limbs.impulse limbs.angular_impulse""",
     "behaviour_flinch": "braced since_hit stagger pin_shock shock=limbs.shock",
     "behaviour_lie": "settled asleep=resting grounded_time",
-    "behaviour_get_up": "",
+    "behaviour_get_up": "unaided floor limbs.lying_offset limbs.swing",
 }
 
 
@@ -139,6 +146,15 @@ def _add_layers(tables: dict[str, _Table], kind: str) -> None:
         players.set(row, base=base, queued=-1, paused=players.get(row, "held"))
 
 
+def _tucks(spec: dict[str, Any]) -> Array:
+    """Its bones may have other roles now. Their joints' ranges show what it took them for."""
+    tucks = np.zeros(MOST_LINKS)
+    for index, body in enumerate(spec["bodies"]):
+        low, high = body["joint"]["flex"]
+        tucks[index] = tuck_of(_PARTS_BY_FLEX.get((round(math.degrees(low)), round(math.degrees(high))), ""), low, high)
+    return tucks
+
+
 class _Actors:
     def __init__(self, tables: dict[str, _Table], ragdolls: _Table, assets: dict[str, Asset]) -> None:
         self._tables, self._ragdolls, self._assets = tables, ragdolls, assets
@@ -188,6 +204,7 @@ class _Actors:
             self._tables["behaviour_get_up"].set(row, elapsed=elapsed, fade_duration=fade, duration=duration)
             if ragdolls.get(row, "rise_duration"):
                 self._tables["characters"].set(row, state=states.LEAVING_FLOOR)
+                self._tables["behaviour_get_up"].set(row, **{"limbs.tuck": _tucks(ragdolls.specs[row]["spec"])})
             elif ragdolls.get(row, "override") or ragdolls.get(row, "adopts"):
                 self._tables["characters"].set(row, state=states.GETTING_UP_HIT)
 

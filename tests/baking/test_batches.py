@@ -18,7 +18,7 @@ from tests.support.server import command_line, environment, wait_for
 
 COUNT = 40
 SCENARIO = {
-    "seconds": 1,
+    "seconds": 2.5,  # It is still tumbling when it is told to get up, and first has to land.
     "output": {"formats": ["npz", "glb"]},
     "commands": [
         {

@@ -17,7 +17,6 @@ from tests.support.worlds import of_type, trace
 ARCHIVES = [*sorted((ROOT / "tests" / "fixtures").glob("*.tar.xz")), FOLDER.parent / "released" / "cbc1088.tar.xz"]
 RESIMULATED = 0.01  # Metres by which five steps of this engine may differ from five of the one that stored them.
 STRAIGHTENED = 0.11  # The same, for a walker that was stored just before a seam of the old walk.
-REFITTED = 0.1  # And for one that was stored leaving the floor, whose limbs are now kept out of that in another way.
 
 
 @pytest.fixture(params=ARCHIVES, ids=lambda path: path.name.removesuffix(".tar.xz"))
@@ -32,14 +31,12 @@ def stored(request, tmp_path):
 def expected_of(stored):
     expected = json.loads((stored / "expected.json").read_text())
     limbs = [f"walker.{bone}" for bone in range(15)] if stored.name == "formats-1" else []
-    rising = tuple(f"{name}." for name, (state, _) in expected["actors"].items() if state == "getting_up")
-    refitted = {name: REFITTED for name in expected["poses"] if name.startswith(rising)}
-    return expected | {"moved_otherwise": dict.fromkeys(limbs, STRAIGHTENED) | refitted}
+    return expected | {"in_the_old_walk": limbs}
 
 
 def assert_near(found, expected, tolerance):
     for name, position in found.items():
-        allowed = expected["moved_otherwise"].get(name, tolerance) if tolerance == RESIMULATED else tolerance
+        allowed = STRAIGHTENED if tolerance == RESIMULATED and name in expected["in_the_old_walk"] else tolerance
         assert np.linalg.norm(np.subtract(position, expected["poses"][name]["position"])) < allowed, name
 
 

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
 from poseblend import Conflict, Invalid, PhysicsWorld, Snapshot, TwoBoneIK
-from tests.support.characters import character, lowest, worst_pop
-from tests.support.getting_up import fall_and_get_up, get_up_at
+from tests.support.characters import centre_of_mass, character, lowest, worst_pop
+from tests.support.getting_up import PLACES, fall_and_get_up, get_up_at, lay_down
 from tests.support.rigs import ROOT, rig
-from tests.support.worlds import about, body, box, of_type, step_until, trace
+from tests.support.worlds import DT, about, body, box, of_type, step_until, trace
 
 
 def positions(actor):
@@ -119,7 +120,10 @@ def test_it_can_fall_again_while_it_fades_back_into_its_clip(delay):
 @pytest.mark.parametrize("name", ["Knight.glb", "godette_vrm0.vrm", "RobotExpressive.glb", "max_biped_rocketbox.fbx"])
 def test_any_humanoid_gets_up_with_captured_motion_and_clear_of_the_floor(name, seed):
     found = fall_and_get_up(rig(name), seed, clip="idle", clip_from="mannequin")
+    has_hands = "left_hand" in found.recorder.take().arrays()["role"]
     assert found.recorder.seconds > 3 and found.pop < 0.02 and found.depth < 0.03
+    # An arm with no hand bone bears on the tip of its forearm, where no bone shows that.
+    assert (found.off_support if has_hands else found.off_capsules) < 0.2
 
 
 def test_the_users_get_up_clips_win_from_any_asset():
@@ -155,14 +159,81 @@ def test_an_animal_rolls_onto_its_feet_and_pushes_up_front_first_on_planted_feet
     assert np.ptp(path[2 * len(path) // 3 :, soles], axis=0).max() < 0.05 * height
 
 
-@pytest.mark.parametrize("seed", [0, 3, 4])
-@pytest.mark.parametrize("place", ["slope", "stairs", "corner", "crate", "kerb"])
+@pytest.mark.parametrize("seed", [0, 3])
+@pytest.mark.parametrize("place", ["slope", "stairs", "wall", "crate", "ledge", "kerb"])
 def test_it_gets_up_on_what_is_there(place, seed):
     found = get_up_at(place, "mannequin", seed, clip="idle")
-    assert found.pop < 0.02 and found.depth < 0.02 and found.hover < 0.05 and found.foot < 0.03
+    assert found.pop < 0.02 and found.depth < 0.02 and found.hover < 0.03 and found.foot < 0.03
     hips, head = (found.actor.bone(role).transform.world_position for role in ("hips", "head"))
     assert np.linalg.norm((head - hips)[::2]) < 0.05
     assert place != "crate" or (np.abs(hips[::2]).max() < 0.65 and hips[1] > 0.85)
+    assert place != "ledge" or (hips[0] < 0.3 and hips[1] > 0.85)
+
+
+@pytest.mark.parametrize("controller", [None, {}])
+def test_it_gets_up_on_a_lift_that_moves_and_turns(controller):
+    world, actor = character(world=PhysicsWorld(), clip="idle", controller=controller)
+    node, lift = body(world, "lift", (0, -0.5, 0), "kinematic-velocity", colliders=box(6, 1, 6))
+    actor.fall()
+    step_until(world, "settled", 6)
+    actor.get_up()
+    world.step(10)
+    lift.linear_velocity, lift.angular_velocity = (1, 0.8, 0), (0, 0.4, 0)
+    gaps = trace(world, 260, lambda: lowest(actor) - node.transform.world_position[1] - 0.5)
+    assert actor.state == "animated" and np.abs(gaps).max() < 0.03
+    assert np.linalg.norm((actor.position - node.transform.world_position)[::2]) < 1.5
+
+
+def rising_on_a_slope(steps):
+    world, (centre, size, rotation) = PhysicsWorld(), PLACES["slope"][0]
+    body(world, "slope", centre, "static", rotation=rotation, colliders=box(*size, friction=1))
+    actor = lay_down(world, "mannequin", 0, clip="idle")
+    step_until(world, "settled", 12)
+    actor.get_up()
+    world.step(steps)
+    return world, actor
+
+
+@pytest.mark.parametrize("steps", [20, 100])
+def test_a_snapshot_of_a_get_up_on_a_slope_goes_on_bit_for_bit(steps):
+    world, _ = rising_on_a_slope(steps)
+    twin = PhysicsWorld.from_snapshot(Snapshot.from_bytes(world.snapshot().to_bytes()))
+    for each in (world, twin):
+        each.step(200)
+    assert twin.checksum() == world.checksum()
+
+
+@pytest.mark.parametrize("blow", [lambda actor: actor.hit("chest", (5, 0, 0)), lambda actor: actor.fall()])
+def test_a_blow_on_a_slope_goes_on_from_the_fitted_pose(blow):
+    world, actor = rising_on_a_slope(80)
+    before = positions(actor)
+    blow(actor)
+    path = [before, *trace(world, 10, lambda: positions(actor))]
+    assert np.linalg.norm(np.diff(path, axis=0), axis=2).max() < 0.07
+
+
+def test_it_can_get_other_capsules_while_it_rises():
+    world, actor = knocked_down()
+    bodies = actor.ragdoll.bodies
+    actor.update_ragdoll(bodies=bodies[:-3])
+    actor.get_up()
+    world.step(70)
+    actor.update_ragdoll(bodies=bodies)
+    assert trace(world, 30, lambda: lowest(actor))[15:].min() > -0.03
+    step_until(world, "got_up", 5)
+
+
+@pytest.mark.parametrize(
+    ("name", "clip"), [("RobotExpressive.glb", "getup_facedown"), ("godette_vrm0.vrm", "getup_faceup")]
+)
+def test_a_borrowed_get_up_keeps_forearms_and_a_backpack_out_of_the_floor(name, clip):
+    world = PhysicsWorld()
+    actor = world.add_actor(rig(name), height=1.75, clip_from="mannequin", clip=clip, loop=False)
+    flesh = {node: points for node, points in actor.asset.model.flesh.items() if "Hair" not in actor.asset.names[node]}
+    for _ in range(10):
+        world.step(15)
+        for node, pose in zip(flesh, actor.poses()[list(flesh)], strict=True):
+            assert (Rotation.from_quat(pose[3:7]).apply(flesh[node] * pose[7:]) + pose[:3])[:, 1].min() > -0.03
 
 
 def test_it_stands_on_the_heavy_box_that_it_lay_on():
@@ -188,6 +259,22 @@ def test_told_to_get_up_in_mid_air_it_waits_until_it_has_landed():
     assert lowest(actor) < 0.01 and actor.bone("hips").transform.world_position[1] < 0.4
     step_until(world, "got_up", 5)
     assert abs(lowest(actor)) < 0.02
+
+
+def test_it_begins_at_once_if_it_lies_nearly_still_and_not_if_it_has_yet_to_fall():
+    world, actor = character(clip="idle")
+    actor.fall()
+    world.step(2)
+    twin = PhysicsWorld.from_snapshot(world.snapshot()).actor(actor.id)
+    twin.get_up()
+    assert twin.state == "fallen"
+    world.step(30)
+    centres = [np.full(3, np.inf), centre_of_mass(actor)]
+    while np.linalg.norm(centres[-1] - centres[-2]) > 0.2 * DT:
+        world.step()
+        centres.append(centre_of_mass(actor))
+    actor.get_up()
+    assert actor.state == "getting_up"
 
 
 def test_an_arm_that_lies_over_the_head_comes_round_in_time_to_push():

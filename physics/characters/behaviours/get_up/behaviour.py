@@ -11,14 +11,24 @@ import numpy as np
 from poseblend.physics.articulation.records import Ragdolls
 from poseblend.physics.characters.behaviours.base import Behaviour
 from poseblend.physics.characters.behaviours.get_up.choice import clip_to_rise_by
-from poseblend.physics.characters.behaviours.get_up.fitting import SHIFT_BY, fit_poses, is_fitted
+from poseblend.physics.characters.behaviours.get_up.fitting import SHIFT_BY, fit_poses
 from poseblend.physics.characters.behaviours.get_up.nudging import MOST_NUDGES, NUDGE
 from poseblend.physics.characters.behaviours.get_up.placement import Placement
 from poseblend.physics.characters.behaviours.get_up.records import GET_UP, HAND_BACK, POSED, GetUps
 from poseblend.physics.characters.behaviours.get_up.site import find_room, measure_ground
+from poseblend.physics.characters.behaviours.get_up.stored_fade import branches_of, finish_fades
 from poseblend.physics.characters.records import Characters
 from poseblend.physics.characters.specs import RagdollSpec
-from poseblend.physics.characters.states import FALLEN, GOT_UP, LEFT_FLOOR, STANDING, STARTED_UP, WANTS_ATTENTION, fire
+from poseblend.physics.characters.states import (
+    FALLEN,
+    GOT_UP,
+    LEAVING_FLOOR,
+    LEFT_FLOOR,
+    STANDING,
+    STARTED_UP,
+    WANTS_ATTENTION,
+    fire,
+)
 from poseblend.physics.characters.tables import CharacterTables
 from poseblend.physics.specs import MOST_LINKS
 from poseblend.scene.assets.options import STANDARD_HEIGHT
@@ -36,15 +46,24 @@ _MOMENTS = 5  # Of the clip, at which it needs room.
 
 
 @inline
+def _is_slow(character: Row) -> bool:
+    senses = character.senses
+    return bool(distance(vec(senses.velocity), vec(senses.floor_velocity)) < _LANDED_SPEED * character.height)
+
+
+@inline
 def _has_landed(own: Row, character: Row, ragdoll: Row) -> bool:
     return bool(ragdoll.resting or max(own.calm_time, character.senses.still_time) > _LANDED_SECONDS)
 
 
 @kernel
 def _ask(get_ups: GetUps, characters: Characters, ragdolls: Ragdolls, row: int) -> bool:
-    """Gives whether it can start now."""
+    """Gives whether it can start now. One that is slow on its feet alone has its fall still ahead."""
+    character, is_lying = characters[row], False
     get_ups[row].asked = True
-    return _has_landed(get_ups[row], characters[row], ragdolls[row])
+    for index in range(character.count):
+        is_lying |= character.limbs[index].touching and not character.limbs[index].foot
+    return (is_lying and _is_slow(character)) or _has_landed(get_ups[row], character, ragdolls[row])
 
 
 @kernel
@@ -70,8 +89,7 @@ def _wait(own: Row, character: Row, ragdoll: Row, dt: float) -> None:
     senses, is_down = character.senses, False
     for index in range(character.count):
         is_down |= character.limbs[index].touching
-    is_slow = distance(vec(senses.velocity), vec(senses.floor_velocity)) < _LANDED_SPEED * character.height
-    own.calm_time = own.calm_time + dt if is_down and is_slow else 0.0
+    own.calm_time = own.calm_time + dt if is_down and _is_slow(character) else 0.0
     own.fitting = character.output.reshaped = False  # That lasted through the step of the fall, for its velocities.
     is_rested = own.automatic and senses.still_time > _WAIT_SECONDS and not senses.tethered
     own.due = is_rested or (own.asked and _has_landed(own, character, ragdoll))
@@ -96,7 +114,7 @@ def _update(get_ups: GetUps, characters: Characters, ragdolls: Ragdolls, active:
 def _list_fitted(get_ups: GetUps, characters: Characters, rows: Ints) -> int:
     count = 0
     for row in range(len(get_ups)):
-        if get_ups[row].alive and is_fitted(get_ups[row], characters[row]):
+        if get_ups[row].alive and (get_ups[row].fitting or characters[row].state == LEAVING_FLOOR):
             rows[count] = row
             count += 1
     return count
@@ -107,17 +125,22 @@ class GetUp(Behaviour):
 
     def __init__(self, characters: CharacterTables) -> None:
         super().__init__(characters)
-        self.table.blank["support"] = -1
-        self.table.blank["lean"] = self.table.blank["limbs"]["correction"] = NO_TURN
+        blank = self.table.blank
+        blank["support"], blank["lean"], blank["upright"] = -1, NO_TURN, NO_TURN
+        blank["limbs"]["correction"] = blank["limbs"]["before"] = NO_TURN
         self._may_fit = False  # While this is false, no row is fitted.
         self._posed, self._nudges = np.zeros(MOST_LINKS, POSED), np.zeros(0, NUDGE)
 
     def configure(self, row: int, spec: RagdollSpec) -> None:
+        own, actor = self.table[row], self.characters.actor_of(row)
+        mask = int(own["mask"])
         super().configure(row, spec)
-        animator, actor, own = self.characters.scene.actors.animator, self.characters.actor_of(row), self.table[row]
-        own["automatic"], self._may_fit = spec.auto_get_up, True
-        if animator.is_covered(actor):
-            own["playback"] = animator.shown(actor)
+        own["automatic"], own["playback"] = spec.auto_get_up, self.characters.scene.actors.animator.shown(actor)
+        if mask and own["mask"] != mask:  # What it has kept is of other limbs.
+            own["limbs"], own["fit_time"] = self.table.blank["limbs"], 0.0
+            own["fitting"] &= own["release_time"] == 0.0
+        branches = branches_of(tuple(self.ragdolls.links_at(row)["parent"].tolist()))
+        own["limbs"]["branch"][: len(branches)], self._may_fit = branches, True
 
     def animate(self) -> Array:
         characters, get_ups = self.characters, self.table.rows
@@ -127,6 +150,9 @@ class GetUp(Behaviour):
         if self._may_fit:
             graph, level, ragdolls = characters.scene.graph, characters.level, self.ragdolls
             self._nudges = self._nudges if len(self._nudges) else np.zeros(MOST_NUDGES, NUDGE)
+            if not get_ups["fitting"][rows].all():
+                tables = get_ups, characters.table.rows, ragdolls.table.rows, ragdolls.links.data
+                finish_fades(graph.nodes.rows, *tables, rows, characters.dt, graph.tick)
             fit_poses(
                 graph.nodes.rows, get_ups, characters.table.rows, ragdolls.table.rows, ragdolls.links.data, rows,
                 characters.scene.actors.animator.playbacks.rows, level.body_rows(), *level.arrays(), self._posed,

@@ -116,19 +116,6 @@ def _remember(job: _Job) -> None:
 
 
 @inline
-def _adopt_shown(job: _Job) -> None:
-    """Begin from the pose that last showed."""
-    own, limbs = job.own, job.character.limbs
-    place, rotation = chain(undone(job.stage), frame(limbs[0].last_shown))
-    put(own.offset, sub(place, vec(job.posed[0].joint)))
-    put_quat(own.lean, multiply(rotation, inverse(quat(job.posed[0].rotation))))
-    for index in range(1, job.character.count):
-        above = quat_at(limbs[job.links[index].parent].last_shown, 3)
-        given = multiply(above, quat(job.posed[index].rotation))
-        put_quat(own.limbs[index].correction, multiply(inverse(given), quat_at(limbs[index].last_shown, 3)))
-
-
-@inline
 def _pose(job: _Job, share: float) -> None:
     """Fill `shown`, at a share of the clip's move in this step, and begin a pass."""
     own, character = job.own, job.character
@@ -194,9 +181,7 @@ def _fit(nodes: Nodes, job: _Job, near: Nearby, nudges: Nudges, mass: float, dt:
     _read_clip(nodes, job, scaled(vec(own.roll), _rolled(own, elapsed) - smoothstep(fade)))
     if own.fit_time == 0.0:
         _remember(job)
-    if not own.fitting:
-        _adopt_shown(job)
-    own.fitting, own.fit_time = True, own.fit_time + dt
+    own.fit_time += dt
 
     moved = sub(vec(posed[0].joint), vec(own.hips_before))
     put(own.offset, add(vec(own.offset), sub(rotate(quat(own.lean), moved), moved)))  # It travels along its tilt.
@@ -261,11 +246,6 @@ def _let_go(nodes: Nodes, job: _Job, dt: float) -> None:
         hang(job.character, job.links[index], index, (vec(limb.joint), multiply(quat(limb.rotation), correction)))
 
 
-@inline
-def is_fitted(own: Row, character: Row) -> bool:
-    return bool(own.fitting or character.state == LEAVING_FLOOR)
-
-
 @kernel
 def fit_poses(
     nodes: Nodes,
@@ -286,9 +266,11 @@ def fit_poses(
     dt: float,
     tick: int,
 ) -> None:
-    """Change the animated pose of these rows on their bones."""
+    """Change the animated pose on their bones, for those of these rows that are being fitted."""
     for row in rows:
         own, character, ragdoll = get_ups[row], characters[row], ragdolls[row]
+        if not own.fitting:
+            continue
         if own.release_time > 0.0:
             _let_go(nodes, _Job(own, character, links[ragdoll.links :], posed, NO_FRAME), dt)
         else:

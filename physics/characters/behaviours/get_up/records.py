@@ -24,6 +24,11 @@ GET_UP_LIMB = struct(
     climbs=2,  # How far each end of the capsule has got into its climb over a step, from 0 to 1.
     before=4,  # The clip's rotation in the last step, against the parent or the stage,
     ends_before=(2, 3),  # and where it had the capsule's ends on the stage.
+    # Only for `stored_fade`:
+    branch=int,  # The first limb of the arm, leg, neck or tail that it is part of. -1 in the trunk.
+    tuck=float,  # Its flex in the crouch, from the middle of its range.
+    lying_offset=3,  # Where its joint was when it began to get up.
+    swing=3,  # The turn that keeps its branch out of the floor.
 )
 
 GET_UP = behaviour_record(
@@ -49,6 +54,10 @@ GET_UP = behaviour_record(
     lean=4,  # and to their rotation.
     hips_before=3,  # The clip's, in the last step.
     limbs=(GET_UP_LIMB, (MOST_LINKS,)),
+    # Only for `stored_fade`:
+    unaided=bool,  # It fades into the user's clip, through a crouch.
+    upright=4,  # The turn that takes the actor's +Y to the world's.
+    floor=float,  # The height that it lay at, after that turn.
 )
 GetUps = Annotated[Array, GET_UP]
 
