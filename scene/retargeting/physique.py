@@ -17,6 +17,10 @@ from poseblend.scene.retargeting.rotations import FORWARD, UP, lengths
 from poseblend.scene.retargeting.t_pose import t_pose
 
 _DIRECTIONS = unit(np.array([each for each in itertools.product((-1.0, 0.0, 1.0), repeat=3) if any(each)]))
+# A head can be so large that its skin sinks between those. Any way is within 10° of one of these.
+_HEAD_DIRECTIONS = unit(
+    np.array([each for each in itertools.product(range(-4, 5), repeat=3) if 4 in map(abs, each)], float)
+)
 # Of a figure with no mesh, in heights: the radii of its trunk, a limb and a hand, and a foot's height and length.
 _TRUNK, _LIMB, _HAND, _ANKLE, _FOOT = 0.055, 0.025, 0.015, 0.035, 0.08
 _THINNEST_PACK, _LONGEST_PACK = 0.04, 0.3  # In heights.
@@ -46,7 +50,7 @@ class Physique:
         self.soles = {side: self._sole(side) for side in SIDES} if self.has_feet else {}
         for bone, start, end, radius in capsules:
             if bone in self._outlines:
-                around = self.rig.aligned(bone, np.array([start, end]))[:, None] + radius * _DIRECTIONS
+                around = self.rig.aligned(bone, np.array([start, end]))[:, None] + radius * self._directions(bone)
                 self._outlines[bone] = np.vstack([self._outlines[bone], *around])
 
     def parts(self, side: str, *names: str) -> list[int]:
@@ -80,7 +84,7 @@ class Physique:
         return joined + (0.0 if self.has_feet else skeleton.reach[bones[-1]])
 
     def _find_outlines(self) -> dict[int, Array]:
-        """Hair, cloth and props hang from bones of their own, and are left out. A pack on the back is not."""
+        """Hair, cloth and props hang from bones of their own, and are left out. What is worn is not."""
         skeleton, rig, outlines = self.figure.skeleton, self.rig, {}
         on_the_way = {node for bone in rig.bones for node in skeleton.tree.lineage(bone)}
         ends = {bone for side in SIDES for bone in self.parts(side, "hand", "foot", "toes")}
@@ -90,23 +94,31 @@ class Physique:
             bone = node if node in rig.alignment else rig.above.get(node)
             if bone is None:
                 continue
-            if node in on_the_way or bone in ends or bone not in skeleton.flesh or self._is_pack(bone, points):
+            if node in on_the_way or bone in ends or bone not in skeleton.flesh or self._is_worn(bone, points):
                 flesh.setdefault(bone, []).append(points)
+        head, meshes = self.bones.get("head", -1), skeleton.asset.model.flesh
+        for node in skeleton.asset.tree.children[head] if head in skeleton.flesh else ():  # A helmet can be rigid.
+            if node in meshes and self._is_worn(head, points := skeleton.in_rest(node, meshes[node])):
+                flesh[head].append(points)
         for bone in rig.bones:
             points = rig.aligned(bone, np.concatenate(flesh[bone])) if bone in flesh else self._bare_outline(bone)
-            outlines[bone] = points[np.unique((points @ _DIRECTIONS.T).argmax(axis=0))]
+            outlines[bone] = points[np.unique((points @ self._directions(bone).T).argmax(axis=0))]
         return outlines
 
-    def _is_pack(self, bone: int, points: Array) -> bool:
-        """It is on the trunk over the hips, and thicker than cloth and shorter than a wing."""
-        if (
-            bone not in self.map.spine
-            or lengths(points - self.figure.skeleton.rest[bone]).max() > _LONGEST_PACK * self.figure.height
-        ):
+    def _directions(self, bone: int) -> Array:
+        return _HEAD_DIRECTIONS if bone == self.bones.get("head") else _DIRECTIONS
+
+    def _is_worn(self, bone: int, points: Array) -> bool:
+        """A pack or a helmet: thicker than cloth, and shorter than a wing or around the middle of the head."""
+        skeleton, height = self.figure.skeleton, self.figure.height
+        if bone == self.bones.get("head"):
+            middle = skeleton.flesh[bone].mean(axis=0)
+            fits = ((points.min(axis=0) < middle) & (middle < points.max(axis=0))).all()
+        else:
+            fits = bone in self.map.spine and lengths(points - skeleton.rest[bone]).max() < _LONGEST_PACK * height
+        if not fits or len(points) < 4:
             return False
-        return (
-            len(points) > 3 and np.linalg.eigvalsh(np.cov(points.T))[0] > (_THINNEST_PACK * self.figure.height / 2) ** 2
-        )
+        return bool(np.linalg.eigvalsh(np.cov(points.T))[0] > (_THINNEST_PACK * height / 2) ** 2)
 
     def _bare_outline(self, bone: int) -> Array:
         skeleton, rig, height = self.figure.skeleton, self.rig, self.figure.height

@@ -15,7 +15,7 @@ _SINKING_COST = 1.7  # Against hovering by as much, which shows less.
 _MOST_TILT = 0.6  # Radians by which a head that lies is taken to be off level.
 _END_WAYS = 2  # How many times the crown and the chin count, which keeps the capsule near its length.
 _WITHOUT_SPIKES = 99.5  # The percentile of the skin that counts.
-_MOST_BULGE = 1.1  # Its radius against half the head's height. Past this, a flat head's would dip in a get-up.
+_MOST_BULGE = 1.5  # Its radius against half the head's height. Past this, a flat head's would dip in a get-up.
 _ROUNDS = 30
 
 

@@ -9,6 +9,14 @@ from tests.support.rigs import ROOT, rig
 from tests.support.worlds import DT, about, body, box, of_type, step_until, trace
 
 
+def lowest_skin(actor, nodes):
+    flesh = actor.asset.model.flesh
+    return min(
+        Rotation.from_quat(pose[3:7]).apply(flesh[node] * pose[7:])[:, 1].min() + pose[1]
+        for node, pose in zip(nodes, actor.poses()[nodes], strict=True)
+    )
+
+
 def positions(actor):
     return actor.poses()[:, :3]
 
@@ -229,11 +237,24 @@ def test_it_can_get_other_capsules_while_it_rises():
 def test_a_borrowed_get_up_keeps_forearms_and_a_backpack_out_of_the_floor(name, clip):
     world = PhysicsWorld()
     actor = world.add_actor(rig(name), height=1.75, clip_from="mannequin", clip=clip, loop=False)
-    flesh = {node: points for node, points in actor.asset.model.flesh.items() if "Hair" not in actor.asset.names[node]}
+    nodes = [node for node in actor.asset.model.flesh if "Hair" not in actor.asset.names[node]]
     for _ in range(10):
         world.step(15)
-        for node, pose in zip(flesh, actor.poses()[list(flesh)], strict=True):
-            assert (Rotation.from_quat(pose[3:7]).apply(flesh[node] * pose[7:]) + pose[:3])[:, 1].min() > -0.03
+        assert lowest_skin(actor, nodes) > -0.03
+
+
+@pytest.mark.parametrize("way", [(0, 0, -1), (0.5, 0, 0.87)])
+@pytest.mark.parametrize("name", ["RobotExpressive.glb", "Knight.glb"])
+def test_a_wide_head_and_a_helmet_stay_out_of_the_floor_as_it_lies_and_rises(name, way):
+    actor = PhysicsWorld(ground=True).add_actor(rig(name), height=1.75, ragdoll={})
+    actor.hit("chest", 3.5 * actor.ragdoll.mass * np.array(way))
+    actor.fall()
+    step_until(actor.world, "settled", 12)
+    actor.get_up()
+    head = [node for node in actor.asset.tree.subtree(actor.roles["head"]) if node in actor.asset.model.flesh]
+    while actor.state != "animated":
+        assert lowest_skin(actor, head) > -0.035 * actor.height
+        actor.world.step(6)
 
 
 def test_it_stands_on_the_heavy_box_that_it_lay_on():
