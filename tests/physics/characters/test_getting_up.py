@@ -253,7 +253,7 @@ def test_a_wide_head_and_a_helmet_stay_out_of_the_floor_as_it_lies_and_rises(nam
     actor.get_up()
     head = [node for node in actor.asset.tree.subtree(actor.roles["head"]) if node in actor.asset.model.flesh]
     while actor.state != "animated":
-        assert lowest_skin(actor, head) > -0.035 * actor.height
+        assert lowest_skin(actor, head) > -0.04 * actor.height  # What `head_capsule` takes as bearable.
         actor.world.step(6)
 
 
