@@ -13,6 +13,7 @@ NAMES = (
     "tunnelling",
     "skeletons",
     "retargeting",
+    "falling",
     "getting_up",
     "stored_step",
     "streaming",

@@ -1,13 +1,14 @@
 """Commands that version 1 of the store logged, put so that they mean now what they meant then.
 
 It measured some files at another height and gave some bones other roles. The store has what it found in each.
+Its ragdolls had no reflexes, with which a character would end somewhere else.
 """
 
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from poseblend.physics.characters.building.completion import FALL_DISTANCE, completed, human_mass, mass_of
-from poseblend.physics.characters.specs import RagdollSpec
+from poseblend.physics.characters.specs import NO_REFLEXES, RagdollSpec
 from poseblend.physics.world import PhysicsWorld
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.assets.asset import Asset
@@ -24,6 +25,10 @@ def from_version_1(
     is_new = command["op"] == "create_actor"
     if not is_new and "actor" not in command:
         return command
+    if command["op"] == "set_ragdoll":
+        command = command | {"reflexes": NO_REFLEXES}
+    elif is_new and command.get("ragdoll") is not None:
+        command = command | {"ragdoll": command["ragdoll"] | {"reflexes": NO_REFLEXES}}
     asset = find_asset(command["asset"]) if is_new else world.actor(command["actor"]).asset
     if asset.id == MANNEQUIN:
         return command

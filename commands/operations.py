@@ -6,7 +6,7 @@ from typing import Any, Literal
 from poseblend.commands import payloads
 from poseblend.commands.payloads import Nothing
 from poseblend.physics.characters.controller.specs import ControllerSpec, Jump, Move, PlaceActor
-from poseblend.physics.characters.specs import BoneBlend, Hit, RagdollSpec
+from poseblend.physics.characters.specs import BoneBlend, Fall, Hit, RagdollSpec
 from poseblend.physics.joints.specs import Joint
 from poseblend.physics.specs import Blast
 from poseblend.scene.animation.specs import Keyframes, StopLayer
@@ -148,7 +148,7 @@ OPERATIONS = (
         {"bone": "left_upper_arm", "physics_weight": 1, "strength": 0},
     ),
     Operation("hit", "POST actors/{actor}/hit", Hit, "Hit a character", {"bone": "chest", "impulse": [0, 0, -40]}),
-    Operation("fall", "POST actors/{actor}/fall", Nothing, "Go limp"),
+    Operation("fall", "POST actors/{actor}/fall", Fall, "Faint, or fall and protect itself", {"protect": True}),
     Operation("get_up", "POST actors/{actor}/get-up", Nothing, "Get up after a fall"),
     Operation(
         "set_controller",

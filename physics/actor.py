@@ -12,6 +12,7 @@ from poseblend.physics.characters.records import CONTROLS
 from poseblend.physics.characters.specs import (
     BoneBlend,
     CharacterState,
+    Fall,
     GetUpClips,
     Hit,
     RagdollBody,
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
 
 _check_blend = Checker[BoneBlend](BoneBlend)
 _check_hit = Checker[Hit](Hit)
+_check_fall = Checker[Fall](Fall)
 _check_ragdoll = Checker[RagdollSpec](RagdollSpec)
 _check_controller = Checker[ControllerSpec](ControllerSpec)
 _check_move = Checker[Move](Move)
@@ -385,9 +387,13 @@ class Actor:
             self.world.dt if duration is None else check_non_negative(duration, "duration"),
         )
 
-    def fall(self) -> None:
-        """Go limp, with the velocities that the clip gave it."""
-        self._open().characters.fall(self.node._row)
+    def fall(self, protect: bool = False) -> None:
+        """Fall, with the velocities that the clip gave it.
+
+        Args:
+            protect: A humanoid breaks its fall, whatever its `reflexes`. Otherwise it faints, and is limp.
+        """
+        self._open().characters.fall(self.node._row, _check_fall({"protect": protect}).protect)
 
     def get_up(self) -> None:
         """Get up from a fall, once it has landed, and go on with the clip that was playing. It ends with `got_up`."""

@@ -8,7 +8,7 @@ from poseblend.commands.payloads import ASSET_FIELDS, ControllerPatch, NewActor,
 from poseblend.commands.reads.characters import required_controller, required_ragdoll
 from poseblend.physics.actor import Actor
 from poseblend.physics.characters.controller.specs import ControllerSpec, Jump, Move, PlaceActor
-from poseblend.physics.characters.specs import BoneBlend, Hit, RagdollSpec, with_sources
+from poseblend.physics.characters.specs import BoneBlend, Fall, Hit, RagdollSpec, with_sources
 from poseblend.scene.animation.specs import StopLayer
 from poseblend.scene.springs.specs import RemoveSpring, SpringSpec
 
@@ -47,8 +47,8 @@ def hit(context: Context, actor: Actor, body: Hit) -> None:
 
 
 @HANDLERS.on("fall", "actor")
-def fall(context: Context, actor: Actor, body: Nothing) -> None:
-    actor.fall()
+def fall(context: Context, actor: Actor, body: Fall) -> None:
+    actor.fall(body.protect)
 
 
 @HANDLERS.on("get_up", "actor")

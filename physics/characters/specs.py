@@ -138,6 +138,9 @@ class Reflexes(Spec):
         def __init__(self, *, step: bool = ..., protect: bool = ..., clutch: bool = ...) -> None: ...
 
 
+NO_REFLEXES = {"step": False, "protect": False, "clutch": False}
+
+
 # A behaviour's options stand here and not in its file, since the API process reads them and must not import Numba.
 class FlinchSpec(Spec):
     fall_speed: Positive = Field(3.0, description="It falls once recent impulses over its mass pass this, in m/s.")
@@ -212,6 +215,10 @@ class BoneBlend(Spec):
     strength: Share | None = Field(None, description="How hard the joints follow the clip.")
     pin: Share | None = Field(None, description="How hard the hips are held to the clip's place.")
     fade: NonNegative = 0.0
+
+
+class Fall(Spec):
+    protect: Flag = Field(False, description="A humanoid breaks its fall, and does not faint.")
 
 
 class Hit(Spec):

@@ -14,10 +14,13 @@ from poseblend.physics.characters.activation import activate
 from poseblend.physics.characters.animated_pose import track_animation
 from poseblend.physics.characters.behaviours.base import Behaviour
 from poseblend.physics.characters.behaviours.bear import Bear
+from poseblend.physics.characters.behaviours.clutch import Clutch
 from poseblend.physics.characters.behaviours.flinch import Flinch
 from poseblend.physics.characters.behaviours.get_up.behaviour import GetUp
 from poseblend.physics.characters.behaviours.lie import Lie
 from poseblend.physics.characters.behaviours.obstruction import Obstruction
+from poseblend.physics.characters.behaviours.protect.behaviour import Protect
+from poseblend.physics.characters.behaviours.unfold import Unfold
 from poseblend.physics.characters.building.completion import completed
 from poseblend.physics.characters.building.links import Rig, rig_of
 from poseblend.physics.characters.controls import set_controls
@@ -43,7 +46,7 @@ from poseblend.scene.state import SceneState
 from poseblend.scene.storage.table import Attachments
 
 # Each acts on the motor targets as those before it have left them.
-BEHAVIOURS: list[type[Behaviour]] = [Flinch, Lie, GetUp, Obstruction, Bear]
+BEHAVIOURS: list[type[Behaviour]] = [Flinch, Lie, Unfold, Protect, Clutch, GetUp, Obstruction, Bear]
 B = TypeVar("B", bound=Behaviour)
 
 _EVENTS = {
@@ -62,7 +65,7 @@ class CharacterSystem(CharacterTables):
     """Commands name a character by the row of its actor's node."""
 
     def __init__(self, scene: SceneState, world: WorldSpec, bodies: BodySystem, queued: list[Event]) -> None:
-        super().__init__(scene, world.dt, Level(bodies, world.dt), self._link_all)
+        super().__init__(scene, world.dt, bodies.gravity, Level(bodies, world.dt), self._link_all)
         self._graph, self._world, self._bodies, self._queued = scene.graph, world, bodies, queued
         self.riders = Riders(self)
         self._behaviours = [kind(self) for kind in BEHAVIOURS]
@@ -188,10 +191,11 @@ class CharacterSystem(CharacterTables):
         event = Event(type="hit", **self.describe_limb(row, limb), impulse=impulse, point=point.tolist())
         self._graph.journal.append(self._queued, event)
 
-    def fall(self, actor: int) -> None:
+    def fall(self, actor: int, protect: bool) -> None:
         row = self.row_of(actor)
         self._edit(row)
         states.knock_down_now(self.table.rows, row)
+        self.behaviour(Protect).order(row, protect)
         self._attend(row, 0)
 
     def get_up(self, actor: int) -> None:
@@ -231,6 +235,8 @@ class CharacterSystem(CharacterTables):
             track_animation(nodes, self.table.rows, ragdolls.table.rows, self._present, ragdolls.links.data, self.dt)
 
     def prepare(self, wake_all: bool) -> None:
+        for behaviour in self._behaviours if len(self._present) else ():
+            behaviour.prepare(self._present)
         self.ragdolls.prepare(self._present, wake_all)
 
     def act(self) -> None:

@@ -26,8 +26,8 @@ class Built(Spec):
 
 
 class CharacterTables:
-    def __init__(self, scene: SceneState, dt: float, level: Level, relink: Callable[[], None]) -> None:
-        self.scene, self.dt, self.level = scene, dt, level
+    def __init__(self, scene: SceneState, dt: float, gravity: Array, level: Level, relink: Callable[[], None]) -> None:
+        self.scene, self.dt, self.gravity, self.level = scene, dt, gravity, level
         self.table: Attachments[Built] = Attachments(scene.graph.journal, CHARACTER, Built)
         self.table.blank["limbs"]["controls"]["value"] = DEFAULT_CONTROLS
         self.ragdolls = RagdollSet(scene.graph.journal, relink)

@@ -10,6 +10,7 @@ import numpy as np
 
 from poseblend.physics.characters import states
 from poseblend.physics.characters.behaviours.get_up.stored_fade import tuck_of
+from poseblend.physics.characters.specs import NO_REFLEXES
 from poseblend.physics.snapshots.contents import VERSION, Column, Contents, StoredTable
 from poseblend.physics.specs import MOST_LINKS
 from poseblend.scene.animation.clips import carrier_space
@@ -92,8 +93,20 @@ class _Table:
 
 
 def migrate(contents: Contents, columns: Columns, assets: dict[str, Asset]) -> tuple[Contents, Columns]:
-    if contents.version == VERSION:
-        return contents, columns
+    if contents.version != VERSION:
+        contents, columns = _from_version_1(contents, columns, assets)
+    return _without_new_reflexes(contents), columns
+
+
+def _without_new_reflexes(contents: Contents) -> Contents:
+    """A ragdoll that was stored with no word of reflexes had none, and goes on so."""
+    stored = contents.tables["characters"]
+    specs = [built | {"spec": {"reflexes": NO_REFLEXES, **built["spec"]}} for built in stored.specs]
+    tables = contents.tables | {"characters": stored.model_copy(update={"specs": specs})}
+    return contents.model_copy(update={"tables": tables})
+
+
+def _from_version_1(contents: Contents, columns: Columns, assets: dict[str, Asset]) -> tuple[Contents, Columns]:
     tables = {name: _Table(columns[name], stored) for name, stored in contents.tables.items()}
     arcs = tables["nodes"].columns["arcs"]
     tables["nodes"].columns["arcs"] = np.pad(arcs, ((0, 0), (0, ARC_SLOTS - arcs.shape[1])))

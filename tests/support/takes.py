@@ -22,7 +22,8 @@ def record(world, steps, read, script=None):
 @functools.cache
 def knocked_down(name):
     """A character that is off the origin and turned, is hit, falls and starts to get up. Gives it and its poses too."""
-    world, actor = character(name, id="hero", position=(1, 0, -2), rotation=(0, 0.6, 0, 0.8))
+    limp = {"reflexes": {"protect": False}}  # It is down in time to get up.
+    world, actor = character(name, ragdoll=limp, id="hero", position=(1, 0, -2), rotation=(0, 0.6, 0, 0.8))
     script = {20: lambda: actor.hit("hips", np.multiply((5, 0, 2), actor.ragdoll.mass)), 100: actor.get_up}
     take, poses = record(world, 150, actor.poses, script)
     return take, actor, poses

@@ -50,6 +50,9 @@ class Behaviour:
     def feel(self, blows: Array) -> None:
         """After a `hit`, and after a substep in which contacts were blows."""
 
+    def prepare(self, present: Array) -> None:
+        """Once in each step, before the first substep."""
+
     def act(self, present: Array) -> None:
         """Before each substep: change the motor targets."""
 

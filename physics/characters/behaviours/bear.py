@@ -186,7 +186,10 @@ def _fall_back(bearing: Bearing, characters: Characters, rows: Ints) -> None:
 
 
 class Bear(Behaviour):
-    """It comes last, since it clears the senses that joints have set for this step."""
+    """It comes last, since it clears the senses that joints have set for this step.
+
+    Its limits hold for any ragdoll that is `loaded` in a step, whichever behaviour asked for that.
+    """
 
     name, record = "bear", BEAR
 
