@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from poseblend import Invalid, PhysicsWorld
+from poseblend.commands.apply import apply
+from poseblend.commands.command import parse_commands
 from tests.support.characters import centre_of_mass, character, lowest, past_limits
 from tests.support.falls import knock, standing, watch_fall
 from tests.support.levels import block
@@ -154,3 +156,19 @@ def test_a_snapshot_in_mid_fall_goes_on_bit_for_bit(steps):
     twin = PhysicsWorld.from_snapshot(world.snapshot())
     assert world.step(60).events == twin.step(60).events
     assert world.checksum() == twin.checksum()
+
+
+def test_its_bodies_can_be_changed_in_mid_fall():
+    whole = standing(rig("mannequin")).ragdoll.bodies
+    actor = knocked(ragdoll={"bodies": whole[:-2]})
+    actor.world.step(10)
+    actor.update_ragdoll(bodies=whole)
+    fall = watch_fall(actor)
+    assert fall.arm_first and fall.head_speed < 1.5 and fall.seconds < 4.5
+
+
+def test_the_command_takes_the_same_option():
+    called, commanded = (standing(rig("mannequin"), id="hero") for _ in range(2))
+    called.fall(protect=True)
+    apply(commanded.world, parse_commands([{"op": "fall", "actor": "hero", "protect": True}]), rig, 0)
+    np.testing.assert_array_equal(watch_fall(called, limit=0.5).poses, watch_fall(commanded, limit=0.5).poses)

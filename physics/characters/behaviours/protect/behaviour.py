@@ -63,7 +63,8 @@ def _prepare(protecting: Protecting, characters: Characters, ragdolls: Ragdolls,
     for row in present:
         own, character, ragdoll = protecting[row], characters[row], ragdolls[row]
         if own.seen_changes != character.state_changes:
-            own.seen_changes, own.protecting, own.age = character.state_changes, own.by_reflex, 0.0
+            own.seen_changes, own.age = character.state_changes, 0.0
+            own.protecting = own.by_reflex and not ragdoll.resting
         own.protecting &= character.state == FALLEN and own.anatomy.is_humanoid and not ragdoll.stopped
         own.protecting = own.protecting and _has_strength(character)
         if own.protecting:
@@ -125,10 +126,12 @@ class Protect(Behaviour):
         self._rows = NO_ROWS  # Those that protect themselves in this step.
 
     def configure(self, row: int, spec: RagdollSpec) -> None:
+        own, mask = self.table[row], int(self.table[row]["mask"])
         super().configure(row, spec)
-        own, scale = self.table[row], self.characters.table.specs[row].scale
-        own["anatomy"] = anatomy_of(self.characters.asset_of(row), spec, scale)
-        own["by_reflex"] = spec.reflexes.protect
+        anatomy = anatomy_of(self.characters.asset_of(row), spec, self.characters.table.specs[row].scale)
+        if own["mask"] != mask or own["anatomy"] != anatomy:  # Other limbs start from the pose that they have.
+            own["age"] = 0.0
+        own["anatomy"], own["by_reflex"] = anatomy, spec.reflexes.protect
 
     def order(self, row: int, protect: bool) -> None:
         """Say how a fallen character is to go on, whatever its reflex."""

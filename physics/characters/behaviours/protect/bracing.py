@@ -60,6 +60,7 @@ _HORIZON = 0.9  # Seconds that it looks ahead.
 _CHEST_SHARE, _FASTEST_CHEST = 0.7, 1.5  # Of the chest's own motion, what counts toward where it lands; and m/s.
 _DROP_FROM, _DROP_OVER = 0.4, 0.3  # Seconds to the landing, from which it is in a long drop,
 _AIRBORNE_SECONDS = 0.25  # once it has touched nothing for so long.
+_FEET_FIRST_FROM, _FEET_FIRST_OVER = 0.85, 0.1  # Cosines. One that will land on its feet stays so to the end.
 _FLAIL_RATE = 8.0  # rad/s.
 _LEG_REACH = 0.6  # Radians by which the thighs then turn toward the landing.
 _ARMS_OUT = 0.7  # The share by which its arms are then held out, and do not reach.
@@ -103,6 +104,7 @@ def _brace_for(own: Row, ragdoll: Row, landing: Landing) -> Brace:
     way = lerp(unit(add_scaled(along, down, depth), down), scaled(vec(ragdoll.up), -1.0), lying)
     toward = unrotate(trunk_axes(own.anatomy, ragdoll), unit(way, down))
     dropping = smoothstep((landing.seconds / pace_of(ragdoll.height) - _DROP_FROM) / _DROP_OVER)
+    dropping = max(dropping, smoothstep((-toward[1] - _FEET_FIRST_FROM) / _FEET_FIRST_OVER))
     dropping *= smoothstep(own.air_time / _AIRBORNE_SECONDS)
     return Brace(toward, unit(add_scaled(scaled(along, _LEAD), down, depth), down), dropping, lying)
 
