@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from poseblend.baking.pose_arrays import composed, undone, world_poses
+from poseblend.baking.pose_arrays import composed, rotated, undone, world_poses
 from poseblend.physics.characters.specs import RagdollSpec
 from poseblend.physics.geometry.specs import Collider
 from poseblend.physics.specs import WorldSpec
@@ -41,6 +41,10 @@ class Performance(Subject):
     ragdoll: RagdollSpec | None
     local: Array  # (frames, bones, 10), with the roots turned to +Y up. A bone that was removed has no scale.
     touching: Array  # (frames, bones), as far as the solver knows.
+    clearances: Array  # (frames, bones): metres from its body to what is under that.
+    forces: Array  # (frames, bones, 3): newtons of the solver's contacts.
+    applied: Array  # (frames, 3): newtons of hits, forces and joints. These three are NaN in older recordings.
+    resting: Array
     states: Array
     clips: Array  # -1 for none.
     clip_times: Array
@@ -60,6 +64,23 @@ class Performance(Subject):
     def bones(self) -> Array:
         """World poses, (frames, bones, 10)."""
         return world_poses(self.asset.tree, self.local, self.poses)
+
+    @cached_property
+    def capsule_ends(self) -> Array:
+        """Of its ragdoll, as shown: (2, frames, bodies, 3)."""
+        assert self.ragdoll and self.ragdoll.bodies
+        bodies = self.ragdoll.bodies
+        bones = self.bones[:, [int(body.bone) for body in bodies]]
+        ends = np.array([body.start for body in bodies]), np.array([body.end for body in bodies])
+        return np.array([bones[..., POSITION] + rotated(bones[..., ROTATION], end) for end in ends])
+
+    @cached_property
+    def centre_of_mass(self) -> Array:
+        """Of its ragdoll, as shown. Without one it is NaN."""
+        if not self.ragdoll:
+            return np.full((len(self.poses), 3), np.nan)
+        shares = np.array([body.mass_share for body in self.ragdoll.bodies or ()])
+        return np.asarray(np.average(self.capsule_ends.mean(axis=0), axis=1, weights=shares))
 
     def from_its_start(self) -> Array:
         """Local poses, +Y up, with the roots carrying how the actor's node has moved since the first frame."""

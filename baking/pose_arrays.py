@@ -87,3 +87,13 @@ def world_poses(tree: Tree, local: Array, outer: Array | None = None) -> Array:
     for level in tree.levels[1:]:
         rotations[:, level] = multiplied(rotations[:, tree.parents[level]], rotations[:, level])
     return np.concatenate([placed[..., :3, 3], rotations, np.linalg.norm(placed[..., :3, :3], axis=-2)], axis=-1)
+
+
+def rates(changes: Array, cuts: Array) -> Array:
+    """That of the step into each frame. A cut keeps the rate from before it, and the first frame takes the second's."""
+    if not len(changes):
+        return np.zeros((1, *changes.shape[1:]))
+    found = np.concatenate([np.zeros_like(changes[:1]), changes])
+    source = np.maximum.accumulate(np.where(cuts, 0, np.arange(len(found))[:, None]), axis=0)
+    source[0] = source[1]
+    return np.take_along_axis(found, source[..., None], axis=0)

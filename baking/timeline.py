@@ -44,6 +44,15 @@ class Timeline:
             return np.asarray(before)
         return np.asarray(before + self._shares(values) * (values[self._after] - before))
 
+    def means(self, values: Array) -> Array:
+        """Of values that last through the step into their frame: the mean since the frame before, so sums are kept."""
+        steps, result = self._before + self._share, values[np.where(self._share > 0, self._after, self._before)]
+        if (np.diff(steps) != 1).any() or self._share.any():
+            sums, gaps = (self.numbers(np.cumsum(each, axis=0)) for each in (np.nan_to_num(values), np.isnan(values)))
+            lengths = np.maximum(np.diff(steps), 1e-9).reshape(-1, *[1] * (values.ndim - 1))
+            result[1:] = np.where(np.diff(gaps, axis=0) > 0, np.nan, np.diff(sums, axis=0) / lengths)
+        return np.asarray(result)
+
     def rotations(self, values: Array) -> Array:
         if not self._share.any():
             return np.asarray(values[self._before])

@@ -17,6 +17,7 @@ from poseblend.physics.bullet.sync import BulletSync
 from poseblend.physics.characters.arms import find_arms
 from poseblend.physics.characters.controller.system import Controllers
 from poseblend.physics.characters.footing.system import Footings
+from poseblend.physics.characters.forces import ForceMeter
 from poseblend.physics.characters.loads import CharacterLoads
 from poseblend.physics.characters.springs import CharacterSprings
 from poseblend.physics.characters.system import CharacterSystem
@@ -44,6 +45,7 @@ class Simulation:
         self.characters = CharacterSystem(self.scene, self.spec, self.bodies, self.queued)
         self.loads = CharacterLoads(self.characters, self.bodies)
         self.joints = self.loads.joints
+        self.meter = ForceMeter(self.characters, self.joints, spec.substeps)
         self.footings = Footings(self.characters)
         self.controllers = Controllers(self.characters, self.footings, self.bodies, self.spec)
         self.springs = CharacterSprings(self.characters, self.spec.gravity)
@@ -165,9 +167,11 @@ class Simulation:
 
     def _solve(self) -> None:
         substeps, counts = self.spec.substeps, self.bodies.counts
+        self.meter.begin()
         for substep in range(substeps):
             self.characters.act()
             touches = self._articulation.solve(substep)
+            self.meter.gather(touches)
             self.characters.sense(touches)
             self._bullet.update(self._swings.apart())
             self._bullet.step()

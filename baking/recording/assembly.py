@@ -30,6 +30,9 @@ class _Assembly:
         self._states = self._spread("states", lambda layout: layout.ragdolls, np.zeros(members, np.int8))
         self._resting = self._spread("resting", lambda layout: layout.ragdolls, np.zeros(members, bool))
         self._touching = self._spread("touching", lambda layout: layout.limbs, np.zeros(bones, bool))
+        self._clearances = self._spread("clearances", lambda layout: layout.limbs, np.full(bones, np.inf, "f4"))
+        self._forces = self._spread("forces", lambda layout: layout.limbs, np.zeros((bones, 3), "f4"))
+        self._applied = self._spread("applied", lambda layout: layout.ragdolls, np.zeros((members, 3), "f4"))
         self._restored = np.diff([frame.step for frame in frames], prepend=frames[0].step) != 1
 
     def footage(self, world: WorldSpec) -> Footage:
@@ -66,12 +69,15 @@ class _Assembly:
             local[:, bone] = REST_VALUES if gone.all() else local[_last_where(~gone), bone]
             local[gone, bone, SCALE] = 0.0
         # One at rest looks for no contacts, and has not lost those that it had.
-        touching = self._touching[_last_where(~self._resting[:, member.column]), member.bones]
+        resting = self._resting[:, member.column]
+        awake = _last_where(~resting)
+        touching, forces = self._touching[awake, member.bones], self._forces[awake, member.bones]
+        clearances, applied = self._clearances[:, member.bones], self._applied[awake, member.column]
         clips, times, fades = self._playing[:, member.column].T
         states = self._states[:, member.column]
         return Performance(
-            name, poses, present, cuts, member.asset, member.ragdoll, local, touching, states, clips.astype(int), times,
-            fades,
+            name, poses, present, cuts, member.asset, member.ragdoll, local, touching, clearances, forces, applied,
+            resting, states, clips.astype(int), times, fades,
         )  # fmt: skip
 
 

@@ -23,8 +23,9 @@ from poseblend.physics.geometry.specs import Collider
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.errors import Invalid
 from poseblend.scene.events import Event
+from poseblend.scene.kernel import Array
 
-VERSION = 1
+VERSION = 2
 _HEADER_LENGTH = struct.Struct("<I")
 
 
@@ -93,12 +94,20 @@ def read_frames(chunks: Iterable[Chunk]) -> list[Frame]:
             if described is not None:
                 layout = Layout(**{name: np.array(each, np.int64) for name, each in described["columns"].items()})
                 kinds = described["arrays"]
+                unknown = _unrecorded(layout)
             arrays = {}
             for name, (dtype, shape) in kinds.items():
                 arrays[name] = np.ndarray(shape, dtype, chunk.data, offset)
                 offset += arrays[name].nbytes
-            frames.append(Frame(layout, step, [Event(event) for event in events], Sample(**arrays)))
+            frames.append(Frame(layout, step, [Event(event) for event in events], Sample(**unknown | arrays)))
     return frames
+
+
+def _unrecorded(layout: Layout) -> dict[str, Array]:
+    """What version 1 lacks."""
+    limbs, ragdolls = len(layout.limbs), len(layout.ragdolls)
+    shapes = {"clearances": (limbs,), "forces": (limbs, 3), "applied": (ragdolls, 3)}
+    return {name: np.full(shape, np.nan, "f4") for name, shape in shapes.items()}
 
 
 def _describe_layout(frame: Frame) -> dict[str, Any]:

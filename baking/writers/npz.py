@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from poseblend.baking.footage import Footage, Performance, Subject
-from poseblend.baking.pose_arrays import rotated, turns, without_flips
+from poseblend.baking.contacts import contacts_of
+from poseblend.baking.footage import Footage, Subject
+from poseblend.baking.pose_arrays import rates, turns, without_flips
 from poseblend.baking.timeline import Timeline
 from poseblend.physics.characters.specs import STATES
 from poseblend.scene.anatomy.figure import figure_of
@@ -16,7 +17,6 @@ from poseblend.scene.kernel import Array
 from poseblend.scene.maths.poses import POSITION, ROTATION, SCALE
 
 VERSION = 1
-_NEAR_GROUND = 0.012  # Of a figure's height. Clips do not put a foot exactly on the floor.
 
 
 def write_npz(footage: Footage, timeline: Timeline) -> bytes:
@@ -42,19 +42,22 @@ def arrays_of(footage: Footage, timeline: Timeline) -> dict[str, Array]:
         [actor.local[..., ROTATION] for actor in actors] + [prop.poses[:, None, ROTATION] for prop in props], 4
     )
     local[:, nodes["parent"] < 0] = poses[:, nodes["parent"] < 0, ROTATION]
-    centres = joined([centre_of_mass(actor)[:, None] for actor in actors], 3)
-    contacts = [_contacts(actor, footage.world.ground) for actor in actors]
+    centres = joined([actor.centre_of_mass[:, None] for actor in actors], 3)
+    contacts, idle = [contacts_of(actor, footage.world) for actor in actors], np.zeros((footage.frames, len(props), 3))
+    forces = timeline.means(joined([*(each[1] for each in contacts), idle], 3))
+    touching = timeline.nearest(joined([*(each[0] for each in contacts), idle[..., 0] != 0], dtype=bool))
     numbers = {
         "position": timeline.numbers(poses[..., POSITION]),
         "rotation": without_flips(timeline.rotations(poses[..., ROTATION])),
         "scale": timeline.numbers(poses[..., SCALE]),
         "local_rotation": without_flips(timeline.rotations(local)),
-        "linear_velocity": timeline.numbers(_rates(np.diff(poses[..., POSITION], axis=0) / dt, cuts)),
-        "angular_velocity": timeline.numbers(_rates(turns(poses[:-1, :, ROTATION], poses[1:, :, ROTATION]) / dt, cuts)),
+        "linear_velocity": timeline.numbers(rates(np.diff(poses[..., POSITION], axis=0) / dt, cuts)),
+        "angular_velocity": timeline.numbers(rates(turns(poses[:-1, :, ROTATION], poses[1:, :, ROTATION]) / dt, cuts)),
         "center_of_mass": timeline.numbers(centres),
         "center_of_mass_velocity": timeline.numbers(
-            _rates(np.diff(centres, axis=0) / dt, joined([actor.cuts[:, None] for actor in actors], dtype=bool))
+            rates(np.diff(centres, axis=0) / dt, joined([actor.cuts[:, None] for actor in actors], dtype=bool))
         ),
+        "contact_force": forces,
     }
     return {
         "version": np.array(VERSION),
@@ -63,51 +66,12 @@ def arrays_of(footage: Footage, timeline: Timeline) -> dict[str, Array]:
         **nodes,
         **{name: values.astype(np.float32) for name, values in numbers.items()},
         "present": timeline.nearest(by_node(lambda subject: subject.present)),
-        "contact": timeline.nearest(joined([*contacts, np.zeros((footage.frames, len(props)), bool)], dtype=bool)),
+        "contact": touching | (np.abs(forces) > 0).any(axis=2),
         "actor": np.array([actor.id for actor in actors], str),
         "state": timeline.nearest(joined([actor.states[:, None] for actor in actors], dtype=np.int8)),
         "state_names": np.array(STATES),
         "events": np.array(json.dumps(_events(footage, timeline))),
     }
-
-
-def centre_of_mass(actor: Performance) -> Array:
-    """Of its ragdoll, as shown. Without one it is NaN."""
-    if not actor.ragdoll:
-        return np.full((len(actor.poses), 3), np.nan)
-    starts, ends = _capsule_ends(actor)
-    shares = np.array([body.mass_share for body in actor.ragdoll.bodies or ()])
-    return np.asarray(np.average((starts + ends) / 2, axis=1, weights=shares))
-
-
-def _capsule_ends(actor: Performance) -> tuple[Array, Array]:
-    assert actor.ragdoll and actor.ragdoll.bodies
-    bodies = actor.ragdoll.bodies
-    bones = actor.bones[:, [int(body.bone) for body in bodies]]
-    starts, ends = np.array([body.start for body in bodies]), np.array([body.end for body in bodies])
-    position, rotation = bones[..., POSITION], bones[..., ROTATION]
-    return position + rotated(rotation, starts), position + rotated(rotation, ends)
-
-
-def _contacts(actor: Performance, has_ground: bool) -> Array:
-    """The solver knows only of disturbed characters, so the ground is also judged by distance."""
-    contacts = actor.touching.copy()
-    if has_ground and actor.ragdoll and (bodies := actor.ragdoll.bodies):
-        starts, ends = _capsule_ends(actor)
-        gaps = np.minimum(starts[..., 1], ends[..., 1]) - [body.radius for body in bodies]
-        near = _NEAR_GROUND * figure_of(actor.asset.upright).height * actor.scale
-        contacts[:, [int(body.bone) for body in bodies]] |= gaps < near
-    return np.asarray(contacts & actor.present[:, None])
-
-
-def _rates(changes: Array, cuts: Array) -> Array:
-    """That of the step into each frame. A cut keeps the rate from before it, and the first frame takes the second's."""
-    if not len(changes):
-        return np.zeros((1, *changes.shape[1:]))
-    rates = np.concatenate([np.zeros_like(changes[:1]), changes])
-    source = np.maximum.accumulate(np.where(cuts, 0, np.arange(len(rates))[:, None]), axis=0)
-    source[0] = source[1]
-    return np.take_along_axis(rates, source[..., None], axis=0)
 
 
 def _describe_nodes(footage: Footage) -> dict[str, Array]:

@@ -131,6 +131,9 @@ class CharacterSample(NamedTuple):
     states: Array  # For each actor that has a ragdoll.
     resting: Array  # Likewise.
     touching: Array  # For each limb of those, in the order of `CharacterSampler.limbs`.
+    clearances: Array  # Likewise: metres to what is under it,
+    forces: Array  # and the newtons of its contacts in the solver.
+    applied: Array  # For each ragdoll, the newtons of hits, forces and joints.
 
 
 class CharacterSampler:
@@ -138,6 +141,7 @@ class CharacterSampler:
 
     def __init__(self, world: PhysicsWorld, actors: Sequence[Actor]) -> None:
         self._animator, self._characters = world._simulation.scene.actors.animator, world._simulation.characters
+        self._meter = world._simulation.meter
         slots = self._characters.table.rows["limbs"].shape[1]
         self.limbs: list[list[int]] = []  # For each actor, the bones that have a body.
         ragdoll_rows: list[int] = []
@@ -164,6 +168,9 @@ class CharacterSampler:
         ]
         touching = characters["limbs"]["touching"][own] & characters["activation"]["in_solver"][own, None]
         resting = self._characters.ragdolls.table.rows["resting"][own]
+        slots, (forces, applied) = self._limb_slots, self._meter.forces(own)
+        measures = self._meter.clearances(own).ravel()[slots], forces.reshape(-1, 3)[slots], applied
+        states = _STATE_INDICES[characters["state"][own]]
         return CharacterSample(
-            playing, _STATE_INDICES[characters["state"][own]], resting, touching.ravel()[self._limb_slots]
+            playing, states, resting, touching.ravel()[slots], *(each.astype("f4") for each in measures)
         )

@@ -39,6 +39,9 @@ class Sample(NamedTuple):
     states: Array
     resting: Array
     touching: Array
+    clearances: Array
+    forces: Array
+    applied: Array
 
 
 class Sampler:

@@ -83,6 +83,7 @@ def test_a_data_folder_opens_as_it_was_left(stored, tmp_path, data, tolerance):
             old, new = np.load(stored / "recorded.npz"), np.load(io.BytesIO(take.raise_for_status().content))
             for name in old.files:
                 np.testing.assert_array_equal(new[name], old[name], name)
+            assert "contact_force" in old.files or np.isnan(new["contact_force"][:, new["mass"] > 0]).all()
 
         steps = [server.client.post(f"{world}/step", json={"poses": True}).json() for _ in range(4)]
         path = np.array([[each["poses"][name]["position"] for name in found["poses"]] for each in (found, *steps)])
