@@ -82,7 +82,7 @@ class Script:
 
     def mistake(self, place: Place, message: str, draw: Draw | None = None, code: str = "invalid_scenario") -> Invalid:
         """With `draw`, the place is in the scenario as drawn, where a choice has become one of its options."""
-        found = self._as_written(place, draw.chosen if draw else {})
+        found = self._as_written(draw.unspliced(place), draw.chosen) if draw else self._as_written(place, {})
         if self.labels:
             label = next((self.labels[found[:n]] for n in range(len(found), 0, -1) if found[:n] in self.labels), "")
             return Invalid(code, f"{label}: {message}" if label else message)

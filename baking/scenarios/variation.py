@@ -46,15 +46,17 @@ class Range(Variation):
 
 
 class Choice(Variation):
-    """One of several values, which may vary in their turn."""
+    """One of several values, which may vary in their turn. Among `commands`, each can be a list of commands."""
 
     choice: Annotated[list[Any], Field(min_length=1)]
     weights: list[Positive] | None = None
+    labels: list[Name] | None = Field(None, description="What the manifest calls each, in place of its value.")
 
     @model_validator(mode="after")
-    def _weighs_each(self) -> Self:
-        if self.weights is not None and len(self.weights) != len(self.choice):
-            raise ValueError(f"give one weight for each of the {len(self.choice)} choices")
+    def _one_for_each(self) -> Self:
+        for word, given in (("weight", self.weights), ("label", self.labels)):
+            if given is not None and len(given) != len(self.choice):
+                raise ValueError(f"give one {word} for each of the {len(self.choice)} choices")
         return self
 
     def index_at(self, share: float) -> int:
@@ -91,9 +93,29 @@ class Draw:
         self._seed, self._take = seed, take
         self.parameters: dict[str, Any] = {}
         self.chosen: dict[Place, int] = {}
+        self._commands: dict[Place, Any] = {}
 
     def document(self, raw: dict[str, Any]) -> dict[str, Any]:
-        return {key: value if key in FIXED_SECTIONS else self._value(value, (key,)) for key, value in raw.items()}
+        drawn = {key: value if key in FIXED_SECTIONS else self._value(value, (key,)) for key, value in raw.items()}
+        if isinstance(commands := drawn.get("commands"), list):
+            self._commands = dict(self._spliced(commands, ("commands",), ("commands",)))
+            drawn["commands"] = list(self._commands.values())
+        return drawn
+
+    def unspliced(self, place: Place) -> Place:
+        """A place in the drawn document, as it was before chosen lists of commands were spliced in."""
+        if len(place) > 1 and place[0] == "commands" and isinstance(place[1], int) and place[1] < len(self._commands):
+            return *list(self._commands)[place[1]], *place[2:]
+        return place
+
+    def _spliced(self, commands: list[Any], place: Place, written: Place) -> Iterator[tuple[Place, Any]]:
+        while written in self.chosen:
+            written = *written, "choice", self.chosen[written]
+        for index, each in enumerate(commands):
+            if isinstance(each, list) and (*written, index) in self.chosen:
+                yield from self._spliced(each, (*place, index), (*written, index))
+            else:
+                yield (*place, index), each
 
     def _share(self, key: str) -> float:
         """From 0 to 1. It is a hash, since NumPy does not promise to keep its streams from release to release."""
@@ -121,7 +143,8 @@ class Draw:
             drawn = self._drawn(kind, value, place, key)
         except (ValidationError, ValueError) as error:
             raise Malformed(place, error) from None
-        self.parameters[own_key if key in self.parameters else key] = drawn
+        labels = value.get("labels") if kind == "choice" else None
+        self.parameters[own_key if key in self.parameters else key] = labels[self.chosen[place]] if labels else drawn
         return drawn
 
     def _drawn(self, kind: str, value: dict[str, Any], place: Place, key: str) -> Any:

@@ -72,6 +72,13 @@ def test_a_bake_has_the_checksum_of_the_same_commands_in_python():
         ("0.5", '{"range": [1, 0]}', "6:6: commands[2].time", "lowest"),
         ("0.5", '{"range": [0, 1], "lg": true}', "6:32: commands[2].time.lg", "no such field"),
         ("0.5", '{"choice": [0, 1], "weights": [1]}', "6:6: commands[2].time", "one weight"),
+        ("0.5", '{"choice": [0, 1], "labels": ["a"]}', "6:6: commands[2].time", "one label"),
+        (
+            '"commands": [',
+            '"commands": [{"choice": [[], [{"op": "create_node"}, {"op": "fall", "actor": "her"}]]},',
+            "3:71: commands[0].choice[1][1].actor",
+            "her",
+        ),
         (', "ragdoll": {}', "", "6:5: commands[2]", "no ragdoll"),
         ('"id": "box"', '"id": "box", "authority": "blended"', "5:5: commands[1]", "PoseTarget"),
         ('"seconds": 1', '"seconds": 1, "seconds": 2', "2:17: seconds", "twice"),
@@ -124,6 +131,20 @@ def test_values_are_spread_as_they_say():
     assert stats.kstest(np.arctan2(x, z), stats.uniform(-math.pi, 2 * math.pi).cdf).pvalue > 0.01
     assert_allclose(drawn({"magnitude": 3, "azimuth": math.pi / 2})[0], (3, 0, 0), atol=1e-15)
     assert_allclose(drawn({"yaw": {"choice": [math.pi]}})[0], (0, 1, 0, 0), atol=1e-15)
+
+
+def test_a_choice_among_lists_of_commands_is_named_by_its_label():
+    nudge = {"op": "hit", "actor": "hero", "impulse": [{"range": [1, 2], "name": "push"}, 0, 0]}
+    options = [[], [nudge, {"choice": [[{"op": "fall", "actor": "hero"}]]}], {"op": "fall", "actor": "hero"}]
+    choice = {"choice": options, "labels": ["calm", "pushed", "faint"], "name": "kind"}
+    scenario = {"seconds": 0.05, "commands": [HERO, choice, {"op": "create_node", "id": "last"}]}
+    jsonschema_rs.validate(json.loads(scenario_schema()), scenario)
+    takes = [bake(scenario, take=number) for number in range(16)]
+    found = {
+        (take.parameters["kind"], "push" in take.parameters, *(each.type for each in take.events)) for take in takes
+    }
+    assert found == {("calm", False), ("pushed", True, "hit", "fell"), ("faint", False, "fell")}
+    assert all(take.arrays()["node"][-1] == "last" for take in takes)
 
 
 def test_a_value_depends_on_its_seed_take_and_name_alone():
