@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from poseblend.scene.errors import Invalid, quoted
-from poseblend.scene.values import Name, Spec
+from poseblend.scene.values import Direction, Name, Spec
 
 Format = Literal["glb", "gltf", "vrma", "bvh", "npz", "png", "gif"]
 """A format that a take can be written in."""
@@ -30,6 +30,12 @@ class TakeOptions(Spec):
         if self.end is not None and self.end < self.start:
             raise ValueError("end must not come before start")
         return self
+
+
+class FileOptions(TakeOptions):
+    camera: Direction | None = Field(
+        None, description="For previews: from the action toward the camera. By default a side that is in clear view."
+    )
 
 
 def format_of(path: Path) -> Format:

@@ -4,21 +4,21 @@ from pathlib import Path
 from typing import Any
 
 from poseblend.baking.footage import Footage
-from poseblend.baking.options import Format, TakeOptions, format_of
+from poseblend.baking.options import FileOptions, Format, TakeOptions, format_of
 from poseblend.baking.timeline import Timeline
 from poseblend.baking.writers.bvh.writer import frame_time_of, write_bvh
 from poseblend.baking.writers.gltf.vrma import vrma_file
 from poseblend.baking.writers.gltf.writer import actor_file, scene_file
 from poseblend.baking.writers.npz import arrays_of, write_npz
 from poseblend.physics.event_types import AnyEvent, typed_event
-from poseblend.scene.arguments import FilePath, Unset, checks_keywords, given_fields
+from poseblend.scene.arguments import FilePath, Unset, VectorLike, checks_keywords, given_fields
 from poseblend.scene.errors import Invalid, quoted
 from poseblend.scene.files import write_whole
 from poseblend.scene.kernel import Array
 from poseblend.scene.listing import Listed
 from poseblend.scene.values import Checker
 
-check_options = Checker[TakeOptions](TakeOptions)
+check_options = Checker[FileOptions](FileOptions)
 _check_format = Checker[Format](Format)
 
 
@@ -30,8 +30,8 @@ class Take(Listed):
 
     _unlisted = ("footage",)
 
-    def __init__(self, footage: Footage, defaults: TakeOptions | None = None) -> None:
-        self.footage, self._defaults = footage, defaults or TakeOptions()
+    def __init__(self, footage: Footage, defaults: FileOptions | None = None) -> None:
+        self.footage, self._defaults = footage, defaults or FileOptions()
 
     def __repr__(self) -> str:
         return f"Take({self.seconds:g} s, {len(self.footage.actors)} actors, {len(self.footage.props)} other nodes)"
@@ -71,9 +71,10 @@ class Take(Listed):
         end: float | Unset | None = ...,
         tolerance: float | Unset | None = ...,
         name: str | Unset = ...,
+        camera: VectorLike | Unset | None = ...,
     ) -> bytes:
         """The bytes of a `glb`, `gltf`, `vrma`, `bvh`, `npz`, `png` or `gif`. The options are those of `save`."""
-        options = given_fields(TakeOptions, locals())
+        options = given_fields(FileOptions, locals())
         footage, timeline, checked = self._cut(options)
         match _check_format(format, "format"):
             case "npz":
@@ -105,6 +106,7 @@ class Take(Listed):
         end: float | Unset | None = ...,
         tolerance: float | Unset | None = ...,
         name: str | Unset = ...,
+        camera: VectorLike | Unset | None = ...,
     ) -> None:
         """Write a file, whole or not at all.
 
@@ -116,8 +118,9 @@ class Take(Listed):
             end: Leave out what is after this many seconds.
             tolerance: For glTF: drop keys, moving nothing by more than this many metres in any frame.
             name: For glTF: the animation's name, by default `baked`.
+            camera: For previews: the direction from the action toward the camera. By default a side in clear view.
         """
-        options, target = given_fields(TakeOptions, locals()), Path(path)
+        options, target = given_fields(FileOptions, locals()), Path(path)
         data = self.to_bytes(format_of(target), **options)
         if target.is_file() and any(
             target.stat().st_size == len(actor.asset.source) > 0 and target.read_bytes() == actor.asset.source
@@ -126,7 +129,7 @@ class Take(Listed):
             raise overwrites_input(target)
         write_whole(target, data)
 
-    def _cut(self, options: dict[str, Any]) -> tuple[Footage, Timeline, TakeOptions]:
+    def _cut(self, options: dict[str, Any]) -> tuple[Footage, Timeline, FileOptions]:
         checked = check_options(dict(self._defaults) | options)
         footage = self.footage.only(checked.actor) if checked.actor else self.footage
         return footage, Timeline(footage.seconds, footage.world.dt, checked), checked

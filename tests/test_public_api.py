@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 import poseblend
 from poseblend import Actor, BodySpec, Invalid, PhysicsWorld, Recorder, RigidBody, Take, Transform, load_asset
-from poseblend.baking.options import TakeOptions
+from poseblend.baking.options import FileOptions, TakeOptions
 from poseblend.commands.payloads import JointPatch
 from poseblend.physics.characters.actor_spec import ActorSpec
 from poseblend.physics.characters.specs import BoneBlend
@@ -119,8 +119,8 @@ def test_a_guessed_attribute_is_not_offered_but_says_where_to_look(samples):
         (Actor.blend, BoneBlend, set()),
         (load_asset, AssetOptions, {"source", "limits"}),
         (Take.arrays, TakeOptions, set()),
-        (Take.to_bytes, TakeOptions, {"format"}),
-        (Take.save, TakeOptions, {"path"}),
+        (Take.to_bytes, FileOptions, {"format"}),
+        (Take.save, FileOptions, {"path"}),
     ],
     ids=lambda value: getattr(value, "__qualname__", ""),
 )

@@ -30,7 +30,8 @@ class Job:
             "seed": self.seed,
             "scenario": {key: value for key, value in production.script.raw.items() if key not in ignored},
             "assets": {name: asset.id for name, asset in production.assets.items()},
-            "output": options.model_dump() | {"formats": sorted(production.formats)},
+            "output": options.model_dump(exclude=None if options.camera else {"camera"})
+            | {"formats": sorted(production.formats)},
         }
         return dict(json.loads(json.dumps(described)))
 

@@ -1,4 +1,4 @@
-"""A camera that follows the action from the side, without perspective and at one zoom throughout."""
+"""A camera that follows the action, without perspective and at one zoom throughout."""
 
 import math
 
@@ -8,18 +8,18 @@ from PIL import Image
 from poseblend.baking.previews.raster import nearest_triangles
 from poseblend.scene.kernel import Array
 
-_DOWN, _FROM_AHEAD = math.radians(20), math.radians(28)
 _TO_SUN = np.array([0.25, 1.0, 0.3])
 _FLOOR, _SKY, _SHADOW = np.array([[226, 228, 231], [211, 214, 219]]), (236, 239, 243), 0.8
 _FINENESS = 2  # Pixels drawn for each one shown, along each side.
 _STEADY_SECONDS = 0.25
+_FAINT = 0.25  # The opacity of what is in the way.
 
 
 class Camera:
-    def __init__(self, focus: Array, times: Array, size: tuple[int, int], has_ground: bool) -> None:
-        """`focus` is (frames, points, 3): what must stay in view."""
-        self._size, self._has_ground = np.array(size), has_ground
-        self._axes = _facing(focus.mean(axis=1))
+    def __init__(self, focus: Array, times: Array, size: tuple[int, int], axes: Array, has_ground: bool) -> None:
+        """`focus` is (frames, points, 3): what must stay in view. `axes` are right, down and into the picture."""
+        self._size, self._has_ground = np.array(size), has_ground and axes[2, 1] < 0  # From below, it would hide all.
+        self._axes, self._ceiling = axes, focus[..., 1].max() + np.ptp(focus[0, :, 1]) / 4  # A roof would shade all.
         seen = focus @ self._axes[:2].T
         low, high = seen.min(axis=1), seen.max(axis=1)
         weights = np.exp(-0.5 * (np.subtract.outer(times, times) / _STEADY_SECONDS) ** 2)
@@ -37,7 +37,12 @@ class Camera:
         seen[..., :2] = ((seen[..., :2] - self._centres[frame]) * self._zoom + self._size / 2) * fineness
         return np.asarray(seen)
 
-    def picture(self, corners: Array, colours: Array, frame: int) -> Image.Image:
+    def picture(self, corners: Array, colours: Array, faint: Array, frame: int) -> Image.Image:
+        """The triangles that are `faint` can be seen through."""
+        clear = self._drawn(corners[~faint], colours[~faint], frame)
+        return Image.blend(clear, self._drawn(corners, colours, frame), _FAINT) if faint.any() else clear
+
+    def _drawn(self, corners: Array, colours: Array, frame: int) -> Image.Image:
         width, height = (self._size * _FINENESS).tolist()
         shown, depths = nearest_triangles(self.project(corners, frame, _FINENESS), width, height)
         normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
@@ -49,7 +54,7 @@ class Camera:
         backdrop = len(lit)
         if self._has_ground:
             squares, floor_depths = self._floor(frame, width, height)
-            above = corners[corners[..., 1].max(axis=1) > 1e-3]
+            above = corners[(corners[..., 1].max(axis=1) > 1e-3) & (corners[..., 1].min(axis=1) < self._ceiling)]
             cast = above - np.maximum(above[..., 1:2], 0) * _TO_SUN
             shaded = nearest_triangles(self.project(cast, frame), *self._size.tolist())[0] >= 0
             shaded = shaded.repeat(_FINENESS, axis=0).repeat(_FINENESS, axis=1)
@@ -77,16 +82,3 @@ class Camera:
             for axis in (0, 2)
         )
         return ((2 * x).astype(np.uint8) + (2 * z).astype(np.uint8)) & 1, depth[:, None]
-
-
-def _facing(path: Array) -> Array:
-    """Rows for right, down and into the picture. It looks across the way that things travel, from a little ahead."""
-    moves = path[:, ::2] - path[0, ::2]
-    furthest = moves[np.linalg.norm(moves, axis=1).argmax()]
-    heading = math.atan2(*furthest) if np.linalg.norm(furthest) > 0.1 * abs(path[:, 1]).max() else 0.0
-    # Of the four such views, the one that is most from the front, where characters have their faces.
-    views = [heading + side * math.pi / 2 + skew for side in (-1, 1) for skew in (-_FROM_AHEAD, _FROM_AHEAD)]
-    yaw = max(views, key=lambda view: round(math.cos(view), 6))
-    back = np.array([math.sin(yaw) * math.cos(_DOWN), math.sin(_DOWN), math.cos(yaw) * math.cos(_DOWN)])
-    right = np.array([math.cos(yaw), 0.0, -math.sin(yaw)])
-    return np.array([right, np.cross(right, back), -back])

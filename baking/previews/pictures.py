@@ -8,22 +8,24 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from poseblend.baking.footage import Footage
-from poseblend.baking.options import TakeOptions
+from poseblend.baking.options import FileOptions
 from poseblend.baking.previews.camera import Camera
+from poseblend.baking.previews.moments import telling_times
+from poseblend.baking.previews.sight import Sight
 from poseblend.baking.previews.stage import Stage
 from poseblend.baking.timeline import Timeline
 from poseblend.physics.characters.specs import STATES
 from poseblend.scene.kernel import Array
-from poseblend.scene.maths.poses import POSITION
 
 _COLUMNS, _ROWS, _TILE, _GAP = 5, 3, (320, 300), 4
 _FILM_SIZE, _FILM_FPS, _MOST_FILM_FRAMES = (480, 360), 25, 400
 _INK, _HIT_INK, _HIT_SECONDS = (40, 44, 52), (214, 40, 40), 0.12
 
 
-def write_png(footage: Footage, options: TakeOptions) -> bytes:
-    timeline = Timeline(footage.seconds, footage.world.dt, options, _telling_times(footage, options))
-    tiles = list(_pictures(footage, timeline, _TILE))
+def write_png(footage: Footage, options: FileOptions) -> bytes:
+    steps = Timeline(footage.seconds, footage.world.dt, options.model_copy(update={"fps": None}))
+    timeline = Timeline(footage.seconds, footage.world.dt, options, telling_times(footage, steps, _COLUMNS * _ROWS))
+    tiles = list(_pictures(footage, timeline, _TILE, options))
     width, height = _TILE[0] + _GAP, _TILE[1] + _GAP
     size = min(len(tiles), _COLUMNS) * width - _GAP, math.ceil(len(tiles) / _COLUMNS) * height - _GAP
     sheet, file = Image.new("RGB", size, "white"), io.BytesIO()
@@ -33,11 +35,11 @@ def write_png(footage: Footage, options: TakeOptions) -> bytes:
     return file.getvalue()
 
 
-def write_gif(footage: Footage, options: TakeOptions) -> bytes:
+def write_gif(footage: Footage, options: FileOptions) -> bytes:
     """It plays in real time, so a long one has fewer frames a second."""
     hundredths = max(100 // _FILM_FPS, math.ceil(100 * _length(footage, options) / _MOST_FILM_FRAMES))
     timeline = Timeline(footage.seconds, footage.world.dt, options.model_copy(update={"fps": 100 / hundredths}))
-    frames = list(_pictures(footage, timeline, _FILM_SIZE))
+    frames = list(_pictures(footage, timeline, _FILM_SIZE, options))
     # One palette for all, or flat colours would flicker.
     samples = Image.fromarray(np.concatenate([np.asarray(frame) for frame in frames[:: 1 + len(frames) // 12]]))
     palette = samples.quantize(252, Image.Quantize.FASTOCTREE)
@@ -48,34 +50,16 @@ def write_gif(footage: Footage, options: TakeOptions) -> bytes:
     return file.getvalue()
 
 
-def _length(footage: Footage, options: TakeOptions) -> float:
+def _length(footage: Footage, options: FileOptions) -> float:
     return min(footage.seconds, math.inf if options.end is None else options.end) - options.start
 
 
-def _telling_times(footage: Footage, options: TakeOptions) -> Array:
-    """They are closer together where more moves, and a hit gets the frame that it lands in."""
-    steps = Timeline(footage.seconds, footage.world.dt, options.model_copy(update={"fps": None}))
-    count = _COLUMNS * _ROWS
-    if len(steps) <= count:
-        return steps.times
-    moves = np.zeros(len(steps) - 1)
-    for actor in footage.actors:  # A clip that only plays on is of less interest than what disturbs it.
-        places = steps.numbers(actor.bones[..., POSITION])
-        interest = np.where(steps.nearest(actor.states)[1:] == STATES.index("animated"), 0.4, 1.0)
-        moves += interest * np.linalg.norm(np.diff(places, axis=0), axis=2).mean(axis=1)
-    story = np.concatenate([[0], np.cumsum(moves + 0.2 * moves.mean() + 1e-9)])
-    frames = np.interp(np.linspace(0, story[-1], count), story, np.arange(len(steps))).round().astype(int)
-    for hit in reversed([event for event in footage.events if event.type == "hit"]):
-        if 0 < (frame := round((hit.time - steps.start) * steps.fps)) < len(steps) - 1:
-            frames[1 + np.abs(frames[1:-1] - frame).argmin()] = frame
-    order = np.arange(count)  # No two may be the same.
-    frames = np.minimum(np.maximum.accumulate(np.sort(frames) - order), len(steps) - count) + order
-    return np.asarray(steps.times[frames])
-
-
-def _pictures(footage: Footage, timeline: Timeline, size: tuple[int, int]) -> Iterator[Image.Image]:
+def _pictures(
+    footage: Footage, timeline: Timeline, size: tuple[int, int], options: FileOptions
+) -> Iterator[Image.Image]:
     stage, font = Stage(footage, timeline), ImageFont.load_default(14)
-    camera = Camera(stage.focus, timeline.times, size, footage.world.ground)
+    sight = Sight(stage, options.camera)
+    camera = Camera(stage.focus, timeline.times, size, sight.axes, footage.world.ground)
     states = [timeline.nearest(actor.states) for actor in footage.actors if actor.ragdoll]
     hits = [event for event in footage.events if event.type == "hit" and any(event.impulse)]
     drawn: dict[bytes, Image.Image] = {}
@@ -85,7 +69,7 @@ def _pictures(footage: Footage, timeline: Timeline, size: tuple[int, int]) -> It
         if (
             view := camera.project(np.append(corners, np.zeros((1, 3, 3)), axis=0), frame).round(2).tobytes()
         ) not in drawn:
-            drawn = {view: camera.picture(corners, stage.colours, frame)}
+            drawn = {view: camera.picture(corners, stage.colours, sight.faint, frame)}
         pen = ImageDraw.Draw(picture := drawn[view].copy())
         label = ", ".join(dict.fromkeys(STATES[each[frame]].replace("_", " ") for each in states))
         pen.text((8, 6), f"{time:.2f} s   {label}", _INK, font)

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from poseblend.baking.footage import Footage
+from poseblend.baking.footage import Footage, Prop
 from poseblend.baking.options import TakeOptions
 from poseblend.baking.timeline import Timeline
 from poseblend.baking.writers.gltf.models import document_of
 from poseblend.baking.writers.gltf.writer import scene_file
+from poseblend.physics.geometry.specs import HeightField, Mesh
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.gltf.document import Document
 from poseblend.scene.assets.gltf.primitives import Primitives
@@ -47,6 +48,7 @@ class Stage:
         drawn |= not drawn.any()  # A model that is faint all over is drawn solid.
         self._triangles = np.concatenate(triangles)[drawn]
         self.colours: Array = rgba[drawn, :3]  # Linear, for each triangle.
+        nodes_of_triangles = np.repeat([each.node for each in self._surfaces], list(map(len, triangles)))[drawn]
 
         roots = file.raw["scenes"][0]["nodes"]
         moving = [root for root, prop in zip(roots, footage.props, strict=False) if np.ptp(prop.poses, axis=0).any()]
@@ -60,6 +62,29 @@ class Stage:
         self.focus = np.array(
             [np.einsum("nij,nj->ni", world[owners, :3, :3], local) + world[owners, :3, 3] for world in self._worlds]
         )
+        props = dict(zip(roots[len(footage.actors) :], footage.props, strict=True)) if stars else {}
+        owned = [(prop, asset.tree.subtree(root)) for root, prop in props.items() if root not in stars]
+        self._split_scenery(owned, nodes_of_triangles)
+
+    def _split_scenery(self, props: list[tuple[Prop, list[int]]], nodes: Array) -> None:
+        """A piece is what can be seen through by itself: a whole prop, or the faces of a mesh that lie in one plane."""
+        self.pieces: Array = np.full(len(nodes), -1)  # For each triangle. The action's are -1.
+        moves, corners = list[bool](), self.corners(0)
+        for prop, own in props:
+            chosen, planes = np.flatnonzero(np.isin(nodes, own)), np.zeros((1, 1))
+            if len(prop.colliders) > 1 or any(isinstance(each.shape, Mesh | HeightField) for each in prop.colliders):
+                first, second, third = np.moveaxis(corners[chosen], 1, 0)
+                normals = np.cross(second - first, third - first)
+                normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-30)
+                planes = np.column_stack([normals, (normals * first).sum(axis=1)]).round(2) + 0.0
+            kinds, which = np.unique(planes, axis=0, return_inverse=True)
+            self.pieces[chosen] = len(moves) + which.ravel()
+            moves += [bool(np.ptp(prop.poses, axis=0).any())] * len(kinds)
+        self.piece_moves: Array = np.array(moves, bool)
+
+    def scenery(self, frame: int) -> Array:
+        """The corners of the triangles that are part of a piece."""
+        return np.asarray(self.corners(frame)[self.pieces >= 0]) if len(self.piece_moves) else np.zeros((0, 3, 3))
 
     def corners(self, frame: int) -> Array:
         """(triangles, 3, 3), in the world."""

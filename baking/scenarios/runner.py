@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from poseblend.baking.footage import POSE_BYTES, Footage
-from poseblend.baking.options import Format, TakeOptions
+from poseblend.baking.options import FileOptions, Format
 from poseblend.baking.recording.recorder import Recorder
 from poseblend.baking.scenarios.scenario import AssetFile, Scenario
 from poseblend.baking.scenarios.source import Script
@@ -45,7 +45,7 @@ class BakedTake(Take):
     parameters: dict[str, Any]
     """The values that were drawn for what the scenario varies."""
 
-    def __init__(self, footage: Footage, options: TakeOptions, checksum: str, parameters: dict[str, Any]) -> None:
+    def __init__(self, footage: Footage, options: FileOptions, checksum: str, parameters: dict[str, Any]) -> None:
         super().__init__(footage, options)
         self.checksum, self.parameters = checksum, parameters
 
@@ -79,7 +79,7 @@ class Production:
         vars(self).update(state)
         self.assets = {name: load_asset(data, NO_LIMITS, **given) for name, (data, given) in state["assets"].items()}
 
-    def options(self, scenario: Scenario) -> TakeOptions:
+    def options(self, scenario: Scenario) -> FileOptions:
         return check_options(scenario.output.model_dump(exclude={"formats"}) | self._overrides)
 
     def bake(self, seed: int, number: int, progress: Progress | None = None) -> BakedTake:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field, Strict, ValidatorFunctionWrapHandler, WrapValidator
 
-from poseblend.baking.options import Format, TakeOptions
+from poseblend.baking.options import FileOptions, Format
 from poseblend.commands.command import AnyCommand, Command
 from poseblend.physics.specs import WorldSpec
 from poseblend.scene.assets.options import AssetOptions
@@ -23,7 +23,7 @@ class AssetFile(AssetOptions):
     path: Name = Field(description="Relative to the scenario.")
 
 
-class Output(TakeOptions):
+class Output(FileOptions):
     formats: tuple[Format, ...] = Field(("npz",), min_length=1, description="What a batch writes for each take.")
 
 

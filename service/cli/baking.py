@@ -38,6 +38,9 @@ Fps = Annotated[float | None, _output("Frames a second. By default 60, or from B
 Start = Annotated[float | None, _output("Leave out what is before this many seconds.")]
 End = Annotated[float | None, _output("Leave out what is after this many seconds.")]
 Tolerance = Annotated[float | None, _output("For glTF: drop keys, moving nothing by more than this many metres.")]
+CameraAt = Annotated[
+    str | None, _output("For previews: look from this direction, such as 1,0.3,0.", "--camera", metavar="X,Y,Z")
+]
 OneActor = Annotated[str | None, _output("Write only this actor of a scenario, into its own file.", metavar="ID")]
 Seed = Annotated[
     int, typer.Option(min=0, max=2**63, help="What a scenario's varied values are drawn from.", metavar="N")
@@ -57,6 +60,7 @@ def bake(
     end: End = None,
     tolerance: Tolerance = None,
     name: Annotated[str | None, _output("For glTF: the animation's name. By default 'baked'.")] = None,
+    camera: CameraAt = None,
     actor: OneActor = None,
     scene: Annotated[bool, _output("Write a new scene in metres, even for a lone actor.", "--scene")] = False,
     clip: Annotated[str | None, _character("Its name or index. By default the first.", metavar="NAME")] = None,
@@ -102,6 +106,7 @@ def bake(
         from poseblend.scene.assets.loading import load_asset
 
         options = given(fps=fps, start=start, end=end, tolerance=tolerance, name=name, actor=actor)
+        options |= given(camera=direction_of(camera))
         options |= {"actor": None} if scene else {}
         flags = Flags(
             clip, seconds, height, mass, hit or None, fall, get_up, loop, root_motion, clip_start, step_rate, clip_from
@@ -139,6 +144,15 @@ def schema() -> None:
 
 def given(**flags: Any) -> dict[str, Any]:
     return {name: value for name, value in flags.items() if value is not None}
+
+
+def direction_of(camera: str | None) -> tuple[float, ...] | None:
+    try:
+        return None if camera is None else tuple(map(float, camera.split(",")))
+    except ValueError:
+        raise Invalid(
+            "invalid_value", f"--camera {quoted(camera)}: give X,Y,Z toward the camera, such as 1,0.3,0."
+        ) from None
 
 
 def _targets(outputs: list[Path], previews: list[Path]) -> dict[Path, Format]:

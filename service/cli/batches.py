@@ -13,7 +13,7 @@ from poseblend.baking.batches.local import LocalRunner, usable_cores
 from poseblend.baking.batches.results import Runner
 from poseblend.baking.options import format_of
 from poseblend.scene.errors import Invalid
-from poseblend.service.cli.baking import End, Fps, OneActor, Seed, Start, Tolerance, given
+from poseblend.service.cli.baking import CameraAt, End, Fps, OneActor, Seed, Start, Tolerance, direction_of, given
 from poseblend.service.cli.common import reporting_errors, say
 from poseblend.service.cli.progress import compile_if_first_run, progress_bar
 
@@ -44,6 +44,7 @@ def batch(
     start: Start = None,
     end: End = None,
     tolerance: Tolerance = None,
+    camera: CameraAt = None,
     actor: OneActor = None,
 ) -> None:
     """Bake many takes of a scenario, each with values of its own. The same command resumes an unfinished batch."""
@@ -57,7 +58,7 @@ def batch(
         from poseblend.baking.scenarios.runner import Production
         from poseblend.baking.scenarios.source import Script
 
-        options = given(fps=fps, start=start, end=end, tolerance=tolerance, actor=actor)
+        options = given(fps=fps, start=start, end=end, tolerance=tolerance, actor=actor, camera=direction_of(camera))
         job = Job(Production(Script.read(scenario), options, kinds), seed)
         for warning in job.production.warnings:
             say(f"warning: {warning}", err=True)
