@@ -4,6 +4,8 @@ A fallen character's forces are the solver's. In any other, a clip or a pin does
 support is found by inverse dynamics, `m (a - g)` less all other forces, and shared among the bodies that are down.
 """
 
+import math
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -22,6 +24,7 @@ _NEAREST_LEVER = 0.01
 _SMOOTHING = 0.025  # Seconds: the deviation of a bell curve. A clip's acceleration is a spike at each key.
 _LOADING = 0.08  # Seconds over which a body takes on its share of the weight, and gives it up.
 _GRAZING = 0.1  # The say of a body that is only just down, as a shuffling foot is.
+_UPRIGHT = 0.4  # The sine of a shin's slope.
 _BRIEF = 0.15  # Seconds of no contact that are no flight.
 _IN_FLIGHT = 0.7  # A body that needs a greater share of its weight from what it does not touch hangs on a wire.
 _SMOOTHING_ROUNDS, _UNPULLING_ROUNDS = 3, 8
@@ -59,7 +62,7 @@ class _Support:
         is_down |= pressed > 0
         forces = np.where((is_estimated[:, None] & is_down)[..., None], 0.0, self._measured)
         support = self._spread(needed - forces.sum(axis=1), is_estimated, is_estimated & is_down.any(axis=1))
-        shares = np.where(pressed.any(axis=1, keepdims=True), pressed, self._levers(support, is_down))
+        shares = np.where(pressed.any(axis=1, keepdims=True), pressed, self._levers(support, self._bearing(is_down)))
         forces += support[:, None] * (shares / np.maximum(shares.sum(axis=1, keepdims=True), 1e-300))[..., None]
         if len(forces) > 1 and is_measured[0]:  # No step led to the first frame.
             forces[0] = forces[1] * is_down[0, :, None]
@@ -90,6 +93,20 @@ class _Support:
         )
         hovers = (is_borne & is_estimated)[:, None] & (lowest >= _NEAR) & (lowest < _HOVER)
         return np.asarray((gaps < _NEAR) | (hovers & (gaps < lowest + _NEAR / 2)))
+
+    def _bearing(self, is_down: Array) -> Array:
+        """A thick shin can reach the floor beside its foot. Unless the knee is down too, the weight is on the foot."""
+        assert self._actor.ragdoll and self._actor.ragdoll.bodies
+        bodies, is_bearing = self._actor.ragdoll.bodies, is_down.copy()
+        heights, places = self._actor.capsule_ends @ self._up, {body.bone: at for at, body in enumerate(bodies)}
+        for at, body in enumerate(bodies):
+            if body.foot and body.parent in places:
+                shin = places[body.parent]
+                is_upright = np.ptp(heights[:, :, shin], axis=0) > _UPRIGHT * math.dist(
+                    bodies[shin].start, bodies[shin].end
+                )
+                is_bearing[:, shin] &= ~(is_down[:, at] & is_upright)
+        return is_bearing
 
     def _smoothed(self, values: Array) -> Array:
         half = int(3 * _SMOOTHING / self._dt)
