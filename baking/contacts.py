@@ -25,6 +25,7 @@ _SMOOTHING = 0.025  # Seconds: the deviation of a bell curve. A clip's accelerat
 _LOADING = 0.08  # Seconds over which a body takes on its share of the weight, and gives it up.
 _GRAZING = 0.1  # The say of a body that is only just down, as a shuffling foot is.
 _UPRIGHT = 0.4  # The sine of a shin's slope.
+_HAND_OVER = 2  # Steps of a fall in which what shows can still be due to the pin.
 _BRIEF = 0.15  # Seconds of no contact that are no flight.
 _IN_FLIGHT = 0.7  # A body that needs a greater share of its weight from what it does not touch hangs on a wire.
 _SMOOTHING_ROUNDS, _UNPULLING_ROUNDS = 3, 8
@@ -50,22 +51,25 @@ class _Support:
         self._up = -self._gravity / strength if strength else np.array([0.0, 1.0, 0.0])
         self._weight, self._gaps = self._mass * strength, actor.clearances[:, bones].astype(float)
         self._measured = np.nan_to_num(actor.forces[:, bones].astype(float))
-        self._is_known = ~np.isnan(actor.applied[:, 0])
+        self._bones, self._is_known = bones, ~np.isnan(actor.applied[:, 0])
 
     def solve(self) -> tuple[Array, Array]:
         """Which bodies are down, and the force on each."""
         actor, needed = self._actor, self._needed()
-        is_measured = (actor.states == STATES.index("fallen")) & ~actor.resting
+        is_fallen = np.pad(actor.states == STATES.index("fallen"), (_HAND_OVER, 0), "edge")
+        is_measured = sliding_window_view(is_fallen, _HAND_OVER + 1).all(axis=1) & ~actor.resting
         is_estimated = ~is_measured & self._is_known & actor.present
         is_down = self._find_down(needed - self._measured.sum(axis=1), is_estimated)
         pressed = np.maximum(self._measured @ self._up, 0.0) * actor.resting[:, None]  # As it was when last awake.
         is_down |= pressed > 0
         forces = np.where((is_estimated[:, None] & is_down)[..., None], 0.0, self._measured)
+        forces += self._unopposed(forces, needed, is_down) * is_estimated[:, None, None]
+        is_estimated[0] &= len(forces) == 1  # No step led to the first frame, so it takes the second's forces.
         support = self._spread(needed - forces.sum(axis=1), is_estimated, is_estimated & is_down.any(axis=1))
         shares = np.where(pressed.any(axis=1, keepdims=True), pressed, self._levers(support, self._bearing(is_down)))
         forces += support[:, None] * (shares / np.maximum(shares.sum(axis=1, keepdims=True), 1e-300))[..., None]
-        if len(forces) > 1 and is_measured[0]:  # No step led to the first frame.
-            forces[0] = forces[1] * is_down[0, :, None]
+        if len(forces) > 1:
+            forces[0] = forces[1] * (is_down[0] | actor.touching[0, self._bones])[:, None]
         forces[~self._is_known] = np.nan
         return is_down, forces
 
@@ -93,6 +97,13 @@ class _Support:
         )
         hovers = (is_borne & is_estimated)[:, None] & (lowest >= _NEAR) & (lowest < _HOVER)
         return np.asarray((gaps < _NEAR) | (hovers & (gaps < lowest + _NEAR / 2)))
+
+    def _unopposed(self, forces: Array, needed: Array, is_down: Array) -> Array:
+        """A pin can press a body against an obstacle where no foot could. This takes that part of its force back."""
+        sizes, left = np.linalg.norm(forces, axis=2, keepdims=True), needed - forces.sum(axis=1)
+        left = np.where(is_down.any(axis=1, keepdims=True), np.minimum(left @ self._up, 0.0)[:, None] * self._up, left)
+        most = np.maximum(sizes.sum(axis=1), np.linalg.norm(left, axis=1, keepdims=True))
+        return np.asarray(sizes * (left / np.maximum(most, 1e-30))[:, None])
 
     def _bearing(self, is_down: Array) -> Array:
         """A thick shin can reach the floor beside its foot. Unless the knee is down too, the weight is on the foot."""

@@ -92,6 +92,14 @@ def test_a_steered_character_stands_on_what_is_there(ground):
     assert lift == pytest.approx(actor.ragdoll.mass * (G + 2 * (ground == "lift")), rel=0.02)
 
 
+def test_the_forces_add_up_when_a_pin_drags_a_runner_against_a_bar():
+    world, actor = character(clip="run", ragdoll={"reflexes": {"step": False}})
+    body(world, "bar", (0, 0.5, 2.6), "static", colliders=box(3, 0.06, 0.06))
+    actor.blend(physics_weight=1)
+    arrays = recorded(world, 180)
+    assert arrays["contact_force"][..., 2].min() < -1000 and unexplained(arrays) < 0.02 * actor.ragdoll.mass * G * 3
+
+
 def test_nothing_bears_a_character_that_walks_on_air():
     arrays = recorded(character(position=(0, 2, 0))[0], 30)
     assert not arrays["contact"].any() and not arrays["contact_force"].any()
