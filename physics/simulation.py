@@ -142,6 +142,7 @@ class Simulation:
             self.queued += report_unused_targets(self.scene.graph, self.bodies.table.rows)
         self.scene.springs.hide()
         self.characters.activate()
+        self.meter.begin(self.characters.active)
         events = self.scene.animate(self.spec.dt, self.time)
         self.characters.level.begin(self.step_count)
         counts, active = self.bodies.counts, self.characters.active
@@ -167,7 +168,6 @@ class Simulation:
 
     def _solve(self) -> None:
         substeps, counts = self.spec.substeps, self.bodies.counts
-        self.meter.begin()
         for substep in range(substeps):
             self.characters.act()
             touches = self._articulation.solve(substep)

@@ -13,7 +13,7 @@ _LEAST_DOWN = 0.02  # Radians. A floor that is seen exactly edge on has no squar
 _MOST_FRAMES, _MOST_POINTS, _TRIANGLES_AT_ONCE = 24, 80, 4000
 _CLEAR = 0.08  # In sizes of the action. What is nearer to it, or to the floor under it, hides nothing.
 # Shares of the action that are hidden. From these, in any frame, something that is fixed or moving is drawn faint.
-_FIXED_HIDES, _MOVING_HIDES = 0.06, 0.5
+_FIXED_HIDES, _MOVING_HIDES = 0.2, 0.5
 _WORTH_A_MOVE = 0.02  # Less by this, over all frames, is worth the next best view.
 
 

@@ -31,8 +31,8 @@ def _add(forces: Floats, at: int, value: Vec, scale: float) -> None:
 
 
 @kernel
-def _begin(forces: Floats2, ragdolls: Ragdolls, present: Ints, dt: float) -> None:
-    for row in present:
+def _begin(forces: Floats2, ragdolls: Ragdolls, active: Ints, dt: float) -> None:
+    for row in active:
         ragdoll = ragdolls[row]
         forces[row, :] = 0.0
         for index in range(ragdoll.count):
@@ -121,11 +121,10 @@ class ForceMeter:
         self._characters, self._joints, self._substeps = characters, joints, substeps
         self._forces: Array = np.zeros((0, _APPLIED + 3))
 
-    def begin(self) -> None:
-        """Before the first substep, which uses up the impulses of hits."""
-        ragdolls = self._characters.ragdolls
-        if len(ragdolls.present):
-            _begin(self._rows(), ragdolls.table.rows, ragdolls.present, self._characters.dt)
+    def begin(self, active: Array) -> None:
+        """At the start of a step, before behaviours and the solver use up the impulses of hits."""
+        if len(active):
+            _begin(self._rows(), self._characters.ragdolls.table.rows, active, self._characters.dt)
 
     def gather(self, touches: Array) -> None:
         """After each substep's solve."""
