@@ -37,12 +37,12 @@ class Camera:
         seen[..., :2] = ((seen[..., :2] - self._centres[frame]) * self._zoom + self._size / 2) * fineness
         return np.asarray(seen)
 
-    def picture(self, corners: Array, colours: Array, faint: Array, frame: int) -> Image.Image:
+    def picture(self, corners: Array, colours: Array, is_action: Array, faint: Array, frame: int) -> Image.Image:
         """The triangles that are `faint` can be seen through."""
-        clear = self._drawn(corners[~faint], colours[~faint], frame)
-        return Image.blend(clear, self._drawn(corners, colours, frame), _FAINT) if faint.any() else clear
+        clear = self._drawn(corners[~faint], colours[~faint], is_action[~faint], frame)
+        return Image.blend(clear, self._drawn(corners, colours, is_action, frame), _FAINT) if faint.any() else clear
 
-    def _drawn(self, corners: Array, colours: Array, frame: int) -> Image.Image:
+    def _drawn(self, corners: Array, colours: Array, is_action: Array, frame: int) -> Image.Image:
         width, height = (self._size * _FINENESS).tolist()
         shown, depths = nearest_triangles(self.project(corners, frame, _FINENESS), width, height)
         normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
@@ -51,7 +51,13 @@ class Camera:
         lamp = np.array([-0.35, -0.6, -0.72]) @ self._axes
         light = 0.3 + 0.08 * normals[:, 1] + 0.65 * np.maximum(normals @ lamp, 0)
         lit = 255 * np.clip(colours * light[:, None], 0, 1) ** (1 / 2.2)
-        backdrop = len(lit)
+        backdrop, is_scenery = len(lit), np.append(~is_action & (normals[:, 1] > 0.1), False)
+        if is_scenery.any() and is_action.any():  # Without its shadow, one cannot see what a character touches.
+            coarse = np.s_[::_FINENESS, ::_FINENESS]
+            shaded = is_scenery[shown[coarse]]
+            shaded[shaded] = self._is_shaded(shaded, depths[coarse], corners[is_action], frame)
+            shaded = shaded.repeat(_FINENESS, axis=0).repeat(_FINENESS, axis=1)
+            shown[shaded & is_scenery[shown]] += backdrop + 2 * len(_FLOOR)
         if self._has_ground:
             squares, floor_depths = self._floor(frame, width, height)
             above = corners[(corners[..., 1].max(axis=1) > 1e-3) & (corners[..., 1].min(axis=1) < self._ceiling)]
@@ -61,8 +67,19 @@ class Camera:
             shown = np.where(
                 depths < floor_depths + 1e-4, shown, np.int32(backdrop) + (squares + 2 * shaded.view(np.uint8))
             )
-        palette = np.vstack([lit, _FLOOR, _FLOOR * _SHADOW, _SKY]).astype(np.uint8)
+        palette = np.vstack([lit, _FLOOR, _FLOOR * _SHADOW, lit * _SHADOW, _SKY]).astype(np.uint8)
         return Image.fromarray(palette.take(shown, axis=0)).reduce(_FINENESS)
+
+    def _is_shaded(self, pixels: Array, depths: Array, casters: Array, frame: int) -> Array:
+        """A shadow map, on the level plane under the casters and as the camera sees that."""
+        level, (width, height) = casters[..., 1].min(), self._size.tolist()
+        flat = (np.argwhere(pixels)[:, ::-1] + 0.5 / _FINENESS - self._size / 2) / self._zoom + self._centres[frame]
+        points = np.column_stack([flat, depths[pixels]]) @ self._axes
+        cast, spots = (self.project(each - (each[..., 1:2] - level) * _TO_SUN, frame) for each in (casters, points))
+        cast[..., 2] = -casters[..., 1]
+        tops = -np.pad(nearest_triangles(cast, width, height)[1], 1, constant_values=np.inf)
+        column, row = (spots[:, :2] + 1).clip(0, self._size + 1).astype(int).T
+        return np.asarray(tops[row, column] > points[:, 1])
 
     def _floor(self, frame: int, width: int, height: int) -> tuple[Array, Array]:
         """For each pixel, which of the two shades of square it shows, and how deep that lies."""

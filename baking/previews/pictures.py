@@ -69,7 +69,7 @@ def _pictures(
         if (
             view := camera.project(np.append(corners, np.zeros((1, 3, 3)), axis=0), frame).round(2).tobytes()
         ) not in drawn:
-            drawn = {view: camera.picture(corners, stage.colours, sight.faint, frame)}
+            drawn = {view: camera.picture(corners, stage.colours, stage.pieces < 0, sight.faint, frame)}
         pen = ImageDraw.Draw(picture := drawn[view].copy())
         label = ", ".join(dict.fromkeys(STATES[each[frame]].replace("_", " ") for each in states))
         pen.text((8, 6), f"{time:.2f} s   {label}", _INK, font)

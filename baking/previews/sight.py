@@ -12,8 +12,9 @@ _DOWN, _STEEPLY_DOWN, _FROM_AHEAD = math.radians(20), math.radians(42), math.rad
 _LEAST_DOWN = 0.02  # Radians. A floor that is seen exactly edge on has no squares to draw.
 _MOST_FRAMES, _MOST_POINTS, _TRIANGLES_AT_ONCE = 24, 80, 4000
 _CLEAR = 0.08  # In sizes of the action. What is nearer to it, or to the floor under it, hides nothing.
+_THIN = 0.1  # Likewise. A bar or a pole that is narrower stays solid.
 # Shares of the action that are hidden. From these, in any frame, something that is fixed or moving is drawn faint.
-_FIXED_HIDES, _MOVING_HIDES = 0.2, 0.5
+_FIXED_HIDES, _MOVING_HIDES = 0.06, 0.5
 _WORTH_A_MOVE = 0.02  # Less by this, over all frames, is worth the next best view.
 
 
@@ -36,15 +37,18 @@ class Sight:
 
     def _look(self, axes: Array) -> tuple[float, Array]:
         """The share of the action that is hidden, and the triangles of the pieces that do it."""
-        pieces, count = self._stage.pieces[self._scenery], self._points.shape[1]
-        most, hidden = np.zeros(len(self._stage.piece_moves)), 0.0
+        stage, count = self._stage, self._points.shape[1]
+        pieces, most, hidden = stage.pieces[self._scenery], np.zeros(len(stage.props_move)), 0.0
+        covers = np.zeros(len(stage.piece_props), bool)
         for points, corners in zip(self._points, self._corners, strict=True):
             triangles, behind = _covered(corners, points, axes)
-            pairs = np.unique(pieces[triangles] * count + behind)
+            covers[pieces[triangles]] = True
+            pairs = np.unique(stage.piece_props[pieces[triangles]] * count + behind)
             most = np.maximum(most, np.bincount(pairs // count, minlength=len(most)) / count)
             hidden += len(np.unique(behind)) / count / len(self._points)
-        hides = most > np.where(self._stage.piece_moves, _MOVING_HIDES, _FIXED_HIDES)
-        return hidden, np.append(hides, False)[self._stage.pieces]
+        is_wide = stage.prop_widths > _THIN * np.ptp(self._points[0], axis=0).max()
+        hides = is_wide & (most > np.where(stage.props_move, _MOVING_HIDES, _FIXED_HIDES))
+        return hidden, np.append(covers & hides[stage.piece_props], False)[stage.pieces]
 
 
 def _covered(corners: Array, points: Array, axes: Array) -> tuple[Array, Array]:

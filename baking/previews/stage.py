@@ -69,8 +69,8 @@ class Stage:
     def _split_scenery(self, props: list[tuple[Prop, list[int]]], nodes: Array) -> None:
         """A piece is what can be seen through by itself: a whole prop, or the faces of a mesh that lie in one plane."""
         self.pieces: Array = np.full(len(nodes), -1)  # For each triangle. The action's are -1.
-        moves, corners = list[bool](), self.corners(0)
-        for prop, own in props:
+        owners, widths, corners = list[int](), [], self.corners(0)
+        for number, (prop, own) in enumerate(props):
             chosen, planes = np.flatnonzero(np.isin(nodes, own)), np.zeros((1, 1))
             if len(prop.colliders) > 1 or any(isinstance(each.shape, Mesh | HeightField) for each in prop.colliders):
                 first, second, third = np.moveaxis(corners[chosen], 1, 0)
@@ -78,17 +78,25 @@ class Stage:
                 normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-30)
                 planes = np.column_stack([normals, (normals * first).sum(axis=1)]).round(2) + 0.0
             kinds, which = np.unique(planes, axis=0, return_inverse=True)
-            self.pieces[chosen] = len(moves) + which.ravel()
-            moves += [bool(np.ptp(prop.poses, axis=0).any())] * len(kinds)
-        self.piece_moves: Array = np.array(moves, bool)
+            self.pieces[chosen] = len(owners) + which.ravel()
+            owners += [number] * len(kinds)
+            widths.append(_width(corners[chosen].reshape(-1, 3)))
+        self.piece_props, self.prop_widths = np.array(owners, int), np.array(widths)
+        self.props_move = np.array([np.ptp(prop.poses, axis=0).any() for prop, _ in props], bool)
 
     def scenery(self, frame: int) -> Array:
         """The corners of the triangles that are part of a piece."""
-        return np.asarray(self.corners(frame)[self.pieces >= 0]) if len(self.piece_moves) else np.zeros((0, 3, 3))
+        return np.asarray(self.corners(frame)[self.pieces >= 0]) if len(self.piece_props) else np.zeros((0, 3, 3))
 
     def corners(self, frame: int) -> Array:
         """(triangles, 3, 3), in the world."""
         return np.asarray(np.concatenate([each.posed(self._worlds[frame]) for each in self._surfaces])[self._triangles])
+
+
+def _width(points: Array) -> float:
+    """Along the middle one of their principal axes. What has not yet appeared, and so has no size, counts as wide."""
+    width = np.ptp(points @ np.linalg.eigh(np.cov(points.T))[1][:, 1]) if len(points) else 0.0
+    return float(width) or np.inf
 
 
 def _needs_capsules(asset: Asset) -> bool:

@@ -74,6 +74,15 @@ def test_scenery_never_hides_the_character(scenery):
     assert orange(first_tile(world, camera=(1, 0.2, 0.4))).sum() > 0.7 * free
 
 
+def test_a_character_casts_its_shadow_on_what_it_stands_on():
+    world, _ = character(clip="idle", position=(0, 3, 0))
+    body(world, "table", (0, 2.5, 0), "static", colliders=box(30, 1, 30))
+    pixels = np.asarray(first_tile(world, camera=(0, 1, 1)))[30:].reshape(-1, 3)
+    colours, counts = np.unique(pixels[pixels[:, 2] > pixels[:, 0]], axis=0, return_counts=True)
+    shade, light = colours[counts > 300, 0]
+    assert shade == pytest.approx(0.8 * light, abs=1)
+
+
 def test_the_camera_looks_from_where_it_is_told(tmp_path):
     world, _ = character(clip="idle")
     body(world, "marker", (0.4, 1, 0), "static", colliders=box(0.1, 0.1, 0.1))
