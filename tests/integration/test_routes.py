@@ -52,9 +52,17 @@ def test_every_example_on_the_openapi_page_works(server):
 
     def turn(entry):
         route = entry[2]
-        last = ["delete_joint", "delete_node", "delete_ragdoll", "delete_actor", "delete_snapshot", "delete_world"]
+        last = [
+            "delete_joint",
+            "delete_node",
+            "delete_controller",
+            "delete_ragdoll",
+            "delete_actor",
+            "delete_snapshot",
+            "delete_world",
+        ]
         last.insert(0, "delete_recording")
-        first = ["create_world", "create_node", "create_joint", "create_actor", "take_snapshot"]
+        first = ["create_world", "create_node", "create_joint", "create_actor", "set_controller", "take_snapshot"]
         name = route["operationId"]
         return first.index(name) if name in first else 20 + last.index(name) if name in last else 10
 

@@ -55,6 +55,9 @@ def test_every_type_of_event_has_exactly_the_fields_of_its_class():
     world.add_actor("mannequin", clip="walk", ragdoll={}, position=(-20, 0, 0)).hit("chest", (0, 0, -30))
     faller = world.add_actor("mannequin", clip="walk", ragdoll={"auto_get_up": True, "report_contacts": True})
     faller.hit("chest", (0, 0, -400))
+    body(world, "wall", (-30, 1, 1), "static", colliders=box(4, 2, 0.2))
+    world.add_actor("mannequin", position=(-30, 0, 0), controller={}).move(to=(-30, 0, 3))
+    world.add_actor("mannequin", position=(-40, 2, 0), controller={}).move(to=(-40, 0, 3))
 
     recorder = Recorder(world)
     events = recorder.step(120).events

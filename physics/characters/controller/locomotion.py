@@ -22,9 +22,10 @@ from poseblend.physics.characters.footing.feet import (
     start_on_ground,
     toes_droop,
 )
-from poseblend.physics.characters.footing.footprints import fit_footprint
+from poseblend.physics.characters.footing.footprints import EDGE, fit_footprint
 from poseblend.physics.characters.footing.legs import Carriage, can_bend, pose_legs
 from poseblend.physics.characters.footing.records import Footings
+from poseblend.physics.level.ground import cast_nearby
 from poseblend.physics.level.survey import Nearby, Surfaces, find_nearby
 from poseblend.scene.animation.records import Bindings, Layers, Playbacks, Players
 from poseblend.scene.animation.shifting import Playing, shift_pose
@@ -36,6 +37,7 @@ from poseblend.scene.maths.easing import share_of_gap, wrapped
 from poseblend.scene.maths.quaternions import from_turn
 from poseblend.scene.maths.vectors import (
     Y_AXIS,
+    Z_AXIS,
     ZERO,
     Vec,
     add,
@@ -45,6 +47,7 @@ from poseblend.scene.maths.vectors import (
     lerp,
     put,
     scaled,
+    smoothstep,
     sub,
     unit,
     vec,
@@ -59,6 +62,7 @@ _STAIR_FLATTENING = 3.0  # How much less the feet roll as the grade grows.
 _AIR_SECONDS = 0.1  # The time constant with which a foot in the air goes to where the clip has it.
 _TUCK = 0.1  # In heights: how far it draws its feet up at the top of a jump.
 _TUCK_SPEED = 1.6  # Heights per second, up or down, at which its legs are straight again.
+_GATHERING = 0.5  # The share of their way to its axis that its feet have come by then, going down.
 
 
 @inline
@@ -97,10 +101,20 @@ def _set_out(own: Row, footing: Row, way: Vec) -> None:
 
 
 @inline
+def _gathered(near: Nearby, own: Row, footing: Row, side: int, base: Vec) -> Vec:
+    """As it drops, a foot comes under it for the landing, and off the edge that it has left."""
+    size, leg, away = footing.stature * footing.scale, footing.legs[side], level_part(sub(base, vec(own.place)))
+    way, sole = unit(away, Z_AXIS), max(leg.tip, -leg.heel) * footing.scale
+    kept = length(away) * (1.0 - _GATHERING * smoothstep(-own.velocity[1] / (_TUCK_SPEED * size)))
+    room = cast_nearby(near, add_scaled(vec(own.place), Y_AXIS, EDGE * size), way, 0.0, kept + sole)[0]
+    return add_scaled(base, way, max(room - sole, 0.0) - length(away))
+
+
+@inline
 def _fly(near: Nearby, own: Row, footing: Row, side: int, tread: Tread, dt: float) -> None:
     """A foot goes with the body, and is drawn up under it."""
     foot, size, share = footing.feet[side], footing.stature * footing.scale, share_of_gap(_AIR_SECONDS, dt)
-    base, yaw, _ = tread
+    base, yaw = _gathered(near, own, footing, side, tread[0]), tread[1]
     tuck = (
         _TUCK
         * size

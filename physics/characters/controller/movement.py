@@ -52,7 +52,7 @@ from poseblend.scene.maths.vectors import (
 _AROUND = 1.1  # What it looks at.
 _LEASH = 0.1  # A clip that takes its hips further from the node takes the node along.
 _LEAP = 0.5  # A node that was put further away was teleported.
-_LOOK_AHEAD = 0.2  # The most to which it measures the grade ahead and behind.
+_NEAREST_LOOK, _FURTHEST_LOOK = 0.16, 0.2  # To which it measures the grade, ahead and behind.
 _HIPS_HEIGHT = 0.55
 _LOOK_AHEAD_SECONDS, _GRADE_SECONDS, _MOVING_SECONDS, _AIR_LAG_SECONDS = 0.25, 0.1, 0.04, 0.1
 _NEXT_STEP, _STAIRS = 1.4, 0.6  # It looks so many leg lengths ahead, and expects no steeper a grade than this.
@@ -174,9 +174,8 @@ def _follow_ground(near: Nearby, own: Row, footing: Row, rise: float, dt: float)
         return
     grade = 0.0
     if speed > STILL:
-        grade = _grade(
-            near, own, footing, scaled(vec(own.moving), min(_LOOK_AHEAD_SECONDS, _LOOK_AHEAD * size / speed))
-        )
+        span = clamp(_LOOK_AHEAD_SECONDS * speed, _NEAREST_LOOK * size, _FURTHEST_LOOK * size)
+        grade = _grade(near, own, footing, scaled(vec(own.moving), span / speed))
     steepness, stairs = _steepness_ahead(near, own, footing) if speed > STILL else (0.0, 0.0)
     own.steepness = eased(own.steepness, max(abs(grade), steepness), _GRADE_SECONDS, dt)
     own.stairs = eased(own.stairs, max(abs(grade) - own.slope, stairs), _GRADE_SECONDS, dt)

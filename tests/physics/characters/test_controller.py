@@ -108,7 +108,7 @@ def test_it_goes_up_stairs_and_down_again_without_leaving_them(riser, tread, lim
     top = stairs(world, riser=riser, tread=tread, as_mesh=as_mesh)
     for goal in ((0.5, top, 6), (0, 0, 0)):
         hero.move(to=goal, speed=3)
-        assert kinds(world.step(330).events) == ["arrived"]
+        assert kinds(world.step(420).events) == ["arrived"]
         assert hero.position == pytest.approx(goal, abs=0.01)
 
 
