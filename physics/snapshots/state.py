@@ -18,13 +18,19 @@ from poseblend.scene.kernel import Array
 from poseblend.scene.storage.table import Table
 
 # Worked out again before they are next read, so not worth storing.
-_SCRATCH = {"world", "basis", "bounds", "values", "driven", "wrenches", "limbs.scratch", "limbs.shown"}
+_SCRATCH = {
+    "nodes": ("world", "basis"),
+    "bodies": ("bounds",),
+    "joints": ("wrenches",),
+    "characters": ("limbs.shown",),
+    "ragdolls": ("values", "driven", "limbs.scratch"),
+}
 
 
 def capture(simulation: Simulation) -> Snapshot:
     """This reads arrays only, so it does not disturb the simulation."""
     columns = {
-        name: {key: np.ascontiguousarray(values).copy() for key, values in _columns(table.rows)}
+        name: {key: np.ascontiguousarray(values).copy() for key, values in _columns(name, table.rows)}
         for name, table in simulation.tables().items()
     }
     assets = simulation.scene.actors.assets_in_use()
@@ -49,7 +55,7 @@ def put_back(simulation: Simulation, snapshot: Snapshot) -> None:
     contents, tables = snapshot.contents, simulation.tables()
     try:
         loaded = {
-            name: _load(table, contents.tables.get(name), snapshot.columns.get(name, {}))
+            name: _load(name, table, contents.tables.get(name), snapshot.columns.get(name, {}))
             for name, table in tables.items()
         }
         check_tables(loaded, snapshot.assets, simulation.scene.graph.limits)
@@ -72,12 +78,12 @@ def put_back(simulation: Simulation, snapshot: Snapshot) -> None:
         raise damaged(error) from None
 
 
-def _columns(rows: Array, prefix: str = "") -> Iterator[tuple[str, Array]]:
+def _columns(table: str, rows: Array, prefix: str = "") -> Iterator[tuple[str, Array]]:
     for name in rows.dtype.names or ():
-        if prefix + name in _SCRATCH:
+        if prefix + name in _SCRATCH.get(table, ()):
             continue
         if rows[name].dtype.names:
-            yield from _columns(rows[name], f"{prefix}{name}.")
+            yield from _columns(table, rows[name], f"{prefix}{name}.")
         else:
             yield prefix + name, rows[name]
 
@@ -107,10 +113,12 @@ def _describe(table: Table[Any], columns: dict[str, Array]) -> StoredTable:
     )
 
 
-def _load(table: Table[Any], stored: StoredTable | None, columns: dict[str, Array]) -> tuple[Array, dict[int, Any]]:
+def _load(
+    table_name: str, table: Table[Any], stored: StoredTable | None, columns: dict[str, Array]
+) -> tuple[Array, dict[int, Any]]:
     """A column that the snapshot lacks gets its default, and one that the table lacks is ignored."""
     rows = np.repeat(table.blank[None], len(columns["alive"]) if columns else 0)
-    for name, values in _columns(rows):
+    for name, values in _columns(table_name, rows):
         if name in columns:
             if columns[name].shape != values.shape or columns[name].dtype.kind != values.dtype.kind:
                 raise ValueError(f"the column {name!r} has the wrong shape or type")

@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from poseblend import PhysicsWorld
+from poseblend import PhysicsWorld, bake
 from tests.support.rigs import rig, rig_path
 from tests.support.server import Server, problem
 
@@ -44,3 +44,15 @@ def test_a_character_is_steered_as_in_python_and_survives_a_kill_in_mid_jump(tmp
         assert answer["events"] == local.step(150).events
         assert [event["type"] for event in answer["events"]] == ["landed", "arrived"]
         assert answer["checksum"] == local.checksum()
+
+
+def test_a_scenario_steers_a_character():
+    commands = [
+        {"op": "create_actor", "id": "hero", "asset": "mannequin", "controller": {}},
+        {"op": "teleport", "actor": "hero", "position": [1, 0, 0]},
+        {"op": "move", "actor": "hero", "to": [1, 0, 3], "speed": 2},
+        {"time": 0.5, "op": "jump", "actor": "hero"},
+    ]
+    take = bake({"version": 1, "seconds": 3, "commands": commands})
+    assert [event.type for event in take.events] == ["landed", "arrived"]
+    assert take.arrays()["position"][-1, 0, ::2] == pytest.approx((1, 3), abs=0.1)

@@ -11,6 +11,9 @@ from tests.support.rigs import CHARACTERS, rig
 
 GHOST = {"group": 2}  # A ragdoll that these rays miss, since they look for group 1.
 _PLANTED = 0.008  # Metres over the ground.
+_BESIDE = np.array(
+    [(x * far, 0, z * far) for far in (0.005, 0.01, 0.018) for x, z in ((1, 0), (-1, 0), (0, 1), (0, -1))]
+)
 
 
 def walker(name="mannequin", world=None, **options):
@@ -88,6 +91,14 @@ class Watch:
         return pose[:3] + Rotation.from_quat(pose[3:7]).apply(points * pose[7:])
 
     def _over_ground(self, points):
+        """A point that is just behind a riser is that far inside, and not as far as the tread is over it."""
+        heights = self._straight_over(points)
+        for at in np.flatnonzero(heights < -_BESIDE.max()):
+            beside = np.minimum(self._straight_over(points[at] + _BESIDE), 0)
+            heights[at] = max(heights[at], -np.hypot(np.linalg.norm(_BESIDE, axis=1), beside).min())
+        return heights
+
+    def _straight_over(self, points):
         rays = [
             {"origin": (x, y + 0.3, z), "direction": (0, -1, 0), "distance": 9, "mask": 1}
             for x, y, z in points.tolist()

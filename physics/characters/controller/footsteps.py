@@ -45,10 +45,10 @@ _OVERHEAD = 0.85  # What is lower over the ground than this is in the way.
 # Shares of a swing.
 _LEAST_SWING = 0.5  # A foot that the cycle finds planted with less of one left stays so.
 _COMMITTED, _COMMITTED_ON_EDGES = 0.75, 0.5  # From here on, its footprint stays.
-_RISING, _DROPPING = 0.28, 0.3  # For which a foot only goes up, to climb a stair, or only down.
-_LIFTING = 0.18  # Over which the clip's height of the foot comes in and goes out.
-_TAKE_OFF = 0.6  # Rise over run, with which a foot leaves the ground and meets it.
-_OVER_ARCH = 0.4  # The share of its lift that it keeps over an arch.
+_RISING, _DROPPING = 0.28, 0.22  # For which a foot only goes up, to climb a stair, or only down.
+_LIFTING = 0.35  # Over which the clip's height of the foot comes in and goes out.
+_TAKE_OFF = 0.8  # Rise over run, with which a foot leaves the ground and meets it.
+_OVER_ARCH = 0.54  # The share of its lift that it keeps over an arch.
 _WRAPPED = 0.1  # Strides. A landing that has become so much further off is the next one.
 _MOST_PACES = 16
 _LEAST_CADENCE = 0.1  # Strides in a second.

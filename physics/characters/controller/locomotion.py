@@ -60,6 +60,7 @@ _OUT_OF_PLACE, _OUT_OF_LINE = 0.055, 0.6
 _BACK_IN_PLACE = 0.6
 _STAIR_FLATTENING = 3.0  # How much less the feet roll as the grade grows.
 _AIR_SECONDS = 0.1  # The time constant with which a foot in the air goes to where the clip has it.
+_AIR_CLEARANCE = 0.01  # In heights: over the edge that it is leaving.
 _TUCK = 0.1  # In heights: how far it draws its feet up at the top of a jump.
 _TUCK_SPEED = 1.6  # Heights per second, up or down, at which its legs are straight again.
 _GATHERING = 0.5  # The share of their way to its axis that its feet have come by then, going down.
@@ -133,7 +134,7 @@ def _fly(near: Nearby, own: Row, footing: Row, side: int, tread: Tread, dt: floa
     foot.now.yaw += wrapped(yaw - foot.now.yaw) * share
     foot.now.support = foot.goal.support = -1
     foot.swing.under_way, foot.swing.share, own.cycle.in_air = True, 0.0, True
-    keep_out_of_ground(near, footing, footing.legs[side], foot, 0.0, 0.0, dt)
+    keep_out_of_ground(near, footing, footing.legs[side], foot, 0.0, _AIR_CLEARANCE * size, dt)
 
 
 @inline

@@ -56,6 +56,8 @@ _NEAREST_LOOK, _FURTHEST_LOOK = 0.16, 0.2  # To which it measures the grade, ahe
 _HIPS_HEIGHT = 0.55
 _LOOK_AHEAD_SECONDS, _GRADE_SECONDS, _MOVING_SECONDS, _AIR_LAG_SECONDS = 0.25, 0.1, 0.04, 0.1
 _NEXT_STEP, _STAIRS = 1.4, 0.6  # It looks so many leg lengths ahead, and expects no steeper a grade than this.
+_BRAKING_SECONDS = 0.5  # A runner looks as far as it goes in this time.
+_STEADYING_SECONDS = 0.3  # Once up, it stands while the get-up fades from its legs.
 _COYOTE_SECONDS = 0.12  # It can still jump for so long after it has stepped off an edge.
 _TERMINAL_SPEED = 55.0  # m/s.
 _MOST_LOAD = 4.0  # What it stands on bears its weight, up to so many times that body's own.
@@ -157,7 +159,8 @@ def _steepness_ahead(near: Nearby, own: Row, footing: Row) -> tuple[float, float
     """With the part that is in steps. So its stride is short when it comes to stairs. A wall or a ledge is level."""
     if len(near.rows) == 1 and near.surfaces[near.rows[0]].grid >= 0:
         return 0.0, 0.0
-    span = _NEXT_STEP * footing.leg_length * footing.scale
+    braking = min(_BRAKING_SECONDS * length(vec(own.moving)), footing.stature * footing.scale)
+    span = max(_NEXT_STEP * footing.leg_length * footing.scale, braking)
     (x, y, z), reach = add_scaled(vec(own.place), unit(vec(own.moving), ZERO), span), footing.step_height + 0.5 * span
     height, normal, found = ground_below(near, (x, y + reach, z), 2.0 * reach)
     steepness = min(abs(height - y) / (0.5 * span), _STAIRS) if found >= 0 else 0.0
@@ -202,7 +205,7 @@ def _go(mover: Mover, extra: Vec, gravity: float, bounds: float) -> None:
     """`extra` is a move besides its own, at which its legs do not step."""
     own, footing, dt, start = mover.own, mover.footing, mover.dt, vec(mover.own.place)
     size, was_grounded = footing.stature * footing.scale, own.grounded
-    wanted, own.slides = steer(own, size, dt), False
+    wanted, own.slides = steer(own, size, footing.leg_length * footing.scale, dt), False
     if own.order.jump > 0.0 and (own.grounded or (own.air_time < _COYOTE_SECONDS and own.velocity[1] <= 0.0)):
         leave_ground(own, footing, own.order.jump)
     drifting = add_scaled(extra, vec(own.carried), 0.0 if was_grounded else dt)  # On the ground, it has ridden.
@@ -237,6 +240,7 @@ def _go_with_body(own: Row, footing: Row, near: Nearby, hips: Vec, dt: float) ->
     for values in (own.velocity, own.moving, own.aim):
         put(values, ZERO)
     own.down = own.grounded = True
+    own.pause = _STEADYING_SECONDS
     own.spin = own.grade = own.pitch = own.stuck_time = own.order.jump = footing.level_speed = 0.0
 
 

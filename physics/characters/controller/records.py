@@ -87,6 +87,7 @@ CONTROLLER = record(
     take_off=float,  # The height that it left the ground at.
     landing=float,  # Its downward speed as it last landed.
     stuck_time=float,
+    pause=float,  # Seconds until it goes on with its order.
     cycle=CYCLE,
     gaits=(GAIT, (2,)),  # Walk and run.
 )

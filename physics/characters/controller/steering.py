@@ -14,6 +14,7 @@ _NEAR_ENOUGH = 0.003  # In heights.
 _AIR_CONTROL = 0.3  # The share of its acceleration that it has in the air.
 _FASTEST_CLIMB = 1.0  # m/s up or down, for each square root of a metre of its height.
 _STAIR_CARE, _UNEVEN = 1.6, 0.2  # On stairs its speed is divided by 1 and this many times their grade over that.
+_USUAL_LEG = 0.45  # In heights. To shorter legs, stairs are so much steeper.
 _TURNING_PACE = 0.35  # The share of its speed with which it goes off at right angles to the way that it faces.
 _LEAST_PROGRESS, _FREE_PROGRESS = 0.2, 0.5  # Shares of the speed that it wants: it is stuck, and free again.
 _STUCK_SECONDS = 0.4
@@ -32,14 +33,14 @@ def way_left(own: Row) -> Vec:
 
 
 @always_inline
-def _wanted(own: Row, size: float, dt: float) -> Vec:
+def _wanted(own: Row, size: float, leg: float, dt: float) -> Vec:
     order, wanted = own.order, level_part(vec(own.order.target))
     if order.goes_to:
         away, braking = length(way_left(own)), _BRAKING * own.acceleration
         speed = min(order.speed, math.sqrt(2.0 * braking * away + (braking * dt) ** 2) - braking * dt)
         wanted = scaled(way_left(own), speed / max(away, 1e-12))
     wanted = scaled(wanted, 1.0 / math.sqrt(1.0 + own.grade * own.grade))  # Its speed is along the slope.
-    stairs = max(own.stairs - _UNEVEN, 0.0)
+    stairs = max(own.stairs - _UNEVEN, 0.0) * max(_USUAL_LEG * size / leg, 1.0)
     wanted = scaled(wanted, 1.0 / (1.0 + _STAIR_CARE * stairs))
     return capped(wanted, _FASTEST_CLIMB * math.sqrt(size) / (abs(own.grade) + 2.0 * stairs + 1e-9))
 
@@ -62,9 +63,10 @@ def _turn(own: Row, wanted: Vec, dt: float) -> float:
 
 
 @always_inline
-def steer(own: Row, size: float, dt: float) -> Vec:
+def steer(own: Row, size: float, leg: float, dt: float) -> Vec:
     """Turn it, and change its velocity. Gives the velocity that it wants."""
-    aim = wanted = _wanted(own, size, dt)
+    own.pause = max(own.pause - dt, 0.0)
+    aim = wanted = _wanted(own, size, leg, dt) if own.pause == 0.0 else ZERO
     gap = _turn(own, wanted, dt)
     if not own.order.faces:
         aim = scaled(wanted, clamp(_TURNING_PACE + way_of(gap)[2], 0.0, 1.0))

@@ -36,6 +36,7 @@ from poseblend.scene.maths.vectors import (
     distance,
     dot,
     length,
+    put,
     scaled,
     smoothstep,
     sub,
@@ -45,15 +46,21 @@ from poseblend.scene.maths.vectors import (
 )
 
 _STRAIGHTEST = 0.985  # Of a leg's length. It is stretched no further, unless it stands so in its clip.
-_SOFTNESS = 0.035  # Of a leg's length. Limits are rounded off over this, or a straightening knee would snap.
-_LETTING_GO, _REACHING = 0.3, 0.5  # The first and the last share of a swing, in which the pelvis minds that foot.
-_DEEPEST_DROP, _WIDEST = 0.45, 0.8  # Of a leg's length: the most that the pelvis drops, and for how far off a foot.
-_MOST_FOLDED = 0.55  # Of a leg's length, from hip to ankle.
+_SOFTNESS = 0.05  # Of a leg's length. Limits are rounded off over this, or a straightening knee would snap.
+# In units of that softness.
+_PUSH_OFF, _PUSH_OFF_WIDTH = 2.3, 4.0  # A trailing heel rises so far short of a straight leg, and so gradually.
+_SLACK, _CROWDING_WIDTH = 3.0, 4.5  # In mid-swing: the rounding of a straight leg, and of a folded one.
+_LETTING_GO, _REACHING = 0.3, 0.37  # The first and the last share of a swing, in which the pelvis minds that foot.
+_DEEPEST_DROP, _WIDEST = 0.45, 0.8  # Of a leg's length: the most that the pelvis drops, and for how far off a foot,
+_NARROWING = 0.24  # which in mid-swing is so much less.
+_COMING_DOWN = 0.75  # The share of a landing foot's height that the pelvis drops ahead of time.
+_MOST_FOLDED = 0.5  # Of a leg's length, from hip to ankle.
 _MOST_LOWERING = 0.55  # The share of its height that a foot gives up for that,
 _UNDER_HIP = 0.35  # unless it would be less than this many leg lengths under its hip.
-_RISE_SECONDS = 0.12  # The time constant with which the pelvis comes back up.
-_MOST_HEEL_RAISE = 0.6  # Radians. A trailing foot goes up on its toes before the pelvis drops.
-_TRAILING = 0.25  # Of a leg's length: this far behind its hip, a foot does so in full.
+_KNEE_LAG, _LAG_ROOM = 0.012, 0.6  # Seconds in mid-swing, and at most this share of the foot's height.
+_RISE_SECONDS = 0.1  # The time constant with which the pelvis comes back up.
+_MOST_HEEL_RAISE = 0.8  # Radians. A trailing foot goes up on its toes before the pelvis drops.
+_TRAILING = 0.34  # Of a leg's length: this far behind its hip, a foot does so in full.
 _CLEAR_BEND = 0.3  # The sine of a knee's angle. One that is straighter bends the way that its foot points.
 _KNEE_FOLLOWS = 0.8  # The share of a foot's first turn that its knee makes.
 
@@ -111,7 +118,7 @@ def _ankle_goal(footing: Row, leg: Row, foot: Row, tilt: Quat, hip: Vec, reach: 
     sole, pivot = multiply(flat, tilt), pivot_of(tilt, leg, scale)
     ground = add_scaled(vec(now.place), Y_AXIS, foot.lift), flat
     ankle = to_outer(ground, sub(pivot, rotate(tilt, add_scaled(pivot, Y_AXIS, -leg.drop * scale))))
-    short = soft_max(distance(hip, ankle) - reach + soft, 0.0, soft)
+    short = soft_max(distance(hip, ankle) - reach + _PUSH_OFF * soft, 0.0, _PUSH_OFF_WIDTH * soft)
     trailing = (
         smoothstep(unrotate(yawed(now.yaw), sub(hip, ground[0]))[2] / (_TRAILING * reach)) if short > 0.0 else 0.0
     )
@@ -125,23 +132,31 @@ def _ankle_goal(footing: Row, leg: Row, foot: Row, tilt: Quat, hip: Vec, reach: 
 
 
 @always_inline
+def _midway(foot: Row) -> float:
+    """1 in mid-swing, and 0 at its ends and on the ground."""
+    return float(4.0 * foot.swing.share * (1.0 - foot.swing.share) * foot.swing.under_way)
+
+
+@always_inline
 def _drop_for(foot: Row, hip: Vec, ankle: Vec, reach: float, soft: float) -> float:
     """A foot in mid-swing asks for none. It falls short instead."""
-    across = min(distance((hip[0], ankle[1], hip[2]), ankle), _WIDEST * reach)
-    coming_down = foot.lift if foot.swing.under_way and foot.swing.share > 0.5 else 0.0
+    share = foot.swing.share if foot.swing.under_way else 1.0
+    widest = _WIDEST - _NARROWING * _midway(foot)
+    across = min(distance((hip[0], ankle[1], hip[2]), ankle), widest * reach)
+    coming_down = _COMING_DOWN * foot.lift if foot.swing.under_way and share > 0.5 else 0.0
     drop = min(
         soft_max(hip[1] - ankle[1] + coming_down - math.sqrt(reach * reach - across * across), 0.0, soft),
         _DEEPEST_DROP * reach,
     )
-    share = foot.swing.share if foot.swing.under_way else 1.0
     return drop * (smoothstep(1.0 - share / _LETTING_GO) + smoothstep(1.0 - (1.0 - share) / _REACHING))
 
 
 @always_inline
 def _within_reach(foot: Row, hip: Vec, ankle: Vec, reach: float, soft: float) -> Vec:
     """A swinging foot neither snaps its knee straight, nor passes so near its hip that the knee whips round."""
-    way, slack = sub(ankle, hip), soft * 4.0 * foot.swing.share * (1.0 - foot.swing.share)
-    crowding = soft_max(_MOST_FOLDED * reach - length(way), 0.0, 4.0 * slack)
+    way, soft = sub(ankle, hip), soft * _midway(foot)
+    slack = _SLACK * soft
+    crowding = soft_max(_MOST_FOLDED * reach - length(way), 0.0, _CROWDING_WIDTH * soft)
     lowering = -soft_max(-crowding, -_MOST_LOWERING * max(foot.room, 0.0), min(crowding, slack))
     lowering = max(lowering, min(way[1] + _UNDER_HIP * reach, crowding))
     way, foot.room = add_scaled(way, Y_AXIS, -lowering), foot.room - lowering
@@ -170,7 +185,19 @@ def _swing_to(start: Vec, end: Vec, size: float) -> Quat:
 
 
 @always_inline
-def _bent(limb: Limb, ankle: Vec, yaw: float, turned: float) -> tuple[Quat, Quat, Vec, Vec]:
+def _steadied(foot: Row, thigh: Vec, dt: float) -> Vec:
+    """A knee whips round as a fast foot passes under it. It lags a little instead, as far as the foot has room."""
+    if foot.swing.under_way and foot.room > 0.0:
+        lag = _KNEE_LAG * _midway(foot)
+        back, room = scaled(sub(vec(foot.thigh), thigh), lag / (lag + dt)), _LAG_ROOM * foot.room
+        lagging = add_scaled(thigh, back, room / math.sqrt(room * room + dot(back, back)))
+        thigh = scaled(lagging, math.sqrt(dot(thigh, thigh) / (dot(lagging, lagging) + 1e-30)))
+    put(foot.thigh, thigh)
+    return thigh
+
+
+@always_inline
+def _bent(limb: Limb, foot: Row, ankle: Vec, yaw: float, turned: float, dt: float) -> tuple[Quat, Quat, Vec, Vec]:
     """How the thigh and the shin turn, and where the knee and the ankle come to be.
 
     `yaw` is the way that the foot points in `limb`, and `turned` how far from that it is to point.
@@ -183,17 +210,21 @@ def _bent(limb: Limb, ankle: Vec, yaw: float, turned: float) -> tuple[Quat, Quat
     down = (upper * upper - lower * lower + span * span) / (2.0 * span)
     out = unit(cross(along, hinge), (x, 0.0, z))
     to_knee = add_scaled(scaled(along, down), out, math.sqrt(max(upper * upper - down * down, 0.0)))
+    to_knee = _steadied(foot, to_knee, dt)
+    to_ankle = scaled(unit(sub(scaled(along, span), to_knee), along), lower)
     first = multiply(_swing_to(rotate(swivel, thigh), to_knee, upper), swivel)
-    second = multiply(_swing_to(rotate(first, shin), sub(scaled(along, span), to_knee), lower), first)
-    return first, second, add(hip, to_knee), add_scaled(hip, along, span)
+    second = multiply(_swing_to(rotate(first, shin), to_ankle, lower), first)
+    return first, second, add(hip, to_knee), add(hip, add(to_knee, to_ankle))
 
 
 @always_inline
-def _bend(nodes: Nodes, leg: Row, limb: Limb, move: Frame, goal: Frame, yaw: float, turned: float, tick: int) -> None:
+def _bend(
+    nodes: Nodes, leg: Row, limb: Limb, move: Frame, sole: Quat, bent: tuple[Quat, Quat, Vec, Vec], tick: int
+) -> None:
     """The pelvis has made `move` since `limb` was read. The leg is solved as it was before, since that is less work."""
-    first, second, knee, ankle = _bent(limb, to_inner(move, goal[0]), yaw, turned)
+    first, second, knee, ankle = bent
     thigh, shin = multiply(first, limb.hip[1]), multiply(second, limb.knee[1])
-    foot = multiply(inverse(move[1]), multiply(goal[1], inverse(quat(leg.turn))))
+    foot = multiply(inverse(move[1]), multiply(sole, inverse(quat(leg.turn))))
     if leg.loose or nodes[leg.foot].skewed:
         _put_in_world(nodes, leg.upper, chain(move, (limb.hip[0], thigh)), tick)
         _put_in_world(nodes, leg.lower, chain(move, (knee, shin)), tick)
@@ -215,7 +246,10 @@ def _lay_toes(nodes: Nodes, footing: Row, leg: Row, foot: Row, found: Quat, want
     excess = pitch - math.asin(room) if room < 1.0 else 0.0
     if excess > 0.0:
         raising = from_turn(rotate(sole, (-excess * (1.0 - smoothstep(4.0 * room - 3.0)), 0.0, 0.0)))
-        _turn_bone(nodes[leg.toes], toes, multiply(raising, toes), tick)
+        if nodes[leg.toes].skewed:
+            _put_in_world(nodes, leg.toes, (world_frame(nodes, leg.toes)[0], multiply(raising, toes)), tick)
+        else:
+            _turn_bone(nodes[leg.toes], toes, multiply(raising, toes), tick)
 
 
 @inline
@@ -260,8 +294,9 @@ def pose_legs(
         leg, foot, yaw, (ankle, sole) = footing.legs[side], footing.feet[side], treads[side][1], goals[side]
         if foot.swing.under_way:
             ankle = _within_reach(foot, add_scaled(sockets[side], Y_AXIS, -drop), ankle, reaches[side], soft)
-        _bend(nodes, leg, limbs[side], move, (ankle, sole), yaw, foot.now.yaw - yaw - carriage.twist, tick)
-        if leg.toes >= 0 and is_animated(nodes[leg.toes]) and not nodes[leg.toes].skewed:
+        bent = _bent(limbs[side], foot, to_inner(move, ankle), yaw, foot.now.yaw - yaw - carriage.twist, dt)
+        _bend(nodes, leg, limbs[side], move, sole, bent, tick)
+        if leg.toes >= 0 and is_animated(nodes[leg.toes]):
             _lay_toes(nodes, footing, leg, foot, limbs[side].ankle[1], multiply(sole, inverse(quat(leg.turn))), tick)
         foot.seen[0], foot.seen[1], foot.seen[2] = treads[side][0]
         foot.seen_yaw = treads[side][1]

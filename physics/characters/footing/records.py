@@ -46,6 +46,7 @@ FOOT = struct(
     hover=float,  # and a part of that which dies away, and hides changes of plan.
     seen=3,  # The animated base and yaw in the last step.
     seen_yaw=float,
+    thigh=3,  # From hip to knee, in the last step.
     stance=3,  # Its x, z and yaw when it last stood, in the figure's own axes and the asset's units.
     swing=SWING,
 )

@@ -315,6 +315,14 @@ def test_a_clip_that_travels_takes_the_node_along_as_far_as_a_wall():
 
 @pytest.mark.parametrize("moment", ["stride", "jump", "stairs", "ride", "lying", "rising"])
 def test_a_snapshot_restores_bit_for_bit(moment):
+    world, untouched = caught_in(moment), caught_in(moment)
+    twin = PhysicsWorld.from_snapshot(Snapshot.from_bytes(world.snapshot().to_bytes()))
+    for _ in range(30):
+        assert twin.step(10).events == world.step(10).events == untouched.step(10).events
+        assert twin.checksum() == world.checksum() == untouched.checksum()
+
+
+def caught_in(moment):
     world, hero = walker(ragdoll={"auto_get_up": True})
     if moment == "stairs":
         stairs(world, start=1)
@@ -333,10 +341,7 @@ def test_a_snapshot_restores_bit_for_bit(moment):
     while moment == "rising" and hero.state != "getting_up":
         world.step()
     world.step(15)
-    twin = PhysicsWorld.from_snapshot(Snapshot.from_bytes(world.snapshot().to_bytes()))
-    for _ in range(30):
-        assert twin.step(10).events == world.step(10).events
-        assert twin.checksum() == world.checksum()
+    return world
 
 
 @pytest.mark.parametrize(

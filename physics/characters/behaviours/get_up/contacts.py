@@ -35,6 +35,7 @@ from poseblend.scene.maths.vectors import (
 # In heights.
 _GIVE, _FOOT_GIVE = 0.006, 0.01  # How far a capsule may be in a surface. A foot's is rounder than a sole.
 _MARGIN, _MOST_PUSH = 0.04, 0.02  # A surface this near is heeded, and pushes no further than this in one pass.
+_TOE_ROOM = 0.018  # What a foot keeps clear of a riser besides, since toes reach past its round end.
 _ON_FLOOR, _OFF_FLOOR = 0.02, 0.07  # Between these, a capsule's end in the clip ceases to count as down.
 _PROBE_ABOVE = 0.05  # The ground is looked for from this far over a point.
 _LOWEST_HURDLE, _HIGHEST_HURDLE, _FURTHEST_HURDLE = 0.015, 0.16, 0.12
@@ -161,7 +162,7 @@ def _give(character: Row, index: int) -> float:
 
 
 @inline
-def ask_to_clear(near: Nearby, own: Row, character: Row, links: Links, nudges: Nudges, count: int) -> int:
+def ask_to_clear(near: Nearby, up: Vec, own: Row, character: Row, links: Links, nudges: Nudges, count: int) -> int:
     """For each capsule and each body near it: both ends, and the deepest point between them. Gives the new count."""
     margin, most = _MARGIN * character.height, _MOST_PUSH * character.height
     most *= min(own.fit_time / _FIRM_BY, 1.0)
@@ -178,7 +179,8 @@ def ask_to_clear(near: Nearby, own: Row, character: Row, links: Links, nudges: N
                 gap, normal, point = _closest(near, surface, first, last, radius + margin)
                 if gap < radius + margin and (first == last or (point != start and point != end)):
                     point, normal = to_outer(place, point), rotate(place[1], normal)
-                    count = ask(nudges, count, index, point, normal, min(radius - gap, most), _SOLID, True)
+                    room = _TOE_ROOM * character.height * character.limbs[index].foot * (1.0 - abs(dot(normal, up)))
+                    count = ask(nudges, count, index, point, normal, min(radius + room - gap, most), _SOLID, True)
     return count
 
 
