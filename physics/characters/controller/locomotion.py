@@ -83,6 +83,19 @@ def _note_stance(own: Row, footing: Row, side: int, tread: Tread) -> None:
 
 
 @inline
+def _stand_on(near: Nearby, own: Row, footing: Row, side: int, tread: Tread, dt: float) -> None:
+    """A foot does as the base clip says, but stays where it is while a get-up fades into that."""
+    foot = footing.feet[side]
+    if own.pause > 0.0:
+        put(foot.seen, tread[0])
+        foot.seen_yaw = tread[1]
+    follow_clip(near, footing, footing.legs[side], foot, tread, 0.0, dt)
+    if own.pause > 0.0:
+        foot.hover, foot.lift, foot.room = footing.level - tread[0][1], 0.0, 0.0
+    _note_stance(own, footing, side, tread)
+
+
+@inline
 def _set_out(own: Row, footing: Row, way: Vec) -> None:
     """The foot that is further behind goes first, or on the spot the one that is more out of place."""
     feet, cycle = footing.feet, own.cycle
@@ -97,7 +110,7 @@ def _set_out(own: Row, footing: Row, way: Vec) -> None:
         cycle.phase = swing_of(own, 0 if favour >= 0.0 else 1)[0] + (-1e-6 if cycle.backward else 1e-6)
     for side in range(2):
         foot = feet[side]
-        foot.hover = foot.now.place[1] + foot.lift - foot.goal.place[1]
+        foot.lift = foot.hover = foot.now.place[1] + foot.lift - foot.goal.place[1]
         plant(foot)
 
 
@@ -187,9 +200,9 @@ def _move_feet(nodes: Nodes, near: Nearby, own: Row, footing: Row, treads: tuple
         _touch_down(near, own, footing)
     if not cycle.running:
         for side in range(2):
-            follow_clip(near, footing, footing.legs[side], footing.feet[side], treads[side], 0.0, dt)
-            _note_stance(own, footing, side, treads[side])
-        if is_going or max(_misplacement(own, footing, 0), _misplacement(own, footing, 1)) > 1.0:
+            _stand_on(near, own, footing, side, treads[side], dt)
+        misplacement = max(_misplacement(own, footing, 0), _misplacement(own, footing, 1))
+        if is_going or (misplacement > 1.0 and own.pause == 0.0):
             _set_out(own, footing, way)
         return 0.0
     return _walk(nodes, near, own, footing, treads, is_going, dt)
