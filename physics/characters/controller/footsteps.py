@@ -280,7 +280,7 @@ def _go_on(own: Row, foot: Row, share: float) -> None:
 
 
 @inline
-def _lift(near: Nearby, footing: Row, side: int, clips: float, droop: float, dt: float) -> None:
+def _lift(near: Nearby, footing: Row, side: int, clips: float, droop: float, is_replanned: bool, dt: float) -> None:
     """As high as the clips have it, and higher where the ground or its drooping toes need that."""
     foot, least = footing.feet[side], _LEAST_LIFT * footing.stature * footing.scale
     swing, left = foot.swing, level_part(sub(vec(foot.goal.place), vec(foot.now.place)))
@@ -290,6 +290,8 @@ def _lift(near: Nearby, footing: Row, side: int, clips: float, droop: float, dt:
     lift = soft_max(clips * envelope, max(clearance, on_the_spot) + droop * envelope, clearance)
     if swing.clears:
         lift = soft_max(lift, _arch(swing) - foot.now.place[1] + _OVER_ARCH * lift, 2.0 * clearance)
+    if is_replanned:
+        foot.hover = foot.lift - lift
     keep_out_of_ground(near, footing, footing.legs[side], foot, lift, 0.5 * (clearance + droop * envelope), dt)
     if swing.clears:  # The ground under it comes in steps, and what goes by its room must not.
         foot.room = foot.now.place[1] + foot.lift - max(_arch(swing), foot.now.place[1])
@@ -310,10 +312,10 @@ def step_foot(
         if is_new:
             swing.under_way, swing.share, passed = True, 0.0, min(passed, span - left)
         origin = vec(foot.now.place) if is_new else add(vec(foot.goal.place), vec(swing.start))
-        swing.left = left
+        swing.left, cleared = left, swing.clears
         _plan(near, own, footing, side, span, is_new)
         put(swing.start, sub(origin, vec(foot.goal.place)))
         _go_on(own, foot, swing.share + (1.0 - swing.share) * passed / (left + passed + 1e-12))
-        _lift(near, footing, side, lift, droop, dt)
+        _lift(near, footing, side, lift, droop, swing.clears != cleared and not is_new, dt)
         return
     foot.room = foot.lift = foot.hover = foot.hover * (1.0 - share_of_gap(0.5 * HOVER_SECONDS, dt))

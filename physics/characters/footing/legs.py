@@ -59,6 +59,7 @@ _MOST_LOWERING = 0.55  # The share of its height that a foot gives up for that,
 _UNDER_HIP = 0.35  # unless it would be less than this many leg lengths under its hip.
 _KNEE_LAG, _LAG_ROOM = 0.012, 0.6  # Seconds in mid-swing, and at most this share of the foot's height.
 _RISE_SECONDS = 0.1  # The time constant with which the pelvis comes back up.
+_SETTLING_SECONDS, _SETTLING_SPEED = 0.1, 0.8  # After a get-up, it moves at no more leg lengths a second than this.
 _MOST_HEEL_RAISE = 0.8  # Radians. A trailing foot goes up on its toes before the pelvis drops.
 _TRAILING = 0.34  # Of a leg's length: this far behind its hip, a foot does so in full.
 _CLEAR_BEND = 0.3  # The sine of a knee's angle. One that is straighter bends the way that its foot points.
@@ -272,7 +273,7 @@ def pose_legs(
         _ankle_goal(footing, footing.legs[1], footing.feet[1], treads[1][2], sockets[1], reaches[1], carriage),
     )
     if footing.adopted:
-        footing.drop = hips[0][1] - footing.hips_height
+        footing.drop, footing.settling = hips[0][1] - footing.hips_height, _SETTLING_SECONDS
     # With both feet on ground that is higher than its level, it stands on that.
     higher = max(min(footing.feet[0].now.place[1], footing.feet[1].now.place[1]) - footing.level, 0.0)
     drop = eased(footing.drop, -higher * carriage.grounded, _RISE_SECONDS, dt)
@@ -281,6 +282,10 @@ def pose_legs(
         needed = _drop_for(footing.feet[side], hip, goals[side][0], reaches[side], soft)
         if needed > 0.0:
             drop = soft_max(drop, needed + min(drop, 0.0), min(0.25 * soft, needed))
+    if footing.settling > 0.0:
+        most = _SETTLING_SPEED * reaches[0] * dt
+        footing.settling = max(footing.settling - dt, dt if abs(drop - footing.drop) > most else 0.0)
+        drop = clamp(drop, footing.drop - most, footing.drop + most)
     footing.drop, move = drop, (add_scaled(move[0], Y_AXIS, -drop), turn)
 
     if footing.whole:

@@ -71,6 +71,7 @@ FOOTING = record(
     level=float,  # The height that the animated pose has its floor at.
     level_speed=float,
     drop=float,  # How far the pelvis is lowered for the legs to reach.
+    settling=float,  # Seconds for which that changes only slowly, since it was adopted.
     hips_height=float,  # As shown when it was adopted.
     node_frame=7,  # As last seen,
     node_jumps=int,  # with its count of teleports.
