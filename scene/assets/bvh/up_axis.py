@@ -31,8 +31,13 @@ def choose_up_axis(figure: Figure) -> tuple[UpAxis, tuple[str, ...]]:
     if figure.humanoid is None or not figure.height:
         return best, ()
     frames, rest, uprightness = figure.skeleton.frames, figure.skeleton.rest[None], figure.humanoid.uprightness
+    # A rest pose that had to be taken from the clip says nothing of its own, if the clip lies still on the floor.
+    is_frame = not any(figure.skeleton.local_rest is each for each in figure.skeleton.poses.still_locals)
+    is_lying_frame = is_frame and _lies_still(figure) and abs(_lowest(figure, best)) > _ON_FLOOR
 
     def stands(poses: Array, axis: UpAxis) -> bool:
+        if poses is rest and is_lying_frame:
+            return False
         return bool(uprightness(poses, axis_vector(axis)).max() > _UPRIGHT)
 
     usual: UpAxis = "z" if stands(rest, "z") else "y"
@@ -53,6 +58,14 @@ def _lowest(figure: Figure, axis: UpAxis) -> float:
     """Where its lowest joint usually is, in heights."""
     body = figure.skeleton.frames[:, figure.skeleton.below(figure.roles["hips"])]
     return float(np.median((body @ axis_vector(axis)).min(axis=1)) / figure.height)
+
+
+def _lies_still(figure: Figure) -> bool:
+    """On a floor at zero on Y, with its hips a little over that."""
+    hips = figure.skeleton.frames[:, figure.roles["hips"]] / figure.height
+    return bool(
+        abs(_lowest(figure, "y")) < _ON_FLOOR and hips[:, 1].min() > 0.02 and np.ptp(hips, axis=0).max() < _SWAY
+    )
 
 
 def _keeps_to_floor(figure: Figure, axis: UpAxis, built_along: UpAxis | None) -> bool:
