@@ -1,6 +1,6 @@
 """A get-up for a skeleton that is no humanoid, made from its own standing pose.
 
-It lies on its belly with its legs folded, and then pushes up, the front end first, on feet that stay where they are.
+It lies on its belly, gathers its legs, and then pushes up, the front end first, on feet that stay where they are.
 """
 
 import math
@@ -29,9 +29,10 @@ from poseblend.scene.retargeting.rotations import (
     unit,
 )
 
-# Seconds, at human height: it lies until then, each end takes so long, and the second starts so much later.
-_LIES_UNTIL, _PUSH, _LAG = 1.15, 0.85, 0.45
-_KEYS = 48
+# Seconds, at human height: it lies until then, and has its feet under it by then.
+_LIES_UNTIL, _PUSHES_FROM = 1.3, 1.7
+_PUSH, _LAG = 0.85, 0.45  # Each end takes so long, and the second starts so much later.
+_KEYS = 60
 _LEVEL = np.array([1.0, 0.0, 1.0])
 _MOST_PITCH, _LUNGE, _NOD = 0.45, 0.25, 0.25  # Radians: between two ends, of a body on two legs, and of the neck.
 
@@ -42,7 +43,10 @@ _LEAST_DROP = 0.15  # Of a leg's length, from its top to its foot.
 # In heights of a leg's top.
 _ANKLE, _DEEPEST, _ROOM, _SPRAWL, _TWO_ENDS = 0.18, 0.72, 0.03, 0.7, 0.3
 _SET_BACK = 0.3  # Of its drop: how far back a body on four legs lies, so that its feet are ahead of their legs' tops.
-_RAISE, _MOST_RAISES = 0.08, 5  # An end whose legs are cramped lies higher by this share of its rise, so many times.
+_RAISE, _MOST_RAISES = (
+    0.08,
+    5,
+)  # An end whose legs are cramped crouches higher by this share of its rise, so many times.
 _SAVED = 0.15  # The share of its rise that the front makes along with the hind end, so that its legs never lock.
 _SEGMENTS = 3  # That fold, in a leg. What is above them is a shoulder blade or a pelvis.
 _STRAIGHT, _TIGHTEST = 0.1, 2.8  # Radians: a bend that says nothing of which way a joint folds, and the most of one.
@@ -77,15 +81,17 @@ def rising(asset: Asset, own: Clip, capsules: Capsules) -> Clip:
     ]
     rest = skeleton.rest @ facing.T - floor
     legs = _legs(figure, rig, rest, {bone: facing @ tip - floor for bone, tip in skeleton.tips.items()})
-    times = np.array([0.0, *np.linspace(_LIES_UNTIL, _LIES_UNTIL + _LAG + _PUSH, _KEYS)])
+    times = np.array([0.0, *np.linspace(_LIES_UNTIL, _PUSHES_FROM + _LAG + _PUSH, _KEYS)])
     given = rig.sample(own, np.zeros(1)).turns
-    raised = np.zeros(2)
+    raised = np.zeros((2, 1))
     for _ in range(_MOST_RAISES):
         motion = _motion(rig, rest, legs, spheres, given, times, raised)
         cramped = {int(_is_fore(leg, legs)) for leg in legs if _is_cramped(motion, rest, leg, spheres)}
         if not cramped:
             break
         raised[[*cramped]] += _RAISE
+    gathered = smoothsteps((times - _LIES_UNTIL) / (_PUSHES_FROM - _LIES_UNTIL))
+    motion = _motion(rig, rest, legs, spheres, given, times, raised * gathered)
     return clip_of(Clip(own.name, float(times[-1]), (), own.rest), asset, times, [rig.write(motion)])
 
 
@@ -167,11 +173,16 @@ def _trunk_path(legs: list[_Leg], flesh: Array, times: Array, raised: Array) -> 
     tops = np.array([leg.points[0] for leg in legs])
     pivot, span, height = (tops.min(axis=0) + tops.max(axis=0)) / 2, np.ptp(tops[:, 2]), tops[:, 1].min()
     belly = flesh[np.abs(flesh[:, 2] - pivot[2]) < max(span, height) / 2, 1].min(initial=height)
-    depth, whole = np.clip(belly, 0.0, _DEEPEST * height), smoothsteps((times - _LIES_UNTIL) / (_LAG + _PUSH))
+    depth, whole = np.clip(belly, 0.0, _DEEPEST * height), smoothsteps((times - _PUSHES_FROM) / (_LAG + _PUSH))
     effort = np.sin(np.pi * whole) ** 2
     if span < _TWO_ENDS * height:
-        return pivot, -depth * (1 - raised.max()) * (1 - whole[:, None]) * UP, -_LUNGE * effort, np.zeros(len(times))
-    fore, hind = (smoothsteps((times - _LIES_UNTIL - lag) / _PUSH) for lag in (0.0, _LAG))
+        return (
+            pivot,
+            -depth * (1 - raised.max(axis=0)[:, None]) * (1 - whole[:, None]) * UP,
+            -_LUNGE * effort,
+            np.zeros(len(times)),
+        )
+    fore, hind = (smoothsteps((times - _PUSHES_FROM - lag) / _PUSH) for lag in (0.0, _LAG))
     nod, fore = -_NOD * np.sin(np.pi * hind) ** 2, fore + _SAVED * (hind - fore)
     hind, fore = (share + (1 - share) * each for share, each in zip(raised, (hind, fore), strict=True))
     lead = (fore - hind) * min(span * math.sin(_MOST_PITCH) / max(depth * (fore - hind).max(), 1e-30), 1.0)

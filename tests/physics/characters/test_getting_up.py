@@ -167,6 +167,20 @@ def test_an_animal_rolls_onto_its_feet_and_pushes_up_front_first_on_planted_feet
     assert np.ptp(path[2 * len(path) // 3 :, soles], axis=0).max() < 0.05 * height
 
 
+@pytest.mark.parametrize("blow", [(4, 0, 0), (-3.4, 0, 0), (-4, 1.2, 2)])
+def test_a_horse_rolls_over_on_the_floor_and_lies_on_its_belly_before_it_rises(blow):
+    world = PhysicsWorld(ground=True)
+    horse = world.add_actor(rig("m2m_horse.glb"), height=2, clip="Idle", ragdoll={})
+    world.step(5)
+    horse.hit("hips", np.multiply(blow, horse.ragdoll.mass))
+    world.step(200)
+    horse.get_up()
+    trunk = [each.bone for each in horse.ragdoll.bodies if each.radius > 0.8 * horse.ragdoll.bodies[0].radius][:3]
+    heights = trace(world, 85, lambda: horse.poses()[trunk, 1])
+    step_until(world, "got_up", 3)
+    assert (heights / horse.poses()[trunk, 1]).max() < 0.5
+
+
 @pytest.mark.parametrize("seed", [0, 3])
 @pytest.mark.parametrize("place", ["slope", "stairs", "wall", "crate", "ledge", "kerb"])
 def test_it_gets_up_on_what_is_there(place, seed):

@@ -38,6 +38,7 @@ from poseblend.scene.maths.quaternions import NO_TURN, arc, from_turn, put_quat,
 from poseblend.scene.maths.vectors import Y_AXIS, ZERO, clamp, cross, distance, length, progress, put, scaled, vec
 
 _INTO_CLIP, _PER_RADIAN = 0.8, 0.15  # Seconds of fade for a figure of human height, and more for each radian of roll.
+_BEAST_PER_RADIAN = 0.22  # A creature has no arms to roll with.
 _QUICKEST, _SLOWEST = 0.6, 2.0  # That scales with the square root of height, within these.
 _WAIT_SECONDS = 0.85  # Of lying still, before it gets up by itself.
 _LANDED_SECONDS, _LANDED_SPEED = 0.25, 0.2  # It has landed once it is slower for so long, in heights per second.
@@ -191,7 +192,7 @@ class GetUp(Behaviour):
         own["clip_floor"] = 0.0 if spec.capsules else placement.floor_of(spec)
         travel = placement.where_it_lies(spec, depth, float(own["clip_floor"]))
         roll = placement.roll_into(spec, travel)
-        fade = pace * (_INTO_CLIP + _PER_RADIAN * length(roll))
+        fade = pace * (_INTO_CLIP + (_BEAST_PER_RADIAN if spec.rises else _PER_RADIAN) * length(roll))
         seconds = actors.playable(actor, spec).clip.duration
         own["fade_duration"], own["duration"] = fade, max(fade, seconds / spec.speed)
         own["slope"] = to_turn(arc(Y_AXIS, placement.on_stage(travel, vec(normal))))

@@ -68,7 +68,7 @@ class Placement:
     def where_it_lies(self, spec: ActorClip, depth: float, floor: float) -> Frame:
         """The travel that puts a clip's hips over the body's, and its `floor` so many metres under those."""
         lying, start = self._bone_now(self._hips), self._hips_in(spec, 0.0)
-        yaw = _yaw_between(start[1], lying[1], _body_axes(self._asset, self._hips)[0])
+        yaw = _yaw_between(start[1], lying[1], _body_axes(self._asset, self._hips)[0], may_fold=not spec.rises)
         return laid_over(start[0], lying[0], about_y(yaw), lying[0][1] - depth / self._scale - floor)
 
     def roll_into(self, spec: ActorClip, travel: Frame) -> Vec:
@@ -186,13 +186,13 @@ def _body_axes(asset: Asset, bone: int) -> tuple[Vec, Vec]:
     return vec((along @ axes).tolist()), vec((front @ axes).tolist())
 
 
-def _yaw_between(start: Quat, end: Quat, axis: Vec | None) -> float:
+def _yaw_between(start: Quat, end: Quat, axis: Vec | None, may_fold: bool = True) -> float:
     """The turn about Y that lines up one of the bone's axes, if that lies flat enough; else the nearest one."""
     nearest = yaw_of(multiply(end, inverse(start)))
     if axis is not None:
         (x0, y0, z0), (x1, y1, z1) = rotate(start, axis), rotate(end, axis)
         lined_up = math.atan2(x1, z1) - math.atan2(x0, z0)
-        # One that is folded right over would line up the wrong way round.
-        if max(abs(y0), abs(y1)) < _FLAT_ENOUGH and math.cos(lined_up - nearest) > 0:
+        # A person who is folded right over would line up the wrong way round.
+        if max(abs(y0), abs(y1)) < _FLAT_ENOUGH and (math.cos(lined_up - nearest) > 0 or not may_fold):
             return lined_up
     return nearest
