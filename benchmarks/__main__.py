@@ -6,6 +6,7 @@ import sys
 
 NAMES = (
     "simulated",
+    "staggering",
     "undisturbed",
     "crowd",
     "steering",

@@ -30,6 +30,33 @@ class HitEvent(_ActorEvent):
     """Where it landed, in metres in world space."""
 
 
+class _FootEvent(_ActorEvent):
+    bone: str | int
+    """The foot's role: `left_foot` or `right_foot`. The event's `node` is that bone's."""
+    bone_index: int
+    """The bone's index in the asset."""
+    point: list[float]
+    """Where it happened, in metres in world space."""
+
+
+class SteppedEvent(_FootEvent):
+    """A character that is off balance has put a foot down. Its `point` is on the ground, under the ankle."""
+
+    type: Literal["stepped"]
+
+
+class TrippedEvent(_FootEvent):
+    """Something has caught a simulated character's swinging foot, at `point`."""
+
+    type: Literal["tripped"]
+
+
+class SlippedEvent(_FootEvent):
+    """A character's foot has started to slide on a floor with too little friction."""
+
+    type: Literal["slipped"]
+
+
 class RecoveredEvent(_ActorEvent):
     """A character has stopped reacting, and shows its clip again."""
 
@@ -217,6 +244,9 @@ class TargetUnusedEvent(_NodeEvent):
 
 AnyEvent: TypeAlias = (
     HitEvent
+    | SteppedEvent
+    | TrippedEvent
+    | SlippedEvent
     | RecoveredEvent
     | FellEvent
     | SettledEvent

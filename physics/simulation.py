@@ -15,6 +15,7 @@ from poseblend.physics.bodies.system import BodySystem
 from poseblend.physics.bodies.unused_targets import report_unused_targets
 from poseblend.physics.bullet.sync import BulletSync
 from poseblend.physics.characters.arms import find_arms
+from poseblend.physics.characters.behaviours.step.behaviour import Step
 from poseblend.physics.characters.controller.system import Controllers
 from poseblend.physics.characters.footing.system import Footings
 from poseblend.physics.characters.forces import ForceMeter
@@ -48,6 +49,8 @@ class Simulation:
         self.meter = ForceMeter(self.characters, self.joints, spec.substeps)
         self.footings = Footings(self.characters)
         self.controllers = Controllers(self.characters, self.footings, self.bodies, self.spec)
+        self._stepping = self.characters.behaviour(Step)
+        self._stepping.connect(self.footings, self.controllers, self.spec)
         self.springs = CharacterSprings(self.characters, self.spec.gravity)
         self.queries = Queries(self.bodies, self.characters, lambda: (self.step_count, self.scene.graph.journal.edits))
         self._bullet = BulletSync(self.bodies, self.spec)
@@ -146,8 +149,10 @@ class Simulation:
         events = self.scene.animate(self.spec.dt, self.time)
         self.characters.level.begin(self.step_count)
         counts, active = self.bodies.counts, self.characters.active
+        self._stepping.begin(active)
         self.footings.keep(active, has_platforms=bool(counts[KINEMATIC_POSITION] or counts[KINEMATIC_VELOCITY]))
         events += self.controllers.step(active)
+        self._stepping.move()
         self.scene.constraints.evaluate(dt=self.spec.dt)
         self.characters.track()
         return events

@@ -45,6 +45,7 @@ TRACKING = struct(
 SENSES = struct(
     tethered=bool,  # A joint keeps it from getting up.
     dragged=bool,  # A joint or a force is moving it.
+    off_balance=bool,  # It is stepping to catch itself, or on its way back into its clip.
     centre=3,  # Of mass,
     velocity=3,  # and its velocity.
     floor=3,  # A point of the last support that does not yield,

@@ -20,6 +20,7 @@ from poseblend.physics.characters.behaviours.get_up.behaviour import GetUp
 from poseblend.physics.characters.behaviours.lie import Lie
 from poseblend.physics.characters.behaviours.obstruction import Obstruction
 from poseblend.physics.characters.behaviours.protect.behaviour import Protect
+from poseblend.physics.characters.behaviours.step.behaviour import Step
 from poseblend.physics.characters.behaviours.unfold import Unfold
 from poseblend.physics.characters.building.completion import completed
 from poseblend.physics.characters.building.links import Rig, rig_of
@@ -46,7 +47,8 @@ from poseblend.scene.state import SceneState
 from poseblend.scene.storage.table import Attachments
 
 # Each acts on the motor targets as those before it have left them.
-BEHAVIOURS: list[type[Behaviour]] = [Flinch, Lie, Unfold, Protect, Clutch, GetUp, Obstruction, Bear]
+BEHAVIOURS: list[type[Behaviour]] = [Flinch, Step, Lie, Unfold, Protect, Clutch, GetUp, Obstruction, Bear]
+
 B = TypeVar("B", bound=Behaviour)
 
 _EVENTS = {
@@ -261,6 +263,8 @@ class CharacterSystem(CharacterTables):
             )  # fmt: skip
             if count:
                 self._feel(self._blows[:count])
+            for behaviour in self._behaviours:
+                behaviour.touch(touches)
 
     def update(self) -> None:
         """After the last substep."""
@@ -339,6 +343,7 @@ class CharacterSystem(CharacterTables):
             where = self.describe_limb(row, int(impact["limb"]) % int(character["count"]))
             impulse, point = impact["reported"].tolist(), impact["point"].tolist()
             events.append(Event(type="hit", **where, impulse=impulse, point=point))
+        events += [event for behaviour in self._behaviours for event in behaviour.events(row)]
         events += [Event(type=name, node=actor_id, actor=actor_id) for bit, name in _EVENTS.items() if notices & bit]
         if notices & states.BLOCKED:
             events.append(Event(type="blocked", node=actor_id, actor=actor_id, by=None))

@@ -51,6 +51,10 @@ def test_every_type_of_event_has_exactly_the_fields_of_its_class():
         scene.node(name).play({"keys": [{"time": 0.1, "position": (0, 1, 0)}], "loop": False})
     scene.create_node("ghost").add_component(PoseTarget(position=(1, 0, 0)))
     scene.node("moved").motion = MoveTo(position=(0, 1, 0), duration=0.1)
+    body(world, "kerb", (-50, 0.06, 1.7), "static", colliders=box(4, 0.12, 0.1))
+    body(world, "ice", (-60, 0.5, 0), "static", colliders=box(8, 1, 8, friction=0.05))
+    for place in ((-50, 0, 0), (-60, 1, 0)):
+        world.add_actor("mannequin", clip="walk", ragdoll={}, position=place).blend(physics_weight=1)
     world.add_actor("mannequin", clip="punch", loop=False, position=(-10, 0, 0))
     world.add_actor("mannequin", clip="walk", ragdoll={}, position=(-20, 0, 0)).hit("chest", (0, 0, -30))
     faller = world.add_actor("mannequin", clip="walk", ragdoll={"auto_get_up": True, "report_contacts": True})

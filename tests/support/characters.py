@@ -9,6 +9,8 @@ from poseblend import PhysicsWorld
 from tests.support.rigs import CHARACTERS, rig
 from tests.support.worlds import G
 
+ON_THE_SPOT = {"reflexes": {"step": False}}
+
 
 def character(name="mannequin", world=None, ragdoll=None, **options):
     world = world or PhysicsWorld(ground=True)

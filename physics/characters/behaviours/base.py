@@ -7,6 +7,7 @@ import numpy as np
 from poseblend.physics.articulation.ragdolls import NO_ROWS
 from poseblend.physics.characters.specs import RagdollSpec
 from poseblend.physics.characters.tables import CharacterTables
+from poseblend.scene.events import Event
 from poseblend.scene.kernel import Array, Row, inline
 from poseblend.scene.storage.table import Attachments, record
 
@@ -53,11 +54,18 @@ class Behaviour:
     def prepare(self, present: Array) -> None:
         """Once in each step, before the first substep."""
 
+    def touch(self, touches: Array) -> None:
+        """After each substep, with all its contacts."""
+
     def act(self, present: Array) -> None:
         """Before each substep: change the motor targets."""
 
     def update(self, active: Array) -> None:
         """After the last substep."""
+
+    def events(self, row: int) -> list[Event]:
+        """After a step that left notices: those that it has to report by itself."""
+        return []
 
     def attend(self, row: int, notices: int) -> None:
         """For work that needs Python: after a step that left notices, and with none after a `hit` or a `fall`."""

@@ -118,6 +118,8 @@ def _update(flinches: Flinches, characters: Characters, ragdolls: Ragdolls, acti
     for row in active:
         own, character, output = flinches[row], characters[row], characters[row].output
         own.since_hit += dt
+        if character.senses.off_balance:  # It has not recovered until its steps have caught it.
+            own.since_hit = min(own.since_hit, _SHOCK_HOLD + _SHOCK_FADE)
         own.stagger *= math.exp(-dt / _STAGGER_SECONDS)
         if character.state == FALLEN or character.state == LEAVING_FLOOR:  # It gets up unshaken.
             own.since_hit, own.stagger = _LONG_AGO, 0.0

@@ -235,6 +235,8 @@ def match_legs(
             cycle.weight = cycle.run = cycle.twist = cycle.dip = cycle.dip_speed = 0.0
             cycle.running = cycle.in_air = footing.placed = False
             put(cycle.lean, ZERO)
+        elif footing.lent:
+            choose_gait(own, footing, 0.0, dt)
         else:
             if own.has_gaits and can_bend(nodes, footing):
                 size = footing.stature * footing.scale

@@ -70,7 +70,7 @@ def _placed(own: Row, footing: Row) -> Frame:
 
 
 @inline
-def _write_node(nodes: Nodes, own: Row, footing: Row, tick: int) -> None:
+def write_node(nodes: Nodes, own: Row, footing: Row, tick: int) -> None:
     node = nodes[own.node]
     converted, local = world_to_local(nodes, own.node, _placed(own, footing), vec_at(node.local, 7))
     if node.authority != KINEMATIC:
@@ -125,7 +125,7 @@ def _take_travel(nodes: Nodes, own: Row, footing: Row, playing: Playing, tick: i
         yaw, rise = yaw_of(quat_at(travel, 3)), travel[1] - own.raised
         shift_travel(nodes, playing, ((0.0, -rise, 0.0), about_y(-yaw)), tick)
         own.heading, footing.level = wrapped(own.heading + yaw), footing.level + rise * footing.scale
-        _write_node(nodes, own, footing, tick)
+        write_node(nodes, own, footing, tick)
 
 
 @always_inline
@@ -249,7 +249,7 @@ def _rise(nodes: Nodes, own: Row, footing: Row, playing: Playing, near: Nearby, 
     """The node goes under the hips of the get-up, which is shifted back by as much."""
     hips, before = world_frame(nodes, footing.hips)[0], world_frame(nodes, own.node)
     _go_with_body(own, footing, near, hips, dt)
-    _write_node(nodes, own, footing, tick)
+    write_node(nodes, own, footing, tick)
     back = chain(before, undone(world_frame(nodes, own.node)))
     shift_travel(nodes, playing, in_actor_space(nodes, own.node, back), tick)
 
@@ -264,7 +264,7 @@ def _stand(nodes: Nodes, mover: Mover, playing: Playing, props: Ints, gravity: f
     kick_props(mover, props)
     if own.grounded and footing.support >= 0 and mover.near.surfaces[footing.support].loose:
         _weigh_on(mover.bodies[footing.support], own, gravity, mover.dt)
-    _write_node(nodes, own, footing, tick)
+    write_node(nodes, own, footing, tick)
     if not own.cycle.running:  # What the clip does to the feet is told from what the node does.
         after = world_frame(nodes, own.node)
         move = chain(after, undone(before))
@@ -336,14 +336,14 @@ def move_controllers(
             hips = add_scaled(vec(limb.frame), vec(limb.linear), 0.0 if ragdolls[row].resting else dt)
             if not ragdolls[row].stopped and is_within(hips, bounds):
                 _go_with_body(own, footing, near, hips, dt)
-        if is_lying:
-            _write_node(nodes, own, footing, tick)
+        if is_lying or footing.lent:
+            write_node(nodes, own, footing, tick)
         elif state <= REACTING or (state == FALLEN and not own.down):
             _stand(nodes, Mover(own, footing, near, bodies, row >= 0, dt), playing, props, gravity, bounds, tick)
             if row >= 0 and not own.grounded and own.take_off - own.place[1] > own.fall_height:
                 knock_down(characters[row])
         else:
-            _write_node(nodes, own, footing, tick)
+            write_node(nodes, own, footing, tick)
             _rise(nodes, own, footing, playing, near, dt, tick)
         noticed[count] = steered[at, 3]
         count += own.notices != 0

@@ -57,6 +57,7 @@ FOOTING = record(
     placed=bool,  # Its feet are where the last step left them.
     adopted=bool,  # They, and `level`, were taken from a pose that something else had made.
     steered=bool,  # It has a controller. Otherwise its clips' travel moves, and its node does not.
+    lent=bool,  # A reflex places the figure and its feet for now.
     node=int,
     hips=int,
     spine=int,  # What turns back when the hips turn to walk sideways, or -1.

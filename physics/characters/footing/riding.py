@@ -212,7 +212,7 @@ def keep_footing(
                 foot = footing.feet[side]
                 put(foot.seen, to_outer(move, vec(foot.seen)))
                 foot.seen_yaw += yaw_of(move[1])
-        if character.state == ANIMATED or character.state == REACTING:
+        if (character.state == ANIMATED or character.state == REACTING) and not footing.lent:
             is_off = _stand(nodes, near, footing, playing, ground, dt, tick)
             count += not is_off and (footing.support < 0 or surfaces[footing.support].fixed)
     return count

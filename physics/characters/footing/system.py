@@ -13,7 +13,7 @@ from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.anatomy.roles import LEG, SIDES
 from poseblend.scene.animation.soles import soles_of
 from poseblend.scene.animation.strides import stance_of
-from poseblend.scene.kernel import Array
+from poseblend.scene.kernel import Array, Row
 from poseblend.scene.maths.poses import ROTATION
 from poseblend.scene.retargeting.physique import physique_of
 from poseblend.scene.storage.table import Attachments, Derived
@@ -48,7 +48,11 @@ class Footings:
 
     def link(self, actor: int) -> None:
         """Fill in what follows from the rig and the ragdoll."""
-        footing, asset = self.table.edit(self.table.by_node[actor]), self._scene.actors.asset_of(actor)
+        self.describe(self.table.edit(self.table.by_node[actor]), actor)
+
+    def describe(self, footing: Row, actor: int) -> None:
+        """The same, for a `FOOTING` that is kept anywhere."""
+        asset = self._scene.actors.asset_of(actor)
         figure, bones, soles = figure_of(asset), self._scene.actors.bone_rows(actor), soles_of(asset)
         hips, built = figure.roles["hips"], self._characters.table.spec_of(actor)
         footing["hips"] = bones[hips] if bones[hips] >= 0 else actor

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from poseblend import PhysicsWorld, PoseblendError, apply_commands
-from tests.support.characters import centre_of_mass, character
+from tests.support.characters import ON_THE_SPOT, centre_of_mass, character
 from tests.support.loads import at, run, swing
 from tests.support.worlds import FLOATING, ball, body, box, of_type
 
@@ -80,7 +80,7 @@ def test_a_bad_force_is_refused():
 def test_a_sword_staggers_its_victim_and_does_not_throw_it(rate, riding, ragdoll):
     world = PhysicsWorld(ground=True, dt=1 / rate)
     actor = world.add_actor("mannequin", height=1.75, ragdoll=ragdoll)
-    _, victim = character(world=world, id="victim", clip=None, position=(-0.35, 0, 1.05))
+    _, victim = character(world=world, ragdoll=ON_THE_SPOT, id="victim", clip=None, position=(-0.35, 0, 1.05))
     start, events = centre_of_mass(victim), swing(actor, riding)
     events += world.step(rate // 4).events
     blow = np.linalg.norm(sum(np.array(hit.impulse) for hit in of_type(events, "hit") if hit.actor == "victim"))

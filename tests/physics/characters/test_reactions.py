@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from poseblend import Conflict, Invalid, NotFound, PhysicsWorld
-from tests.support.characters import centre_of_mass, character, lowest, worst_pop
+from tests.support.characters import ON_THE_SPOT, centre_of_mass, character, lowest, worst_pop
 from tests.support.rigs import CHARACTERS, rig
 from tests.support.worlds import DT, FLOATING, about, angle, ball, body, box, of_type, step_until, trace
 
@@ -13,8 +13,10 @@ def positions(actor):
 
 
 def reaction(bone, impulse, name="mannequin", steps=90, at=20, **world_options):
-    """The actor, how far each bone is from an undisturbed twin in each step, and the events."""
-    (world, actor), (other, twin) = (character(name, PhysicsWorld(ground=True, **world_options)) for _ in range(2))
+    """The actor, which takes no steps; how far each bone is from an undisturbed twin in each step; and the events."""
+    (world, actor), (other, twin) = (
+        character(name, PhysicsWorld(ground=True, **world_options), ON_THE_SPOT) for _ in range(2)
+    )
     world.step(at)
     other.step(at)
     actor.hit(bone, impulse)

@@ -1,0 +1,1 @@
+"""Stepping to keep its balance, with trips and slips."""

@@ -1,0 +1,162 @@
+"""A stagger's motor targets: legs that bear it, a trunk that gives, and arms that go out or meet a wall."""
+
+import math
+
+from poseblend.physics.articulation.records import Links, Motors, Ragdolls
+from poseblend.physics.characters.behaviours.step.records import CATCHING, CLOSING, IDLE, JOINING, Steps
+from poseblend.physics.characters.behaviours.step.stance import is_swinging, outward
+from poseblend.physics.characters.records import PIN, STRENGTH, Characters
+from poseblend.physics.characters.states import REACTING
+from poseblend.scene.kernel import Ints, Row, inline, kernel
+from poseblend.scene.maths.approximate import way_of
+from poseblend.scene.maths.easing import eased
+from poseblend.scene.maths.quaternions import Quat, from_axes, inverse, multiply, put_quat, quat, quat_at, slerp
+from poseblend.scene.maths.vectors import (
+    Y_AXIS,
+    Vec,
+    add_scaled,
+    clamp,
+    cross,
+    distance,
+    dot,
+    length,
+    lerp,
+    put,
+    rejected,
+    scaled,
+    smoothstep,
+    sub,
+    unit,
+    vec,
+)
+
+# Strengths, as shares of the user's.
+_HIPS_PIN, _FOOT_PIN, _LEGS, _TRUNK, _ARMS, _BRACED_ARM = 0.88, 0.95, 0.85, 0.42, 0.68, 0.8
+_TENSE = 0.7  # The most, so that the trunk is seen to be thrown about where no blow has weakened it.
+_HIPS_TURN = 0.25  # The share of its pin that keeps the pelvis from turning.
+_LETTING_GO = 0.15  # Seconds.
+
+_FULL_ARMS = 0.5  # The vigour from which the arms are the reflex's alone.
+# The way of an upper arm, in parts: out to its side at no vigour and at full, down, and against the way that it falls.
+_LEAST_OUT, _FULL_OUT, _DOWN, _FORWARD, _AGAINST = 0.45, 1.0, 0.45, 0.15, 0.32
+_CIRCLE, _CIRCLING, _OUT_OF_STEP = 0.5, 9.0, 2.2  # It circles by so much, at rad/s, radians after the other.
+_ELBOW, _ELBOW_SWING = 0.85, 0.25  # Radians.
+
+_REACH_FROM, _REACH_SECONDS = 1.9, 0.06  # It reaches for a wall from so many arm lengths off, with this time constant.
+_RESTING_ON = 0.2  # Seconds that a hand stays on the wall once it has caught itself.
+_BEHIND, _ACROSS = 0.5, 0.6  # The cosines from which a wall is behind it, and on an arm's other side.
+_PALM, _HAND_DROP = 0.12, 0.15  # In arm lengths: from the wrist to the wall, and under the shoulder.
+
+
+@inline
+def _flailing(own: Row, side: int, out: Vec, ahead: Vec) -> tuple[Vec, Vec]:
+    """The ways of an upper arm and its forearm."""
+    backward = max(-dot(vec(own.heading), ahead), 0.0)
+    x, _, z = way_of(_CIRCLING * own.age / own.tempo + _OUT_OF_STEP * side)
+    circle = _CIRCLE * own.vigour
+    upper = scaled(out, _LEAST_OUT + (_FULL_OUT - _LEAST_OUT) * own.vigour - _AGAINST * backward * own.vigour)
+    upper = add_scaled(upper, ahead, _FORWARD + 2.0 * _AGAINST * backward * own.vigour + circle * z)
+    upper = add_scaled(upper, Y_AXIS, circle * x - _DOWN - _AGAINST * own.vigour * dot(vec(own.heading), out))
+    upper, bend = unit(upper, out), _ELBOW + _ELBOW_SWING * x
+    inward = unit(rejected(add_scaled(ahead, Y_AXIS, 0.4 + backward), upper), Y_AXIS)
+    return upper, add_scaled(scaled(upper, math.cos(bend)), inward, math.sin(bend))
+
+
+@inline
+def _off_wall(own: Row, way: Vec, shoulder: Vec, bone: float) -> Vec:
+    """An arm that is not put on the wall goes down instead of into it."""
+    normal = vec(own.wall_normal)
+    room = clamp(dot(sub(shoulder, vec(own.wall)), normal) / (2.0 * bone) - 0.6, 0.0, 1.0)
+    return unit(add_scaled(way, sub(normal, scaled(Y_AXIS, 0.5)), max(-dot(way, normal) - room, 0.0)), way)
+
+
+@inline
+def _bracing(own: Row, shoulder: Vec, bone: float, out: Vec) -> tuple[Vec, Vec]:
+    """The same for a hand on the wall. `bone` is the length of each half of the arm."""
+    normal = vec(own.wall_normal)
+    gap = max(dot(sub(shoulder, vec(own.wall)), normal) - 2.0 * _PALM * bone, 0.3 * bone)
+    way = add_scaled(scaled(normal, -gap), Y_AXIS, -2.0 * _HAND_DROP * bone * min(gap / bone - 1.0, 0.5))
+    cosine = min(length(way) / (2.0 * bone), 0.95)
+    way = unit(way, out)
+    elbow, sine = unit(rejected(add_scaled(scaled(out, 0.5), Y_AXIS, -1.0), way), out), math.sqrt(1.0 - cosine * cosine)
+    return add_scaled(scaled(way, cosine), elbow, sine), add_scaled(scaled(way, cosine), elbow, -sine)
+
+
+@inline
+def _along(link: Row, way: Vec, hinge: Vec) -> Quat:
+    return multiply(from_axes(hinge, way, cross(hinge, way)), inverse(quat(link.plug)))
+
+
+@inline
+def _aim_joint(motor: Row, rotation: Quat, share: float, strength: float) -> None:
+    put_quat(motor.rotation, slerp(quat(motor.rotation), rotation, share))
+    put(motor.spin, scaled(vec(motor.spin), 1.0 - share))
+    motor.strength += (strength - motor.strength) * share
+
+
+@inline
+def _throw_arm(own: Row, side: int, character: Row, ragdoll: Row, links: Links, motors: Motors, dt: float) -> None:
+    arm, yaw = own.arms[side], own.clip_yaw + 0.7 * own.twist
+    out, ahead, shoulder = outward(yaw, side), way_of(yaw), vec(ragdoll.limbs[arm.upper].frame)
+    bone, normal = distance(shoulder, vec(ragdoll.limbs[arm.lower].frame)), vec(own.wall_normal)
+    reaches = own.at_wall and own.wall_is_high and dot(normal, ahead) < _BEHIND and dot(normal, out) < _ACROSS
+    reaches &= dot(sub(shoulder, vec(own.wall)), normal) < _REACH_FROM * 2.0 * bone
+    reaches &= own.mode == CATCHING or (own.mode == CLOSING and own.time < _RESTING_ON * own.tempo)
+    arm.reaching = eased(arm.reaching, 1.0 if reaches else 0.0, _REACH_SECONDS * own.tempo, dt)
+    upper, lower = _flailing(own, side, out, ahead)
+    if own.at_wall:
+        upper, lower = _off_wall(own, upper, shoulder, bone), _off_wall(own, lower, shoulder, bone)
+    chest = quat_at(character.limbs[links[arm.upper].parent].animated.start, 3)
+    if arm.reaching > 1e-3:
+        braced = _bracing(own, shoulder, bone, out)
+        upper, lower = unit(lerp(upper, braced[0], arm.reaching), out), unit(lerp(lower, braced[1], arm.reaching), out)
+        chest = slerp(chest, quat_at(ragdoll.limbs[links[arm.upper].parent].frame, 3), arm.reaching)
+    hinge = unit(cross(upper, lower), Y_AXIS)
+    first, second = _along(links[arm.upper], upper, hinge), _along(links[arm.lower], lower, hinge)
+    share = smoothstep(own.weight) * max(smoothstep(own.vigour / _FULL_ARMS), arm.reaching)
+    strength = (_ARMS + (_BRACED_ARM - _ARMS) * arm.reaching) * character.limbs[arm.upper].controls.value[STRENGTH]
+    _aim_joint(motors[arm.upper], multiply(inverse(chest), first), share, strength)
+    _aim_joint(motors[arm.lower], multiply(inverse(first), second), share, strength)
+
+
+@inline
+def _firm_up(own: Row, character: Row, links: Links, motors: Motors) -> None:
+    """Whatever a blow has taken, or left."""
+    firm = clamp((own.join_time - own.time) / _LETTING_GO, 0.0, 1.0) if own.mode == JOINING else 1.0
+    pin = character.limbs[0].controls.value[PIN] * firm
+    motors[0].pin.strength += _HIPS_PIN * pin - motors[0].pin.strength * firm
+    motors[0].pin.turn_share = 1.0 - (1.0 - _HIPS_TURN) * firm
+    for index in range(1, character.count):
+        least = _TRUNK * firm * character.limbs[index].controls.value[STRENGTH]
+        motors[index].strength = clamp(motors[index].strength, least, 1.0 - (1.0 - _TENSE) * firm)
+    for side in range(2):
+        index = own.strides[side].limb
+        if own.mode != JOINING:
+            motors[index].pin.strength = 0.0 if is_swinging(own, side) else _FOOT_PIN * pin
+            motors[index].pin.turn_share = 1.0
+            motors[links[index].parent].leeway = 0.0  # Wherever its target is, a shin stays out of the other leg.
+        while index > 0:
+            least = _LEGS * firm * character.limbs[index].controls.value[STRENGTH]
+            motors[index].strength, index = max(motors[index].strength, least), links[index].parent
+
+
+@kernel
+def set_stagger_targets(
+    steps: Steps,
+    characters: Characters,
+    ragdolls: Ragdolls,
+    unsteady: Ints,
+    links: Links,
+    all_motors: Motors,
+    dt: float,
+) -> None:
+    """`dt` is that of a substep."""
+    for row in unsteady:
+        own, character, ragdoll = steps[row], characters[row], ragdolls[row]
+        if own.mode == IDLE or character.state != REACTING or not character.activation.in_solver:
+            continue
+        motors, own_links = all_motors[ragdoll.first_motor :], links[ragdoll.links :]
+        _firm_up(own, character, own_links, motors)
+        for side in range(0 if ragdoll.loaded else 2):  # Hands that hold something stay with it.
+            if own.arms[side].upper >= 0:
+                _throw_arm(own, side, character, ragdoll, own_links, motors, dt)
