@@ -17,7 +17,7 @@ def _repeated(step: Frame, count: int) -> Frame:
     total = NO_FRAME
     if count < 0:
         step, count = undone(step), -count
-    while count:
+    while count > 0:  # The least integer, which an absurd time comes to, stays negative.
         if count & 1:
             total = chain(total, step)
         step, count = chain(step, step), count >> 1
