@@ -40,11 +40,11 @@ _BLEND_OUT = 0.15  # The last of which it no longer counts as off balance in.
 _SHUFFLE = 0.4  # A foot may be left as far from its place as the clip's go in this time.
 _REST_FREQUENCY = 6.0  # rad/s.
 # In leg lengths.
-_IN_PLACE = 0.04
+_IN_PLACE, _NEARLY_THERE = 0.04, 0.08  # For a foot, and for its mass.
 _OVER_FOOT = 0.25  # It lifts the other foot once its mass is this near to where it is to rest.
 _LEADING = 0.2  # A foot that is further ahead of the other does not start a walk.
 _IN_LINE = 0.3  # Radians.
-_AT_REST = 0.25  # m/s.
+_AT_REST = 0.35  # m/s.
 _TRAVELLING = 0.3  # m/s.
 
 
@@ -70,7 +70,7 @@ def _wait_for_stride(own: Row) -> None:
         if (sets_out and is_free) or pace < _TRAVELLING or own.time > _LONGEST_WAIT * own.tempo:
             behind = dot(sub(vec(other.clip), vec(feet[1 - side].now.place)), way)
             seconds = clamp(2.0 * behind / max(pace, _TRAVELLING), _SETTLING * own.tempo, _LONGEST_LAG * own.tempo)
-            start_joining(own, lag, seconds, seconds + _STRIDE * own.tempo)
+            start_joining(own, lag, seconds, seconds + (_STRIDE if pace > _TRAVELLING else _BLEND_OUT) * own.tempo)
             return
 
 
@@ -83,18 +83,22 @@ def _step_into_place(own: Row) -> None:
     put(own.rest, short_of_wall(own, add(add(level_part(vec(own.clip_hips)), move), vec(own.offset))))
     move = sub(sub(vec(own.rest), vec(own.offset)), level_part(vec(own.clip_hips)))
     home, away = add(level_part(vec(strides[side].clip)), move), distance(vec(own.centre), vec(own.rest))
-    if is_swinging(own, stays):
+    is_overtaken = max(strides[0].clip_speed, strides[1].clip_speed) > LIVELY  # The clip has begun to move a foot.
+    stands = not (is_swinging(own, 0) or is_swinging(own, 1))
+    is_in_place = stands and _is_home(own, 0, move) and _is_home(own, 1, move)
+    is_at_rest = away < _NEARLY_THERE * own.leg and length(vec(own.velocity)) < _AT_REST
+    if is_overtaken or (is_in_place and is_at_rest) or (stands and own.time > _LONGEST_WAIT * own.tempo):
+        seconds = _SETTLING * own.tempo
+        lag = scaled(sub(vec(own.rest), vec(own.centre)), 2.0 / seconds)
+        start_joining(own, lag, seconds, seconds + _BLEND_OUT * own.tempo * is_overtaken)
+    elif is_swinging(own, stays):
         own.last = side
     elif is_swinging(own, side):
         put(strides[side].aim, home)
         strides[side].aim_yaw = strides[side].clip_yaw
         strides[0].twist = strides[1].twist = 0.0
-    elif own.time > _LONGEST_WAIT * own.tempo or (_is_home(own, 0, move) and _is_home(own, 1, move)):
-        if own.time > _LONGEST_WAIT * own.tempo or (away < _leeway(own) and length(vec(own.velocity)) < _AT_REST):
-            seconds = _SETTLING * own.tempo
-            start_joining(own, scaled(sub(vec(own.rest), vec(own.centre)), 2.0 / seconds), seconds, seconds)
     elif _is_home(own, side, move):
-        own.last = side
+        own.last = stays if is_in_place else side
     elif away < _OVER_FOOT * own.leg and own.time > _PAUSE * own.tempo:
         lift_foot(own, side, _CLOSING_SWING * own.tempo)
         strides[side].first_twist = 0.0
@@ -120,7 +124,7 @@ def close_stance(own: Row, dt: float) -> None:
     if stands and not own.upright:
         start_joining(own, vec(own.velocity), _SETTLING * own.tempo, _SETTLING * own.tempo)
     elif own.steered and stands and (own.eager or own.liveliness > 0.0):
-        if is_ready and own.liveliness == 0.0 and length(vec(own.velocity)) < 2.0 * _AT_REST:
+        if is_ready and own.liveliness == 0.0 and length(vec(own.velocity)) < 1.5 * _AT_REST:
             start_joining(own, ZERO, _SETTLING * own.tempo, (_SETTLING + _BLEND_OUT) * own.tempo)
     elif own.liveliness > LIVELY and stands:
         if is_ready:
