@@ -59,6 +59,7 @@ _SHORTENINGS, _SHORTER = 4, 0.75
 _CLIMBING = 1.6  # A foot that goes up or down makes its rise this many times as fast as its way: first, or last.
 _LEVEL_FREQUENCY = 11.0  # rad/s.
 _HANGING, _ROLLING = 0.2, 0.7  # Radians that a foot points down in mid-swing, and by which it rolls from toe to heel.
+_COMING_IN = 0.35  # The last share of a swing, over which a detour ends at the latest.
 _KNEE_OUT = 1.1  # A leg that uncrosses turns with the pelvis by this share, so that its knee clears the other.
 _PITCH_SECONDS, _HURDLE_SECONDS = 0.03, 0.06
 _MOST_TWISTED = 0.55  # Radians under the pelvis. Past that, a planted foot pivots.
@@ -113,8 +114,9 @@ def _detour(own: Row, side: int) -> Vec:
     normal = along[2], 0.0, -along[0]
     normal = scaled(normal, math.copysign(1.0, dot(normal, add_scaled(scaled(out, z), ahead, x))))
     room = own.leg_width + _KNEE_ROOM * own.leg * abs(dot(normal, way_of(other.yaw)))
+    landing = smoothstep((1.0 - own.body.feet[side].swing.share) / _COMING_IN)
     share = at / (first if at < 0.0 else last)
-    return scaled(normal, max(room - dot(start, normal), 0.0) * max(1.0 - share * share, 0.0))
+    return scaled(normal, max(room - dot(start, normal), 0.0) * max(min(1.0 - share * share, landing), 0.0))
 
 
 @inline
@@ -141,7 +143,7 @@ def _swing(near: Nearby, own: Row, side: int, dt: float) -> bool:
         put(stride.line, lerp(vec(stride.line), vec(stride.origin), min(dt / stride.wait, 1.0)))
     seconds, stride.wait = max(dt - stride.wait, 0.0), max(stride.wait - dt, 0.0)
     elapsed = before * stride.duration + seconds
-    share = foot.swing.share = 1.0 if elapsed > stride.duration - 0.5 * dt else elapsed / stride.duration
+    share = foot.swing.share = 1.0 if elapsed > stride.duration - 0.1 * dt else elapsed / stride.duration
     part = (smoothstep(share) - smoothstep(before)) / max(1.0 - smoothstep(before), 1e-9)
     late = 0.0 if goal.place[1] > stride.line[1] else _CLIMBING - 1.0
     risen, rising = smoothstep(_CLIMBING * before - late), smoothstep(_CLIMBING * share - late)

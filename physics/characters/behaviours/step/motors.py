@@ -32,6 +32,7 @@ from poseblend.scene.maths.vectors import (
 
 # Strengths, as shares of the user's.
 _HIPS_PIN, _FOOT_PIN, _LEGS, _TRUNK, _ARMS, _BRACED_ARM = 0.88, 0.95, 0.85, 0.42, 0.68, 0.8
+_LATE_FOOT_PIN, _LATE = 0.55, 0.05  # A foot that lands so many leg lengths from its place is not snatched there.
 _TENSE = 0.7  # The most, so that the trunk is seen to be thrown about where no blow has weakened it.
 _HIPS_TURN = 0.25  # The share of its pin that keeps the pelvis from turning.
 _LETTING_GO = 0.15  # Seconds.
@@ -120,7 +121,7 @@ def _throw_arm(own: Row, side: int, character: Row, ragdoll: Row, links: Links, 
 
 
 @inline
-def _firm_up(own: Row, character: Row, links: Links, motors: Motors) -> None:
+def _firm_up(own: Row, character: Row, ragdoll: Row, links: Links, motors: Motors) -> None:
     """Whatever a blow has taken, or left."""
     firm = clamp((own.join_time - own.time) / _LETTING_GO, 0.0, 1.0) if own.mode == JOINING else 1.0
     pin = character.limbs[0].controls.value[PIN] * firm
@@ -132,7 +133,9 @@ def _firm_up(own: Row, character: Row, links: Links, motors: Motors) -> None:
     for side in range(2):
         index = own.strides[side].limb
         if own.mode != JOINING:
-            motors[index].pin.strength = 0.0 if is_swinging(own, side) else _FOOT_PIN * pin
+            late = distance(vec(ragdoll.limbs[index].frame), vec(character.limbs[index].animated.start)) / own.leg
+            hold = _FOOT_PIN + (_LATE_FOOT_PIN - _FOOT_PIN) * smoothstep(late / _LATE)
+            motors[index].pin.strength = 0.0 if is_swinging(own, side) else hold * pin
             motors[index].pin.turn_share = 1.0
             motors[links[index].parent].leeway = 0.0  # Wherever its target is, a shin stays out of the other leg.
         while index > 0:
@@ -156,7 +159,7 @@ def set_stagger_targets(
         if own.mode == IDLE or character.state != REACTING or not character.activation.in_solver:
             continue
         motors, own_links = all_motors[ragdoll.first_motor :], links[ragdoll.links :]
-        _firm_up(own, character, own_links, motors)
+        _firm_up(own, character, ragdoll, own_links, motors)
         for side in range(0 if ragdoll.loaded else 2):  # Hands that hold something stay with it.
             if own.arms[side].upper >= 0:
                 _throw_arm(own, side, character, ragdoll, own_links, motors, dt)

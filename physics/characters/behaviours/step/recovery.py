@@ -86,11 +86,12 @@ def _step_into_place(own: Row) -> None:
     is_overtaken = max(strides[0].clip_speed, strides[1].clip_speed) > LIVELY  # The clip has begun to move a foot.
     stands = not (is_swinging(own, 0) or is_swinging(own, 1))
     is_in_place = stands and _is_home(own, 0, move) and _is_home(own, 1, move)
-    is_at_rest = away < _NEARLY_THERE * own.leg and length(vec(own.velocity)) < _AT_REST
+    care = 0.5 if own.steered else 1.0  # A controller takes over at a standstill.
+    is_at_rest = away < care * _NEARLY_THERE * own.leg and length(vec(own.velocity)) < care * _AT_REST
     if is_overtaken or (is_in_place and is_at_rest) or (stands and own.time > _LONGEST_WAIT * own.tempo):
         seconds = _SETTLING * own.tempo
         lag = scaled(sub(vec(own.rest), vec(own.centre)), 2.0 / seconds)
-        start_joining(own, lag, seconds, seconds + _BLEND_OUT * own.tempo * is_overtaken)
+        start_joining(own, lag, seconds, seconds)
     elif is_swinging(own, stays):
         own.last = side
     elif is_swinging(own, side):
