@@ -64,8 +64,9 @@ def _thing(name: str, position: list[float], colliders: list[Fields], owner: str
 def _actor(name: str, x: float, z: float, heading: float) -> list[Fields]:
     place = {"position": [x, 0, z], "rotation": about_y(heading)}
     play = {"clip": CAST[name].acts[0], "root_motion": "full"}
+    ragdoll = {"auto_get_up": True, "reflexes": {"step": name != "sentry"}}  # It must keep its post before the ram.
     return [
-        {"op": "create_actor", "id": name, "asset": "mannequin", **place, **play, "ragdoll": {"auto_get_up": True}},
+        {"op": "create_actor", "id": name, "asset": "mannequin", **place, **play, "ragdoll": ragdoll},
         {"op": "set_authority", "node": name, "authority": "animation"},  # So that keyframes can steer it.
     ]
 
