@@ -15,6 +15,8 @@ from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.errors import PoseblendError
 from poseblend.scene.maths.poses import POSITION
 
+_MILESTONES = ("tripped", "slipped", "fell", "settled", "got_up", "recovered")
+
 
 @dataclass(frozen=True)
 class Job:
@@ -76,6 +78,6 @@ def _fate(take: BakedTake, actor: Performance) -> dict[str, Any]:
     return {
         "state": STATES[actor.states[-1]],
         "hits": sum(event.type == "hit" for event in events),
-        **{f"{kind}_at": firsts.get(kind) for kind in ("fell", "settled", "got_up", "recovered")},
+        **{f"{kind}_at": firsts.get(kind) for kind in _MILESTONES},
         "hips": actor.bones[-1, hips, POSITION].round(6).tolist(),
     }

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from poseblend.baking.scenarios.runner import BakedTake
 
 _STORY = {
+    "tripped": "trips",
+    "slipped": "slips",
     "fell": "falls",
     "settled": "lies still",
     "got_up": "is up again",

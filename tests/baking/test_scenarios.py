@@ -181,6 +181,14 @@ def test_in_each_example_someone_falls(path):
     assert "fell" in [event.type for event in bake(path).events]
 
 
+def test_the_example_batch_does_what_its_labels_say():
+    production, firsts = Production(Script.read(ROOT / "examples" / "scenarios" / "falls.json")), set()
+    for number in (0, 1, 2, 5, 8):
+        take = production.bake(1, number)
+        firsts.add((take.parameters["kind"], take.events[0].type))
+    assert firsts == {("push", "hit"), ("trip", "tripped"), ("slip", "slipped"), ("faint", "fell")}
+
+
 def test_the_command_line_and_the_api_process_import_no_engine():
     modules = (
         "import sys, service.cli.app, service.api.app; print({'numba', 'pybullet', 'distributed'} & set(sys.modules))"
