@@ -73,7 +73,7 @@ def outcome_of(take: BakedTake) -> dict[str, Any]:
 
 def _fate(take: BakedTake, actor: Performance) -> dict[str, Any]:
     events = [event for event in take.events if event.get("actor") == actor.id]
-    firsts = {event.type: round(event.time, 9) for event in reversed(events)}
+    firsts: dict[str, float] = {event.type: round(event.time, 9) for event in reversed(events)}
     hips = figure_of(actor.asset.upright).roles.get("hips", 0)
     return {
         "state": STATES[actor.states[-1]],
