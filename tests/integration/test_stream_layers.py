@@ -23,7 +23,7 @@ def first_poses(world, query):
 
 def test_a_hit_character_has_the_pose_of_its_unhit_twin_as_target(server):
     world, twin = server.world(ground=True), server.world(ground=True)
-    world.apply(HERO)
+    world.apply(HERO | {"ragdoll": {"reflexes": {"step": False}}})  # Steps would be part of its target.
     twin.apply(HERO)
     world.step(5)
     calm = first_poses(world, "layers=true")
