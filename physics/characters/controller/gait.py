@@ -29,7 +29,7 @@ _LEAP_SECONDS, _STUMBLE_SECONDS = 0.15, 0.08  # It takes so long to get there, a
 _MOST_TWIST = 1.1  # Radians by which its hips turn toward the way that it goes.
 _TURN_BACK, _TURN_FORWARD = 2.0, 1.4  # Radians off its heading, at which it starts and stops stepping backward.
 _LEAN, _MOST_LEAN, _CLIMBING_LEAN = 0.02, 0.15, 0.22  # Radians for each m/s², at most, and for a grade of 1.
-_DIP_FREQUENCY, _DEEPEST_DIP = 11.0, 0.14  # rad/s and heights, for a landing.
+_DIP_FREQUENCY, _DEEPEST_DIP = 11.0, 0.26  # rad/s and leg lengths, for a landing.
 
 
 @always_inline
@@ -118,7 +118,7 @@ def _carry_trunk(own: Row, footing: Row, speed: float, dt: float) -> None:
     if length(vec(cycle.lean)) < 1e-6:
         put(cycle.lean, (0.0, 0.0, 0.0))
     cycle.dip_speed = spring_speed(-cycle.dip, cycle.dip_speed, 0.0, _DIP_FREQUENCY, dt)
-    cycle.dip = min(cycle.dip + cycle.dip_speed * dt, _DEEPEST_DIP * footing.stature * footing.scale)
+    cycle.dip = min(cycle.dip + cycle.dip_speed * dt, _DEEPEST_DIP * footing.leg_length * footing.scale)
     if abs(cycle.dip) + abs(cycle.dip_speed) < 1e-6:
         cycle.dip = cycle.dip_speed = 0.0
 

@@ -15,6 +15,7 @@ from poseblend.physics.characters.controller.collisions import (
 )
 from poseblend.physics.characters.controller.records import LANDED, Controllers
 from poseblend.physics.characters.controller.steering import STILL, level_part, note_progress, steer
+from poseblend.physics.characters.footing.footprints import EDGE
 from poseblend.physics.characters.footing.records import Footings
 from poseblend.physics.characters.footing.riding import LEVEL_FREQUENCY, ground_under_hips, ride
 from poseblend.physics.characters.records import Characters
@@ -163,6 +164,9 @@ def _steepness_ahead(near: Nearby, own: Row, footing: Row) -> tuple[float, float
     span = max(_NEXT_STEP * footing.leg_length * footing.scale, braking)
     (x, y, z), reach = add_scaled(vec(own.place), unit(vec(own.moving), ZERO), span), footing.step_height + 0.5 * span
     height, normal, found = ground_below(near, (x, y + reach, z), 2.0 * reach)
+    if found >= 0 and abs(height - y) > footing.step_height:
+        midway = ground_below(near, (0.5 * (x + own.place[0]), y + reach, 0.5 * (z + own.place[2])), 2.0 * reach)[0]
+        found = found if min(abs(midway - y), abs(midway - height)) > EDGE * footing.stature * footing.scale else -1
     steepness = min(abs(height - y) / (0.5 * span), _STAIRS) if found >= 0 else 0.0
     return steepness, steepness - 2.0 * max(length(level_part(normal)), own.slope)
 

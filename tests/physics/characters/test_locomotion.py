@@ -8,7 +8,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from poseblend import BorrowedClip, PhysicsWorld
-from tests.support.levels import RISER, TREAD, ramp, stairs
+from tests.support.levels import RISER, TREAD, block, ramp, stairs
 from tests.support.rigs import ROOT
 from tests.support.walking import GHOST, Watch, walker
 
@@ -131,3 +131,21 @@ def test_the_course(name):
     for event in watch.events:
         is_steered[event.step - 3 : event.step + 2] &= event.type != "landed"  # That is an impact.
     assert watch.pops()[is_steered[1:-2] & is_steered[3:]].max() < 0.02
+
+
+def test_short_legs_take_a_landing_without_folding_through_themselves():
+    world, knight = walker("knight", position=(0, 1, 0))
+    block(world, "ledge", (0, 0.5, 0), (2, 1, 4))
+    watch = Watch(world, knight)
+    knight.move(velocity=(0, 0, 1.4))
+    watch.until("landed", 3)
+    watch.step(40)
+    assert watch.pops()[-35:].max() < 0.02
+
+
+def test_it_does_not_slow_for_a_ledge_as_for_stairs():
+    world, hero = walker(position=(0, 1, -1))
+    block(world, "ledge", (0, 0.5, 0), (2, 1, 4))
+    hero.move(velocity=(0, 0, 1.4))
+    world.step(120)
+    assert hero.position[2] == pytest.approx(-1 + 2 * 1.4 - 1.4**2 / (2 * 6), abs=0.03)
