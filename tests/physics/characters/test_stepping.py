@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from poseblend import Box, Collider, PhysicsWorld, PoseblendError, apply_commands
+from poseblend.baking.writers.gltf.shapes import box
 from tests.support.characters import capsules, centre_of_mass, character, lowest, worst_pop
 from tests.support.levels import RISER, block, ramp, stairs
 from tests.support.staggers import direction, watch
@@ -269,6 +270,14 @@ def test_a_walker_slips_on_ice(friction, slips):
     actor.blend(physics_weight=1)
     found = types(world, 150)
     assert (found[0] == "slipped" and "fell" in found) if slips else not found
+
+
+@pytest.mark.parametrize("top", [0.0, 0.006])
+def test_ice_that_lies_on_the_ground_is_as_slick(top):
+    world, actor = character(clip="run")
+    body(world, "ice", (0, top - 0.1, 8), "static", colliders=box(8, 0.2, 20, friction=0.05))
+    actor.blend(physics_weight=1)
+    assert "slipped" in types(world, 150)
 
 
 def test_one_that_stands_on_ice_slips_only_once_it_is_pushed():

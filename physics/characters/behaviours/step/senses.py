@@ -19,7 +19,7 @@ _MOSTLY_SIMULATED = 0.5  # A `physics_weight`.
 _HELD_BACK, _HELD_BACK_STEPPING = 0.03, 0.09  # Heights that a caught foot is behind its place.
 _ONE_TRIP = 0.5  # Seconds, for a person, in which a foot is not caught anew.
 _SWINGING = 0.4  # Heights per second.
-_NEAR_FLOOR = 0.02  # Heights.
+_NEAR_FLOOR, _FLUSH = 0.02, 0.001  # Heights.
 _GRIP_PER_SPEED = 0.13  # The friction that a heel strike takes, for each m/s. People need 0.18 to walk.
 _HEEL_STRIKE = 0.06  # Heights that a foot is ahead of the centre of mass.
 
@@ -31,6 +31,15 @@ def feel_blows(steps: Steps, blows: Blows) -> None:
 
 
 @inline
+def _note_floor(stride: Row, touch: Row, flush: float) -> None:
+    """The top one counts. Of two that are flush, such as ice laid into the ground, the slicker does."""
+    if not stride.on_floor or touch.gap < stride.gap - flush:
+        stride.on_floor, stride.friction, stride.gap = True, touch.friction, touch.gap
+    elif touch.gap < stride.gap + flush:
+        stride.friction = min(stride.friction, touch.friction)
+
+
+@inline
 def _note_touch(own: Row, ragdoll: Row, links: Links, limb: int, touch: Row, sign: float) -> None:
     normal, is_low = scaled(vec(touch.normal), sign), False
     is_floor = normal[1] > FLOOR_SLOPE
@@ -39,7 +48,7 @@ def _note_touch(own: Row, ragdoll: Row, links: Links, limb: int, touch: Row, sig
         shin = links[ragdoll.links + stride.limb].parent
         is_low |= limb == stride.limb or limb == shin
         if limb == stride.limb and is_floor and touch.gap < _NEAR_FLOOR * ragdoll.height:
-            stride.on_floor, stride.friction = True, touch.friction
+            _note_floor(stride, touch, _FLUSH * ragdoll.height)
         elif (limb == stride.limb or limb == shin) and touch.impulse > 0.0 and not is_floor and touch.other_ragdoll < 0:
             stride.snagged = True
             put(stride.snag, vec(touch.other_point))
