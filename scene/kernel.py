@@ -33,7 +33,16 @@ Ints2 = Annotated[Array, np.int64, 2]
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _SCALARS = {float: numba.float64, int: numba.int64, bool: numba.boolean}
 _ROOT = Path(__file__).resolve().parent.parent
-_MARKS = b"@kernel", b"@inline", b"@always_inline", b"@intrinsic", b"= record(", b"= struct(", b"def record("
+_MARKS = (
+    b"@kernel",
+    b"@inline",
+    b"@always_inline",
+    b"@out_of_line",
+    b"@intrinsic",
+    b"= record(",
+    b"= struct(",
+    b"def record(",
+)
 _kernels: list["_Kernel"] = []
 
 
@@ -84,6 +93,14 @@ def inline(function: F) -> F:
 def always_inline(function: F) -> F:
     """As `inline`, for a helper in an inner loop that the compiler would else call, copying its many arguments."""
     return cast(F, register_jitable(**_OPTIONS, pipeline_class=HelperCompiler, forceinline=True)(function))
+
+
+def out_of_line(function: F) -> F:
+    """As `inline`, for a large helper under an `always_inline`.
+
+    Numba forces all that one calls into its caller too. Many copies of a large helper take minutes to compile.
+    """
+    return cast(F, register_jitable(**_OPTIONS, pipeline_class=HelperCompiler, forceinline=False)(function))
 
 
 def compile_share(share: int, shares: int) -> None:

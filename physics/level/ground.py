@@ -5,7 +5,7 @@ import math
 from poseblend.physics.bodies.proximity import cast_at_body, may_reach
 from poseblend.physics.geometry.distance import COLUMNS, HEIGHTS, ROWS
 from poseblend.physics.level.survey import Nearby
-from poseblend.scene.kernel import Floats, Row, always_inline, inline
+from poseblend.scene.kernel import Floats, Row, always_inline, out_of_line
 from poseblend.scene.maths.vectors import Y_AXIS, Vec, add_scaled, unit
 
 DOWN = (0.0, -1.0, 0.0)
@@ -34,7 +34,7 @@ def _on_grid(data: Floats, surface: Row, x: float, z: float) -> tuple[float, Vec
     return surface.origin[1] + height, unit((-rise_x, 1.0, -rise_z), Y_AXIS)
 
 
-@inline
+@out_of_line
 def ground_below(near: Nearby, point: Vec, depth: float) -> Ground:
     """The first surface within `depth` under a point. A solid that the point is inside is passed through."""
     x, top, z = point
@@ -54,7 +54,7 @@ def ground_below(near: Nearby, point: Vec, depth: float) -> Ground:
     return best if found >= 0 else -math.inf, best_normal, found
 
 
-@inline
+@out_of_line
 def cast_nearby(near: Nearby, origin: Vec, direction: Vec, radius: float, limit: float) -> tuple[float, Vec, int]:
     """How far a sphere goes, up to `limit`, and the normal and the row of what stops it, or -1."""
     best_normal, found = Y_AXIS, -1

@@ -5,7 +5,7 @@ import math
 from poseblend.physics.bodies.proximity import may_reach
 from poseblend.physics.geometry.distance import STEEPEST, deepest_along, nearest, next_convex
 from poseblend.physics.level.survey import Nearby
-from poseblend.scene.kernel import Floats, Row, inline
+from poseblend.scene.kernel import Floats, Row, inline, out_of_line
 from poseblend.scene.maths.poses import frame, to_inner, to_outer
 from poseblend.scene.maths.quaternions import rotate
 from poseblend.scene.maths.vectors import Y_AXIS, ZERO, Vec, add_scaled
@@ -19,7 +19,7 @@ def is_gentle(data: Floats, surface: Row, least_up: float) -> bool:
     return bool(surface.grid >= 0 and data[surface.grid + STEEPEST] >= least_up)
 
 
-@inline
+@out_of_line
 def deepest_wall(
     data: Floats, surface: Row, start: Vec, end: Vec, radius: float, least_up: float, lowest: float
 ) -> Contact:

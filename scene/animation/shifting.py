@@ -5,7 +5,7 @@ from typing import NamedTuple
 from poseblend.scene.animation.records import Bindings, Layers, Playbacks, Players
 from poseblend.scene.graph.records import ANIMATION, Nodes
 from poseblend.scene.graph.world import refresh, set_local
-from poseblend.scene.kernel import Floats, Row, inline, kernel
+from poseblend.scene.kernel import Floats, Row, inline, kernel, out_of_line
 from poseblend.scene.maths.poses import Frame, chain, frame, put_frame, undone
 from poseblend.scene.maths.quaternions import normalized
 from poseblend.scene.maths.vectors import scaled, vec_at
@@ -26,7 +26,7 @@ def is_animated(node: Row) -> bool:
     return bool(node.in_ragdoll or (node.authority == ANIMATION and node.intent < 0))
 
 
-@inline
+@out_of_line
 def shift_pose(nodes: Nodes, playing: Playing, move: Frame, tick: int) -> None:
     """Move the pose that the nodes have by a frame in the actor's space."""
     player = playing.player
@@ -39,7 +39,7 @@ def shift_pose(nodes: Nodes, playing: Playing, move: Frame, tick: int) -> None:
             set_local(node, (place, normalized(turn), vec_at(node.local, 7)), tick)
 
 
-@inline
+@out_of_line
 def shift_travel(nodes: Nodes, playing: Playing, move: Frame, tick: int) -> None:
     """The same, for good: its clips go on from there."""
     at = playing.player.base

@@ -40,7 +40,7 @@ def test_a_character_is_steered_as_in_python_and_survives_a_kill_in_mid_jump(tmp
         assert problem(server.client.delete(f"/v1/assets/{walker}"), 409)["code"] == "asset_in_use"
         server.stop(signal.SIGKILL)
     with Server(tmp_path) as server:
-        answer = server.ok("POST", f"{world.path}/step", json={"steps": 150})
+        answer = server.ok("POST", f"{world.path}/step", {"steps": 150})
         assert answer["events"] == local.step(150).events
         assert [event["type"] for event in answer["events"]] == ["landed", "arrived"]
         assert answer["checksum"] == local.checksum()

@@ -13,7 +13,7 @@ from poseblend.physics.characters.controller.steering import level_part
 from poseblend.physics.level.ground import DOWN, Ground, cast_nearby, ground_below
 from poseblend.physics.level.survey import Nearby
 from poseblend.physics.level.walls import Contact, deepest_wall, is_gentle
-from poseblend.scene.kernel import Ints, Row, always_inline, inline
+from poseblend.scene.kernel import Ints, Row, always_inline, inline, out_of_line
 from poseblend.scene.maths.vectors import (
     X_AXIS,
     Y_AXIS,
@@ -120,7 +120,7 @@ def _strikes(mover: Mover, row: int, contact: Contact) -> bool:
     return mover.has_ragdoll and coming > (_STRIKING if mover.near.surfaces[row].loose else _RAMMING)
 
 
-@inline
+@out_of_line
 def _clear_of_walls(mover: Mover, start: Vec, place: Vec, seconds: float) -> Vec:
     near, least_up = mover.near, mover.own.least_up
     for _ in range(_PASSES):
@@ -156,7 +156,7 @@ def kick_props(mover: Mover, props: Ints) -> None:
             set_velocity(body, add_scaled(vec(body.linear), away, change), vec(body.angular))
 
 
-@inline
+@out_of_line
 def find_ground(near: Nearby, place: Vec, above: float, below: float, size: float) -> Ground:
     ground = ground_below(near, (place[0], place[1] + above, place[2]), above + below)
     if ground[2] >= 0:
@@ -171,7 +171,7 @@ def find_ground(near: Nearby, place: Vec, above: float, below: float, size: floa
     return height, ground_below(near, (x, height + radius, z), 2.0 * radius)[1], row
 
 
-@inline
+@out_of_line
 def _is_cliff(mover: Mover, place: Vec, ground: Ground) -> bool:
     """Too steep, and for more than a step's height."""
     height, normal, _ = ground
@@ -215,7 +215,7 @@ def leave_ground(own: Row, footing: Row, speed: float) -> None:
     own.grounded, own.air_time, own.take_off, own.carried[1], footing.support = False, 0.0, own.place[1], 0.0, -1
 
 
-@inline
+@out_of_line
 def _fly(mover: Mover, move: Vec, seconds: float) -> None:
     own, footing, start, size = mover.own, mover.footing, vec(mover.own.place), _size_of(mover)
     place, rise = _clear_of_walls(mover, start, add(start, level_part(move)), seconds), move[1]

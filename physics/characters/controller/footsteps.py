@@ -14,7 +14,7 @@ from poseblend.physics.characters.footing.records import PATH_KNOTS
 from poseblend.physics.level.ground import cast_nearby, ground_below
 from poseblend.physics.level.survey import Nearby
 from poseblend.physics.level.walls import is_gentle
-from poseblend.scene.kernel import Floats, Row, always_inline, inline
+from poseblend.scene.kernel import Floats, Row, always_inline, inline, out_of_line
 from poseblend.scene.maths.approximate import saturated, way_of
 from poseblend.scene.maths.easing import share_of_gap, soft_max, wrapped
 from poseblend.scene.maths.vectors import (
@@ -225,7 +225,7 @@ def _arch(swing: Row) -> float:
     return _between(swing.heights, (_easing_in_and_out(swing.share) - first) / (1.0 - first))
 
 
-@inline
+@out_of_line
 def _plan(near: Nearby, own: Row, footing: Row, side: int, span: float, is_new: bool) -> None:
     leg, foot, swing = footing.legs[side], footing.feet[side], footing.feet[side].swing
     point, yaw = _wanted(own, footing, side, span)
@@ -253,7 +253,7 @@ def _plan(near: Nearby, own: Row, footing: Row, side: int, span: float, is_new: 
         _plan_heights(near, own, footing, leg, foot, arch)
 
 
-@inline
+@out_of_line
 def keep_out_of_ground(
     near: Nearby, footing: Row, leg: Row, foot: Row, lift: float, clearance: float, dt: float
 ) -> None:

@@ -31,7 +31,7 @@ from poseblend.scene.animation.records import Bindings, Layers, Playbacks, Playe
 from poseblend.scene.animation.shifting import Playing, shift_pose
 from poseblend.scene.animation.soles import Tread
 from poseblend.scene.graph.records import Nodes
-from poseblend.scene.kernel import Floats, Ints, Ints2, Row, always_inline, inline, kernel
+from poseblend.scene.kernel import Floats, Ints, Ints2, Row, always_inline, inline, kernel, out_of_line
 from poseblend.scene.maths.approximate import way_of
 from poseblend.scene.maths.easing import share_of_gap, wrapped
 from poseblend.scene.maths.quaternions import from_turn
@@ -82,7 +82,7 @@ def _note_stance(own: Row, footing: Row, side: int, tread: Tread) -> None:
     put(footing.feet[side].stance, (dot(away, (z, 0.0, -x)), dot(away, (x, 0.0, z)), wrapped(tread[1] - own.heading)))
 
 
-@inline
+@out_of_line
 def _stand_on(near: Nearby, own: Row, footing: Row, side: int, tread: Tread, dt: float) -> None:
     """A foot does as the base clip says, but stays where it is while a get-up fades into that."""
     foot = footing.feet[side]
@@ -95,7 +95,7 @@ def _stand_on(near: Nearby, own: Row, footing: Row, side: int, tread: Tread, dt:
     _note_stance(own, footing, side, tread)
 
 
-@inline
+@out_of_line
 def _set_out(own: Row, footing: Row, way: Vec) -> None:
     """The foot that is further behind goes first, or on the spot the one that is more out of place."""
     feet, cycle = footing.feet, own.cycle
@@ -124,7 +124,7 @@ def _gathered(near: Nearby, own: Row, footing: Row, side: int, base: Vec) -> Vec
     return add_scaled(base, way, max(room - sole, 0.0) - length(away))
 
 
-@inline
+@out_of_line
 def _fly(near: Nearby, own: Row, footing: Row, side: int, tread: Tread, dt: float) -> None:
     """A foot goes with the body, and is drawn up under it."""
     foot, size, share = footing.feet[side], footing.stature * footing.scale, share_of_gap(_AIR_SECONDS, dt)
@@ -150,7 +150,7 @@ def _fly(near: Nearby, own: Row, footing: Row, side: int, tread: Tread, dt: floa
     keep_out_of_ground(near, footing, footing.legs[side], foot, 0.0, _AIR_CLEARANCE * size, dt)
 
 
-@inline
+@out_of_line
 def _touch_down(near: Nearby, own: Row, footing: Row) -> None:
     """Each foot comes down where it is."""
     own.cycle.in_air, own.cycle.running = False, True

@@ -26,7 +26,7 @@ from poseblend.scene.animation.records import Bindings, Layers, Playbacks, Playe
 from poseblend.scene.animation.shifting import Playing, in_actor_space, shift_travel
 from poseblend.scene.graph.records import KINEMATIC, Nodes
 from poseblend.scene.graph.world import set_local, world_frame, world_to_local
-from poseblend.scene.kernel import Floats, Ints, Ints2, Row, always_inline, inline, kernel
+from poseblend.scene.kernel import Floats, Ints, Ints2, Row, always_inline, inline, kernel, out_of_line
 from poseblend.scene.maths.easing import eased, share_of_gap, spring_speed, wrapped
 from poseblend.scene.maths.poses import NO_FRAME, Frame, chain, frame, put_frame, to_outer, undone
 from poseblend.scene.maths.quaternions import NO_TURN, about_y, quat_at, rotate, unrotate, yaw_of
@@ -70,7 +70,7 @@ def _placed(own: Row, footing: Row) -> Frame:
     return (own.place[0], footing.level, own.place[2]), about_y(own.heading - footing.facing)
 
 
-@inline
+@out_of_line
 def write_node(nodes: Nodes, own: Row, footing: Row, tick: int) -> None:
     node = nodes[own.node]
     converted, local = world_to_local(nodes, own.node, _placed(own, footing), vec_at(node.local, 7))
@@ -155,7 +155,7 @@ def _grade(near: Nearby, own: Row, footing: Row, way: Vec) -> float:
     return rise / (2.0 * span)
 
 
-@inline
+@out_of_line
 def _steepness_ahead(near: Nearby, own: Row, footing: Row) -> tuple[float, float]:
     """With the part that is in steps. So its stride is short when it comes to stairs. A wall or a ledge is level."""
     if len(near.rows) == 1 and near.surfaces[near.rows[0]].grid >= 0:

@@ -5,7 +5,7 @@ from poseblend.physics.level.survey import Nearby
 from poseblend.scene.animation.soles import Tread, tread_of
 from poseblend.scene.graph.records import Nodes
 from poseblend.scene.graph.world import refresh, refresh_below, world_frame
-from poseblend.scene.kernel import Row, inline
+from poseblend.scene.kernel import Row, inline, out_of_line
 from poseblend.scene.maths.easing import share_of_gap, wrapped
 from poseblend.scene.maths.poses import frame
 from poseblend.scene.maths.quaternions import NO_TURN, about_y, multiply, quat, rotate
@@ -29,7 +29,7 @@ def animated_treads(nodes: Nodes, footing: Row) -> tuple[Tread, Tread]:
     )
 
 
-@inline
+@out_of_line
 def toes_droop(nodes: Nodes, footing: Row, leg: Row) -> float:
     """How far the animated toes reach under the ball of their foot."""
     if leg.toes < 0:
@@ -59,7 +59,7 @@ def plant(foot: Row) -> None:
     foot.now.yaw, foot.now.support, foot.swing.under_way = foot.goal.yaw, foot.goal.support, False
 
 
-@inline
+@out_of_line
 def start_on_ground(near: Nearby, footing: Row, leg: Row, foot: Row, tread: Tread) -> None:
     base, yaw, _ = tread
     fit_footprint(near, footing, leg, (base[0], footing.level, base[2]), yaw, False, foot.goal)

@@ -2,7 +2,7 @@
 
 from poseblend.physics.level.ground import ground_below
 from poseblend.physics.level.survey import Nearby, carries
-from poseblend.scene.kernel import Row, always_inline, inline
+from poseblend.scene.kernel import Row, always_inline, inline, out_of_line
 from poseblend.scene.maths.approximate import way_of
 from poseblend.scene.maths.poses import frame, to_outer
 from poseblend.scene.maths.quaternions import quat_at, rotate, yaw_of
@@ -94,7 +94,7 @@ def _lay(near: Nearby, footing: Row, leg: Row, point: Vec, way: Vec, reach: floa
     return is_edge
 
 
-@inline
+@out_of_line
 def fit_footprint(near: Nearby, footing: Row, leg: Row, point: Vec, yaw: float, may_move: bool, out: Row) -> None:
     """Fill in a footprint on the ground that is within a step's height of a point."""
     way, reach = way_of(yaw), max(footing.step_height, _LEAST_REACH * footing.stature * footing.scale)

@@ -7,7 +7,7 @@ from poseblend.scene.animation.shifting import Playing, in_actor_space, is_anima
 from poseblend.scene.animation.soles import Tread, pivot_of
 from poseblend.scene.graph.records import Nodes
 from poseblend.scene.graph.world import refresh_below, set_local, world_frame, world_to_local
-from poseblend.scene.kernel import Row, always_inline, inline
+from poseblend.scene.kernel import Row, always_inline, inline, out_of_line
 from poseblend.scene.maths.approximate import saturated, slight_turn, unit_quat, way_of, yawed
 from poseblend.scene.maths.easing import eased, soft_max
 from poseblend.scene.maths.poses import Frame, chain, frame, pose, to_inner, to_outer
@@ -164,7 +164,7 @@ def _within_reach(foot: Row, hip: Vec, ankle: Vec, reach: float, soft: float) ->
     return add(hip, capped(way, -soft_max(-length(way), -reach, slack)))
 
 
-@inline
+@out_of_line
 def _put_in_world(nodes: Nodes, row: int, world: Frame, tick: int) -> None:
     converted, local = world_to_local(nodes, row, world, vec_at(nodes[row].local, 7))
     if converted:
