@@ -20,7 +20,7 @@ install: .venv/.compiled
 
 # Compiling ahead keeps the first run quick, and test processes from each doing it.
 .venv/.compiled: .venv/.installed $(shell find scene physics -name '*.py')
-	@echo "Compiling the kernels, which takes a minute or two the first time."
+	@echo "Compiling the kernels, which takes a few minutes the first time."
 	$(BIN)/poseblend warm
 	touch $@
 
@@ -35,8 +35,9 @@ node_modules/.installed: package.json package-lock.json
 demo: install
 	$(BIN)/poseblend serve --demo
 
+# Three processes keep two cores busy, since the tests of servers spend time waiting.
 test: install .venv/.with-test node_modules/.installed
-	$(BIN)/python -m pytest -q -n 2 --dist loadfile
+	$(BIN)/python -m pytest -q -n 3 --dist loadfile
 
 lint: .venv/.with-test .venv/.with-lint
 	$(BIN)/ruff check

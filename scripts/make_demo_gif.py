@@ -1,4 +1,4 @@
-"""Films the viewer for the README: a stagger, a fall and a get-up.
+"""Films the viewer for the README: a stagger with steps, a protected fall and a get-up.
 
     .venv/bin/python -m scripts.make_demo_gif [OUT.gif]
 
@@ -22,17 +22,17 @@ from tests.support.server import Server, World
 SIZE = (720, 340)
 STEPS_PER_FRAME = 3  # 20 frames a second.
 MOST_BYTES = 2_000_000
-THROWS = {8: 9.0, 44: 30.0}  # At which frame, a ball of how many kilograms.
-LIES_FOR, WALKS_ON_FOR, MOST_FRAMES = 32, 16, 400
+THROWS = {4: 11.0, 46: 30.0}  # At which frame, a ball of how many kilograms.
+LIES_FOR, STANDS_FOR, MOST_FRAMES = 32, 16, 400
 _ONLY_THE_VIEW = """body { display: block } main { height: 100vh }
 header, aside, footer, #tools, #hint, #see-all, .solver { display: none }"""
 
 
 def throw(world: World, name: str, mass: float) -> None:
-    """From ahead of the walker, at its chest."""
+    """From ahead of it, at its chest."""
     chest = next(bone for bone in world("GET", "/actors/hero")["bones"] if bone["role"] == "chest")["position"]
     seconds, speed = 0.4, 11.0
-    start = np.add(chest, [(speed + 1) * seconds, 0.1, 0.03])
+    start = np.add(chest, [speed * seconds, 0.1, 0.03])
     collider = {"shape": {"type": "sphere", "radius": 0.065 * mass ** (1 / 3)}, "restitution": 0.4}
     body = {"mass": mass, "colliders": [collider], "linear_velocity": [-speed, 4.9 * seconds, 0], "angular_damping": 2}
     world(
@@ -50,7 +50,7 @@ def film(world: World, viewer: Viewer) -> Iterator[Image.Image]:
         stepped: dict[str, Any] = world.step(STEPS_PER_FRAME)
         happened = {event["type"]: frame for event in stepped["events"]} | happened
         yield Image.open(io.BytesIO(viewer.drawn(stepped["step"]).page.screenshot())).convert("RGB")
-        if frame == happened.get("got_up", MOST_FRAMES) + WALKS_ON_FOR:
+        if frame == happened.get("got_up", MOST_FRAMES) + STANDS_FOR:
             return
     raise SystemExit(f"The mannequin did not fall and get up. There was only: {', '.join(happened)}.")
 
@@ -76,8 +76,8 @@ def _nearest(pixels: Any, colours: Any) -> Image.Image:
 def main(path: Path) -> None:
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server, chromium() as browser:
         world = server.world(ground=True)
-        facing_x = {"position": [-2.2, 0, 0], "rotation": [0, 0.5**0.5, 0, 0.5**0.5]}
-        world("POST", "/actors", {"id": "hero", "asset": "mannequin", "clip": "walk", "ragdoll": {}, **facing_x})
+        facing_x = {"position": [1.4, 0, 0], "rotation": [0, 0.5**0.5, 0, 0.5**0.5]}
+        world("POST", "/actors", {"id": "hero", "asset": "mannequin", "clip": "idle", "ragdoll": {}, **facing_x})
         viewer = Viewer(browser, *SIZE)
         viewer.open(server, world.id).page.add_style_tag(content=_ONLY_THE_VIEW)
         viewer.look_at([-0.4, 0.8, 0], 4.3, [0.2, 0.22, 1])

@@ -7,11 +7,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 from poseblend import Box, Collider, PhysicsWorld, PoseblendError, apply_commands
-from poseblend.baking.writers.gltf.shapes import box
 from tests.support.characters import capsules, centre_of_mass, character, lowest, worst_pop
 from tests.support.levels import RISER, block, ramp, stairs
 from tests.support.staggers import direction, watch
-from tests.support.worlds import G, about, ball, body, of_type, step_until, trace
+from tests.support.worlds import G, about, ball, body, box, of_type, step_until, trace
 
 STEERED = pytest.mark.parametrize("steered", [False, True], ids=["clip", "controller"])
 
