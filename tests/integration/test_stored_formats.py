@@ -45,7 +45,7 @@ def test_a_snapshot_opens_and_goes_on(stored):
     world = PhysicsWorld.from_snapshot(snapshot)
     assert world.checksum() == snapshot.checksum
     has_reflexes = {any(dict(actor.ragdoll.reflexes).values()) for actor in world.actors if actor.ragdoll}
-    assert has_reflexes == {stored.name == "recording-2"}  # The others were stored before there were any.
+    assert has_reflexes == {stored.name == "formats-3"}  # The others were stored before there were any.
     path = [world.scene.world_poses()[1][:, :3]]
     path.extend(trace(world, expected["step"] - world.step_count, lambda: world.scene.world_poses()[1][:, :3]))
     ids = world.scene.world_poses()[0]
