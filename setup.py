@@ -7,8 +7,12 @@ Windows checks links out as text files.
 from setuptools import find_packages, setup
 
 FOLDERS = ("scene", "physics", "commands", "baking", "service")
+DATA = ("web", "web.three")  # The JavaScript package, which the viewer imports.
 
 setup(
-    packages=["poseblend", *(f"poseblend.{name}" for name in find_packages(include=[f"{top}*" for top in FOLDERS]))],
-    package_dir={"poseblend": "poseblend", **{f"poseblend.{top}": top for top in FOLDERS}},
+    packages=[
+        "poseblend",
+        *(f"poseblend.{name}" for name in (*find_packages(include=[f"{top}*" for top in FOLDERS]), *DATA)),
+    ],
+    package_dir={"poseblend": "poseblend", **{f"poseblend.{top}": top for top in (*FOLDERS, "web")}},
 )

@@ -4,11 +4,12 @@ import subprocess
 import sys
 import zipfile
 
-FOLDERS = ("scene", "physics", "commands", "baking", "service")
+FOLDERS = ("scene", "physics", "commands", "baking", "service", "web")
 
 checkout, *wheels = sys.argv[1:]
 sources = subprocess.check_output(["git", "-C", checkout, "ls-files", *FOLDERS], text=True).splitlines()
 expected = {f"poseblend/{name}" for name in (*sources, "__init__.py", "__init__.pyi", "__main__.py", "py.typed")}
+expected.remove("poseblend/service/viewer/client.js")  # A link to the one in web/.
 for wheel in wheels:
     with zipfile.ZipFile(wheel) as archive:
         held = {name for name in archive.namelist() if not name.split("/")[0].endswith(".dist-info")}

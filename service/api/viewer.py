@@ -17,6 +17,7 @@ THREE_CDN = f"https://cdn.jsdelivr.net/npm/three@{THREE_VERSION}/"
 FILES_PATH = "/viewer/"
 
 _FOLDER = Path(__file__).resolve().parents[1] / "viewer"
+_PACKAGE = _FOLDER.parents[1] / "web"  # The JavaScript package.
 # Stated here because the system's own table may call a module plain text, which a browser will not run.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".wasm": "application/wasm"}
 _HEADERS = {
@@ -45,12 +46,18 @@ def find_three() -> Path | None:
 
 def viewer_router(settings: Settings) -> APIRouter:
     router, three = APIRouter(include_in_schema=False), find_three()
-    files = _served(_FOLDER, "")
+    files = _served(_FOLDER, "") | _served(_PACKAGE, "poseblend/") | {"client.js": _PACKAGE / "client.js"}
     for part in ("build", "examples/jsm") if three else ():
         files |= _served(Path(three or "") / part, f"three/{part}/")
     base = f".{FILES_PATH}three/" if three else THREE_CDN
+    imports = {
+        "three": f"{base}build/three.module.js",
+        "three/addons/": f"{base}examples/jsm/",
+        "poseblend": f".{FILES_PATH}poseblend/client.js",
+        "poseblend/three": f".{FILES_PATH}poseblend/three/index.js",
+    }
     page = Template((_FOLDER / "index.html").read_text("utf-8")).substitute(
-        imports=json.dumps({"three": f"{base}build/three.module.js", "three/addons/": f"{base}examples/jsm/"}),
+        imports=json.dumps(imports),
         three_version=THREE_VERSION,
         needs_token=json.dumps(settings.token is not None),
     )

@@ -1,6 +1,6 @@
 // Hitting things, and throwing balls at them.
 import * as THREE from "three";
-import { readFrame, readPosition } from "./view/poses.js";
+import { readFrame, readPosition } from "poseblend/three";
 
 const PERSON = 70; // Kilograms. A strength is the impulse that a character of this mass gets.
 const BALL_SPEED = 13;

@@ -1,6 +1,6 @@
 // Bringing a character into the world: at a sensible size, on the floor, in a free spot and facing the camera.
 import * as THREE from "three";
-import { Problem } from "./client.js";
+import { Problem } from "poseblend";
 import { byId } from "./dom.js";
 import { droppedFiles, modelsAmong, uploadOf } from "./files.js";
 import { attempt, complain, notify } from "./notices.js";

@@ -1,5 +1,5 @@
 // From the files that the user gives to uploads: one for each model, with whatever it names beside it.
-import { Problem } from "./client.js";
+import { Problem } from "poseblend";
 
 const MODEL = /\.(glb|vrma?|gltf|fbx|bvh|zip)$/i;
 const PICTURE = /\.(png|jpe?g|tga|bmp|tiff?|dds|psd|gif|webp)$/i;

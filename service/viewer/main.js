@@ -1,7 +1,7 @@
 // Puts the viewer together.
 import { getAccess } from "./access.js";
 import { Casting } from "./casting.js";
-import { Client } from "./client.js";
+import { Client } from "poseblend";
 import { byId } from "./dom.js";
 import { connectKeys } from "./keys.js";
 import { connectEventLog } from "./panels/event_log.js";

@@ -1,5 +1,5 @@
 // Messages for the user.
-import { Problem } from "./client.js";
+import { Problem } from "poseblend";
 import { byId, element } from "./dom.js";
 
 /** Gives the notice, to remove. It goes by itself after `seconds`, unless that is null. */

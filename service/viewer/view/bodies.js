@@ -3,7 +3,7 @@ import * as THREE from "three";
 import { themeColour } from "../dom.js";
 import { Batch } from "./batch.js";
 import { GHOST, markings } from "./materials.js";
-import { readFrame } from "./poses.js";
+import { readFrame } from "poseblend/three";
 import { geometryOf, outlineOf, pieceOf } from "./shapes.js";
 
 const TIPS = [

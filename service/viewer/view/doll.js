@@ -2,7 +2,7 @@
 import * as THREE from "three";
 import { Batch } from "./batch.js";
 import { GHOST } from "./materials.js";
-import { readMatrix } from "./poses.js";
+import { readMatrix } from "poseblend/three";
 
 const PLASTIC = new THREE.MeshPhongMaterial({ shininess: 24, specular: 0x1c1c1c });
 const matrix = new THREE.Matrix4();

@@ -1,6 +1,6 @@
 // One actor as it is drawn: its meshes, their ghost, and the capsules of its ragdoll.
 import * as THREE from "three";
-import { readFrame, readPosition } from "./poses.js";
+import { readFrame, readPosition } from "poseblend/three";
 
 const scratch = new THREE.Matrix4();
 

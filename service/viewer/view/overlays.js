@@ -2,7 +2,7 @@
 import * as THREE from "three";
 import { themeColour } from "../dom.js";
 import { Lines } from "./lines.js";
-import { readFrame } from "./poses.js";
+import { readFrame } from "poseblend/three";
 
 const frame = new THREE.Matrix4();
 

@@ -1,6 +1,6 @@
 // Finding what is under the pointer, in the world as it was last drawn.
 import * as THREE from "three";
-import { readPosition } from "./poses.js";
+import { readPosition } from "poseblend/three";
 
 const FLOOR = new THREE.Plane(new THREE.Vector3(0, 1, 0));
 const SLACK = 0.008; // Radians. A thin, moving limb is hard to click exactly.

@@ -9,7 +9,7 @@ import { tint } from "./materials.js";
 import { Models } from "./models.js";
 import { Orbit } from "./orbit.js";
 import { Overlays } from "./overlays.js";
-import { readPosition } from "./poses.js";
+import { readPosition } from "poseblend/three";
 import { Puppet } from "./puppet.js";
 import { Stage } from "./stage.js";
 
