@@ -29,6 +29,10 @@ class NewSnapshot(Spec):
     id: Id | None = None
 
 
+class RenameSnapshot(Spec):
+    id: Id = Field(description="Its new id.")
+
+
 class Restore(Spec):
     snapshot: Name
 

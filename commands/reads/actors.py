@@ -45,6 +45,7 @@ class SpringView(TypedDict):
 class ActorView(ActorSummary):
     playback: dict[str, Any]
     layers: list[dict[str, Any]]
+    order: characters.OrderView | None
     mass: float | None
     warnings: list[str]
     bones: list[BoneView]
@@ -92,6 +93,7 @@ def actor_view(world: PhysicsWorld, actor_id: str) -> ActorView:
         **actor_summary(world, actor_id),
         "playback": characters.playback(actor).model_dump(mode="json", exclude={"fade"}),
         "layers": [each.model_dump(mode="json", exclude={"fade"}) for each in characters.layer_playbacks(actor)],
+        "order": characters.order_of(actor),
         "mass": actor.ragdoll.mass if actor.ragdoll else None,
         "warnings": actor.warnings,
         "bones": bones,

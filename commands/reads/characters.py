@@ -1,7 +1,7 @@
 """All that the reads know of the tables of actors, players and ragdolls. Rows here are those of nodes."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypedDict
 
 import numpy as np
 
@@ -77,6 +77,27 @@ def layer_playbacks(actor: Actor) -> list[LayerPlay]:
 
 def required_controller(actor: Actor) -> ControllerSpec:
     return actor.world._simulation.controllers.spec_of(actor.node._row)
+
+
+class OrderView(TypedDict):
+    to: list[float] | None
+    velocity: list[float] | None
+    speed: float
+    face: float | None
+
+
+def order_of(actor: Actor) -> OrderView | None:
+    """What its controller was last told. One that has arrived or stopped has neither a point nor a velocity."""
+    table = actor.world._simulation.controllers.table
+    if actor.node._row not in table.by_node:
+        return None
+    order = table[table.by_node[actor.node._row]]["order"]
+    return {
+        "to": order["target"].tolist() if order["goes_to"] else None,
+        "velocity": order["target"].tolist() if order["target"].any() and not order["goes_to"] else None,
+        "speed": float(order["speed"]),
+        "face": float(order["face"]) if order["faces"] else None,
+    }
 
 
 def required_ragdoll(actor: Actor) -> RagdollSpec:

@@ -16,7 +16,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Match
 
 from poseblend.scene.errors import Invalid, PoseblendError, quoted
-from poseblend.service.api import assets, entities, queries, recordings, responses, snapshots, stream, worlds
+from poseblend.service.api import assets, balance, entities, queries, recordings, responses, snapshots, stream, worlds
 from poseblend.service.api.metrics import Metrics
 from poseblend.service.api.middleware import Front, problem_response
 from poseblend.service.api.viewer import viewer_router
@@ -67,7 +67,7 @@ def create_app(settings: Settings, when_ready: Callable[[Pool], Coroutine[Any, A
         exception_handlers=dict.fromkeys((PoseblendError, RequestValidationError, HTTPException, Exception), _on_error),
     )
     app.state.pool, app.state.settings, app.state.metrics = pool, settings, metrics
-    for module in (worlds, entities, queries, snapshots, recordings, assets, stream):
+    for module in (worlds, entities, balance, queries, snapshots, recordings, assets, stream):
         app.include_router(module.router)
 
     @app.get("/healthz", summary="Whether worlds can be stepped without waiting", tags=["server"])

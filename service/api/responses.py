@@ -2,7 +2,7 @@
 
 from typing import Any, Generic, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 T = TypeVar("T")
 
@@ -74,7 +74,17 @@ class ActorSummary(BaseModel):
     time: float
 
 
+class Order(BaseModel):
+    """What a controller was last told. One that has arrived or stopped has neither `to` nor `velocity`."""
+
+    to: list[float] | None
+    velocity: list[float] | None
+    speed: float = Field(description="In m/s, for going to a point. It is 0 before the first order.")
+    face: float | None = Field(description="A heading, in radians.")
+
+
 class Actor(ActorSummary):
+    order: Order | None
     playback: dict[str, Any]
     bones: list[Bone]
     springs: list[dict[str, Any]]

@@ -18,7 +18,7 @@ from poseblend.service.api.dispatch import (
     named,
     new_world_id,
 )
-from poseblend.service.requests import Fork, NewSnapshot, Restore
+from poseblend.service.requests import Fork, NewSnapshot, RenameSnapshot, Restore
 
 router = APIRouter(tags=["snapshots"])
 SnapshotId = Annotated[str, named("start")]
@@ -55,6 +55,13 @@ async def restore(
 @router.get(_ONE, summary="Read a snapshot", response_model=responses.SnapshotSummary)
 async def get_snapshot(request: Request, world: WorldId, snapshot: SnapshotId) -> Response:
     return await ask(request, "snapshots.describe", world, snapshot)
+
+
+@router.patch(_ONE, summary="Rename a snapshot", response_model=responses.SnapshotSummary, openapi_extra=RETRIABLE)
+async def rename_snapshot(
+    request: Request, world: WorldId, snapshot: SnapshotId, body: Annotated[RenameSnapshot, example({"id": "opening"})]
+) -> Response:
+    return await ask(request, "snapshots.rename", world, snapshot, body.id)
 
 
 @router.post(

@@ -6,6 +6,7 @@ from typing import Any
 
 from poseblend.commands import views
 from poseblend.commands.command import Command
+from poseblend.commands.reads.balance import balance_view
 from poseblend.commands.reads.control import check_can_step
 from poseblend.commands.reads.entities import VIEWS, View, list_page
 from poseblend.commands.reads.pages import Page
@@ -25,7 +26,7 @@ from poseblend.service.stream_messages import ClientMessage, naming_ref, read_me
 from poseblend.service.workers.messages import Frame, Request, StreamCursor
 
 # These change nothing, so they can be interrupted anywhere. The others mark where they can.
-_READS = {"view", "page", "poses", "query", "frame", "snapshots.export", "recordings.download"}
+_READS = {"view", "page", "poses", "balance", "query", "frame", "snapshots.export", "recordings.download"}
 _READS |= {"assets.describe", "assets.pose", "assets.model"}
 _NOT_JSON = {"frame", "parse", "recover", "forget", "take_message"}  # Their answers are for the API process itself.
 
@@ -145,6 +146,10 @@ class Host:
     def poses(self) -> dict[str, Any]:
         world = self._exchange.stored.world
         return {**moment(world), "poses": Selection.everything(world).views()}
+
+    def balance(self, actors: list[str]) -> dict[str, Any]:
+        world = self._exchange.stored.world
+        return {"step": world.step_count, "time": world.time, "actors": [balance_view(world, name) for name in actors]}
 
     def query(self, query: Ray | Overlap | Rays) -> dict[str, Any]:
         world = self._exchange.stored.world

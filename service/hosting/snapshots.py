@@ -50,6 +50,10 @@ class SnapshotRequests:
         row = self._store.snapshot(self._exchange.world, name)
         return {key: row[key] for key in ("id", "step", "checksum")}
 
+    def rename(self, name: str, new_name: str) -> bytes:
+        world, renamed = self._exchange.world, self.describe(name) | {"id": new_name}
+        return self._exchange.commit(renamed, lambda: self._store.rename_snapshot(world, name, new_name))
+
     def delete(self, name: str) -> None:
         self._exchange.commit(None, lambda: self._store.delete_snapshot(self._exchange.world, name))
 

@@ -131,6 +131,11 @@ class WorldStore:
         self.check_snapshot_is_new(world, snapshot)
         self.database.insert("INSERT INTO snapshots VALUES (?, ?, ?, ?, ?)", world, snapshot, step, checksum, data)
 
+    def rename_snapshot(self, world: str, snapshot: str, name: str) -> None:
+        if name != snapshot:
+            self.check_snapshot_is_new(world, name)
+        self.database.write("UPDATE snapshots SET id = ? WHERE world = ? AND id = ?", name, world, snapshot)
+
     def delete_snapshot(self, world: str, snapshot: str) -> None:
         self.snapshot(world, snapshot)
         self.database.write("DELETE FROM snapshots WHERE world = ? AND id = ?", world, snapshot)

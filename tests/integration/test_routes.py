@@ -74,7 +74,14 @@ def test_every_example_on_the_openapi_page_works(server):
             each["name"]: next(iter(each["examples"])) for each in route.get("parameters", []) if each["in"] == "path"
         }
         body = content["application/json"]["examples"]["example"]["value"] if content else None
-        response = server.client.request(method, path.format(**names), json=body)
+        query = {
+            each["name"]: next(iter(each["examples"].values()))["value"]
+            for each in route.get("parameters", [])
+            if each["in"] == "query" and each["required"]
+        }
+        response = server.client.request(method, path.format(**names), json=body, params=query)
+        if route["operationId"] == "rename_snapshot":  # The other examples go by its first name.
+            server.ok("PATCH", path.format(**names | {"snapshot": body["id"]}), {"id": names["snapshot"]})
         assert str(response.status_code) in route["responses"] and response.is_success, (path, response.text)
     assert "swagger" in server.client.get("/docs").text
 
@@ -263,6 +270,18 @@ def test_a_key_makes_a_repeat_happen_once(server):
     )
     made = [server.ok("POST", "/v1/worlds", headers={"Idempotency-Key": world.id}) for _ in range(2)]
     assert made[0] == made[1]
+
+
+def test_a_renamed_snapshot_keeps_its_place_and_its_moment_and_replaces_no_other(server):
+    world = server.world()
+    first = world("POST", "/snapshots", {"id": "first"})
+    world.step(3)
+    world("POST", "/snapshots", {"id": "second"})
+    assert problem(world.attempt("PATCH", "/snapshots/first", {"id": "second"}), 409)["code"] == "snapshot_exists"
+    problem(world.attempt("PATCH", "/snapshots/none", {"id": "third"}), 404)
+    assert world("PATCH", "/snapshots/first", {"id": "start"}) == first | {"id": "start"}
+    assert [each["id"] for each in world("GET", "/snapshots")["items"]] == ["start", "second"]
+    assert world("POST", "/restore", {"snapshot": "start"})["step"] == 0
 
 
 def test_snapshots_restore_fork_export_and_import(server):
