@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _CHUNK = 64  # Takes that are submitted together.
 _CHUNKS_AHEAD, _TAKES_PER_THREAD = 2, 8  # Enough to keep workers busy, without results piling up in them.
+_TRIES_ALONE = 2  # The first may be handed to a worker that the take before has already killed.
 _one_at_a_time = threading.Lock()  # The solver is not safe in threads, and would gain nothing by them.
 
 
@@ -48,9 +49,12 @@ class ClusterRunner:
         suspects: list[int] = []
         yield from self._run_together(numbers, suspects)
         for number in sorted(suspects):
-            guilty: list[int] = []
-            yield from self._run_together([number], guilty)
-            if guilty:
+            for _ in range(_TRIES_ALONE):
+                guilty: list[int] = []
+                yield from self._run_together([number], guilty)
+                if not guilty:
+                    break
+            else:
                 yield self._job.failed(number, *WORKER_LOST)
 
     def close(self) -> None:

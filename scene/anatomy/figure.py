@@ -17,6 +17,7 @@ from poseblend.scene.anatomy.roles import Source
 from poseblend.scene.anatomy.stance import creature_pose, is_person, standing_pose
 from poseblend.scene.anatomy.stated import overridden, read_table
 from poseblend.scene.assets.asset import Asset, axis_vector
+from poseblend.scene.assets.derived import per_asset
 from poseblend.scene.assets.options import METRES_IN, STANDARD_HEIGHT
 from poseblend.scene.kernel import Array
 
@@ -36,13 +37,6 @@ class Figure:
         return math.atan2(*(self.forward[[0, 2]].round(5) + 0.0))
 
 
-def figure_of(asset: Asset) -> Figure:
-    if Figure not in asset.derived:
-        asset.derived[Figure] = _recognise(asset)
-    figure: Figure = asset.derived[Figure]
-    return figure
-
-
 def natural_scale(asset: Asset) -> float:
     """Metres per unit, for an actor that is given no height."""
     if asset.options.unit:
@@ -51,7 +45,8 @@ def natural_scale(asset: Asset) -> float:
     return STANDARD_HEIGHT / height if not asset.skeleton.units_known and height > 0 else 1.0
 
 
-def _recognise(asset: Asset) -> Figure:
+@per_asset
+def figure_of(asset: Asset) -> Figure:
     at_rest = PosedSkeleton(Poses(asset), asset.skeleton.rest)
     roles, sources = _find_roles(at_rest)
     if asset.options.roles:

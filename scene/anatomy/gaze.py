@@ -8,6 +8,7 @@ import numpy as np
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.anatomy.posed_skeleton import unit
 from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.derived import per_asset
 from poseblend.scene.maths.poses import ROTATION
 from poseblend.scene.maths.quaternions import Quat, quat
 from poseblend.scene.maths.vectors import Y_AXIS, Vec, vec
@@ -25,12 +26,10 @@ class Gaze(NamedTuple):
 
 def gaze_of(asset: Asset, bone: int) -> Gaze | None:
     """None but for the bones above a humanoid's hips, up to its head. `asset` has +Y up."""
-    if Gaze not in asset.derived:
-        asset.derived[Gaze] = _gazes(asset)
-    found: Gaze | None = asset.derived[Gaze].get(bone)
-    return found
+    return _gazes(asset).get(bone)
 
 
+@per_asset
 def _gazes(asset: Asset) -> dict[int, Gaze]:
     figure = figure_of(asset)
     skeleton, roles, gazes = figure.skeleton, figure.roles, dict[int, Gaze]()

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from poseblend.scene.anatomy.roles import SIDES
 from poseblend.scene.anatomy.vocabulary import COMPOUNDS, MARKS, PARTS
 from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.derived import per_asset
 
 FINGERS = ("thumb", "index", "middle", "ring", "little", "finger")
 
@@ -42,16 +43,14 @@ class BoneName:
         return not (self.is_end or self.is_helper or self.is_control)
 
 
+@per_asset
 def names_of(asset: Asset) -> list[BoneName]:
     """For each node."""
-    if BoneName not in asset.derived:
-        words = [_words(name or "") for name in asset.names]
-        named = [set(words[node]) for node in asset.skeleton.joints or range(len(words)) if words[node]]
-        counts = collections.Counter(word for each in named for word in each if not word.isdigit())
-        shared = {word for word, count in counts.items() if count >= max(_EVERYWHERE * len(named), _FEWEST_NAMES)}
-        asset.derived[BoneName] = [_read(_without_first(each, shared)) for each in words]
-    names: list[BoneName] = asset.derived[BoneName]
-    return names
+    words = [_words(name or "") for name in asset.names]
+    named = [set(words[node]) for node in asset.skeleton.joints or range(len(words)) if words[node]]
+    counts = collections.Counter(word for each in named for word in each if not word.isdigit())
+    shared = {word for word, count in counts.items() if count >= max(_EVERYWHERE * len(named), _FEWEST_NAMES)}
+    return [_read(_without_first(each, shared)) for each in words]
 
 
 def parse_name(name: str) -> BoneName:

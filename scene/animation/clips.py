@@ -17,6 +17,7 @@ from poseblend.scene.animation.sampling import TRANSLATION_PATH
 from poseblend.scene.animation.specs import Playback
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.clip import Clip
+from poseblend.scene.assets.derived import per_asset
 from poseblend.scene.errors import NotFound
 from poseblend.scene.kernel import Array
 from poseblend.scene.maths.decomposition import decompose
@@ -116,19 +117,18 @@ def _with_root(asset: Asset, clip: Clip) -> Playable:
     return Playable(clip, root, gait=gait, faces_forward=Facing(figure, clip).is_forward)
 
 
+@per_asset
 def carriers_of(asset: Asset) -> list[int]:
     """The nodes that root motion moves: the tops of a skeleton, or else the highest node that any clip moves."""
-    if carriers_of not in asset.derived:
-        tree, roles = asset.tree, figure_of(asset).roles
-        if roles:
-            joints = asset.skeleton.joints.union(figure_of(asset).skeleton.tree.subtree(roles["hips"]))
-            carriers = [top for top in tree.levels[0] if not joints.isdisjoint(tree.subtree(top))]
-        else:
-            moved = {(track.path, track.node) for clip in asset.clips for track in clip.tracks if track.varies}
-            ranked = [node for path in (0, 1) for node in asset.skeleton.shown if (path, node) in moved]
-            carriers = (ranked or asset.skeleton.shown)[:1]
-        asset.derived[carriers_of] = carriers
-    return list(asset.derived[carriers_of])
+    tree, roles = asset.tree, figure_of(asset).roles
+    if roles:
+        joints = asset.skeleton.joints.union(figure_of(asset).skeleton.tree.subtree(roles["hips"]))
+        carriers = [top for top in tree.levels[0] if not joints.isdisjoint(tree.subtree(top))]
+    else:
+        moved = {(track.path, track.node) for clip in asset.clips for track in clip.tracks if track.varies}
+        ranked = [node for path in (0, 1) for node in asset.skeleton.shown if (path, node) in moved]
+        carriers = (ranked or asset.skeleton.shown)[:1]
+    return carriers
 
 
 def carrier_space(asset: Asset) -> tuple[Frame, float]:

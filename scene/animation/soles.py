@@ -12,6 +12,7 @@ import numpy as np
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.anatomy.roles import SIDES
 from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.derived import per_asset
 from poseblend.scene.kernel import Array, Row, always_inline
 from poseblend.scene.maths.approximate import yawed
 from poseblend.scene.maths.decomposition import decompose
@@ -61,12 +62,11 @@ def tread_of(foot: Frame, sole: Row, scale: float) -> Tread:
     )
 
 
+@per_asset
 def soles_of(asset: Asset) -> list[Sole]:
     """Left and right, or none if it is no humanoid with knees and feet."""
-    if Sole not in asset.derived:
-        has_feet = figure_of(asset).humanoid and physique_of(asset).has_feet
-        asset.derived[Sole] = [_sole(asset, side) for side in SIDES] if has_feet else []
-    return list(asset.derived[Sole])
+    has_feet = figure_of(asset).humanoid and physique_of(asset).has_feet
+    return [_sole(asset, side) for side in SIDES] if has_feet else []
 
 
 def tread_in(asset: Asset, matrices: Array, side: int) -> Tread:

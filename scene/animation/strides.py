@@ -15,6 +15,7 @@ from poseblend.scene.animation.playbacks import Playable
 from poseblend.scene.animation.root_motion import RootPath
 from poseblend.scene.animation.soles import soles_of, tread_in
 from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.derived import on_one_thread
 from poseblend.scene.kernel import Array
 from poseblend.scene.maths.easing import wrapped
 from poseblend.scene.maths.vectors import Vec, smoothstep, vec
@@ -108,6 +109,7 @@ def _feet_in(asset: Asset, poses: Array) -> Array | None:
     return np.array([path * (1, 1, 1, 0)] * 2)
 
 
+@on_one_thread()
 def _measure(asset: Asset, playable: Playable) -> Stride | None:
     figure, seconds = figure_of(asset), playable.clip.duration
     gait = playable.gait(0.0, seconds)

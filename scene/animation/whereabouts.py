@@ -12,6 +12,7 @@ from poseblend.scene.animation.playbacks import Playable
 from poseblend.scene.animation.root_motion import RootPath
 from poseblend.scene.animation.shifting import shift_actor
 from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.derived import per_asset
 from poseblend.scene.maths.decomposition import decompose
 from poseblend.scene.maths.easing import wrapped
 from poseblend.scene.maths.poses import NO_FRAME, Frame, flat, undone
@@ -26,13 +27,11 @@ _SAMPLES = 13
 _turning: weakref.WeakKeyDictionary[RootPath, bool] = weakref.WeakKeyDictionary()
 
 
+@per_asset
 def standing_turn(asset: Asset) -> Quat:
     """The rotation of the root bone, as the figure stands."""
-    if standing_turn not in asset.derived:
-        matrix = figure_of(asset).skeleton.rest_matrices[root_path_of(asset)[-1]]
-        asset.derived[standing_turn] = quat_at(decompose(matrix)[0].tolist(), 3)
-    found: Quat = asset.derived[standing_turn]
-    return found
+    matrix = figure_of(asset).skeleton.rest_matrices[root_path_of(asset)[-1]]
+    return quat_at(decompose(matrix)[0].tolist(), 3)
 
 
 def _turns(asset: Asset, playable: Playable) -> bool:

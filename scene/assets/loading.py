@@ -14,6 +14,7 @@ from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.arguments import FilePath, checks_keywords
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.bvh.reader import read_bvh
+from poseblend.scene.assets.derived import on_one_thread
 from poseblend.scene.assets.fbx.reader import convert, is_converted, is_fbx, read_converted
 from poseblend.scene.assets.fbx.side_files import InArchive, OnDisk, TextureFinder
 from poseblend.scene.assets.gltf.document import Document
@@ -82,7 +83,7 @@ def load_asset(
     if not isinstance(source, str | os.PathLike | bytes | bytearray | memoryview):
         raise Invalid("invalid_value", f"Give an asset as a path, as bytes or as 'mannequin' (got {quoted(source)}).")
     # Numbers that overflow are refused by name further on.
-    with np.errstate(all="ignore"), _without_collection():
+    with np.errstate(all="ignore"), _without_collection(), on_one_thread():
         path = Path(source) if isinstance(source, str | os.PathLike) else None
         data = read_file(source, limits) if isinstance(source, str | os.PathLike) else bytes(source)
         limits.check("max_upload_bytes", len(data))

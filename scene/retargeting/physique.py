@@ -9,6 +9,7 @@ from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.anatomy.posed_skeleton import unit
 from poseblend.scene.anatomy.roles import ARM, LEG, SIDES, TRUNK
 from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.derived import per_asset
 from poseblend.scene.kernel import Array
 from poseblend.scene.maths.vectors import Vec
 from poseblend.scene.retargeting.bone_map import FINGERS, bone_map, finger_parts
@@ -148,8 +149,6 @@ class Physique:
         return Sole(drop + points[:, 2].min() * FORWARD, drop + ahead * FORWARD)
 
 
+@per_asset
 def physique_of(asset: Asset) -> Physique:
-    if Physique not in asset.derived:
-        asset.derived[Physique] = Physique(asset)
-    found: Physique = asset.derived[Physique]
-    return found
+    return Physique(asset)

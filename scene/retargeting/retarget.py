@@ -9,6 +9,7 @@ from poseblend.scene.anatomy.roles import ESSENTIAL
 from poseblend.scene.animation.sampling import LINEAR, ROTATION_PATH
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.clip import PARTS, Clip, Track
+from poseblend.scene.assets.derived import on_one_thread
 from poseblend.scene.errors import Invalid
 from poseblend.scene.kernel import Array
 from poseblend.scene.retargeting.balancing import Balanced
@@ -26,6 +27,7 @@ _SHARED = 0.8  # The share of the smaller skeleton's bones that must have namesa
 _STILL = 1e-6  # Of a key's size. A track that changes by less is one key.
 
 
+@on_one_thread()
 def retarget(clip: Clip, source: Asset, target: Asset, capsules: Capsules = (), masses: tuple[float, ...] = ()) -> Clip:
     """The clip of `source` as one for `target`. Both must be upright, and with `capsules` both must be humanoids."""
     pairs = namesakes(source, target)

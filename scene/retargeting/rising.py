@@ -11,6 +11,7 @@ import numpy as np
 from poseblend.scene.anatomy.figure import Figure, figure_of
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.clip import Clip
+from poseblend.scene.assets.derived import on_one_thread
 from poseblend.scene.kernel import Array
 from poseblend.scene.retargeting.physique import Capsules
 from poseblend.scene.retargeting.retarget import clip_of
@@ -69,6 +70,7 @@ class _Sphere(NamedTuple):
     radius: float
 
 
+@on_one_thread()
 def rising(asset: Asset, own: Clip, capsules: Capsules) -> Clip:
     """Its floor is at 0. Wings, neck and tail are held as the clip `own` begins."""
     figure = figure_of(asset)

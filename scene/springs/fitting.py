@@ -13,6 +13,7 @@ import numpy as np
 from poseblend.scene.anatomy.bones import find_bone
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.derived import on_one_thread
 from poseblend.scene.assets.spring_chains import SpringBone, SpringChain, SpringShape, Sway
 from poseblend.scene.errors import Invalid, LimitExceeded
 from poseblend.scene.kernel import Array
@@ -52,6 +53,7 @@ def too_many(what: str, most: int) -> LimitExceeded:
 
 
 @functools.lru_cache(maxsize=256)
+@on_one_thread()
 def fit_chain(asset: Asset, added: AddedSpring) -> SpringChain:
     spec, matrices = by_index(asset, added.spec), figure_of(asset).skeleton.rest_matrices
     top, joints = int(spec.bone), asset.skeleton.joints

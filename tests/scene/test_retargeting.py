@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
+from threadpoolctl import threadpool_limits
 
 from poseblend import Invalid, NotFound, PhysicsWorld, Recorder, Snapshot, load_asset
 from poseblend.scene.anatomy.figure import figure_of
@@ -13,6 +14,7 @@ from poseblend.scene.anatomy.roles import LIMBS
 from poseblend.scene.retargeting.physique import physique_of
 from poseblend.scene.retargeting.retarget import retarget
 from tests.support.characters import worst_pop
+from tests.support.files import human_bones, skeleton
 from tests.support.judges import in_node, judge
 from tests.support.retargeting import CLIPS, compare, played
 from tests.support.rigs import rig, rig_path
@@ -240,3 +242,18 @@ def test_a_vrma_of_an_animal_is_refused():
     world.add_actor(rig("Fox.glb"))
     with pytest.raises(Invalid, match="holds a humanoid"):
         Recorder(world).take().to_bytes("vrma")
+
+
+def test_a_get_up_is_the_same_to_the_bit_however_many_threads_numpy_has():
+    def checksum(threads):
+        with threadpool_limits(threads):
+            world = PhysicsWorld(ground=True)
+            hero = world.add_actor(skeleton(human_bones()).glb(), ragdoll={"mass": 78.33})
+            hero.hit("chest", (-165, 0, 364))
+            world.step(48)
+            hero.get_up()
+            world.step(120)
+            assert hero.state == "getting_up"
+            return world.checksum()
+
+    assert checksum(1) == checksum(2)

@@ -11,6 +11,7 @@ from poseblend.baking.timeline import Timeline
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.bvh.parser import Bvh, Joint, parse_bvh
+from poseblend.scene.assets.derived import per_asset
 from poseblend.scene.assets.loading import open_source
 from poseblend.scene.assets.tree import Tree
 from poseblend.scene.kernel import Array
@@ -28,11 +29,14 @@ class Motion:
     source_frame: Array | None = None  # The input's own numbers at the start, which the angles stay near.
 
 
+@per_asset
+def _source_of(asset: Asset) -> Bvh:
+    return parse_bvh(str(open_source(asset.source, NO_LIMITS, asset.options.encoding)), NO_LIMITS)
+
+
 def own_motion(actor: Performance, timeline: Timeline) -> Motion:
     asset, local = actor.asset, actor.in_own_space()
-    if Bvh not in asset.derived:
-        asset.derived[Bvh] = parse_bvh(str(open_source(asset.source, NO_LIMITS, asset.options.encoding)), NO_LIMITS)
-    source: Bvh = asset.derived[Bvh]
+    source = _source_of(asset)
     # A fall moves the hips. If only a joint above them has position channels, that joint can move for them.
     for bone in asset.tree.lineage(figure_of(asset.upright).roles["hips"]):
         parent = source.joints[bone].parent

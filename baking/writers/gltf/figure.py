@@ -15,6 +15,7 @@ from poseblend.scene.anatomy.figure import Figure, figure_of
 from poseblend.scene.anatomy.names import names_of
 from poseblend.scene.anatomy.roles import TRUNK
 from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.derived import per_asset
 from poseblend.scene.assets.gltf.file import VERTICES, GltfFile, pose_fields
 from poseblend.scene.assets.options import STANDARD_HEIGHT
 from poseblend.scene.kernel import Array
@@ -45,19 +46,22 @@ def figure_rest(asset: Asset) -> Array:
 
 def figure_file(asset: Asset) -> GltfFile:
     """The asset's nodes in its own units and axes, then one for the mesh. It has no scene yet."""
-    if figure_file not in asset.derived:
-        file = asset.derived[figure_file] = GltfFile()
-        for name, pose, children in zip(asset.names, figure_rest(asset), asset.tree.children, strict=True):
-            file.add(
-                "nodes",
-                ({"name": name} if name else {}) | pose_fields(pose) | ({"children": children} if children else {}),
-            )
-        binds = np.linalg.pinv(figure_of(asset).skeleton.rest_matrices)
-        binds[:, 3] = 0, 0, 0, 1
-        skin = {"joints": list(range(len(binds))), "inverseBindMatrices": file.add_accessor(binds.transpose(0, 2, 1))}
-        file.add("nodes", {"name": "Figure", "mesh": _add_mesh(file, asset), "skin": file.add("skins", skin)})
-    made: GltfFile = asset.derived[figure_file]
-    return made.copy()
+    return _figure_file(asset).copy()
+
+
+@per_asset
+def _figure_file(asset: Asset) -> GltfFile:
+    file = GltfFile()
+    for name, pose, children in zip(asset.names, figure_rest(asset), asset.tree.children, strict=True):
+        file.add(
+            "nodes",
+            ({"name": name} if name else {}) | pose_fields(pose) | ({"children": children} if children else {}),
+        )
+    binds = np.linalg.pinv(figure_of(asset).skeleton.rest_matrices)
+    binds[:, 3] = 0, 0, 0, 1
+    skin = {"joints": list(range(len(binds))), "inverseBindMatrices": file.add_accessor(binds.transpose(0, 2, 1))}
+    file.add("nodes", {"name": "Figure", "mesh": _add_mesh(file, asset), "skin": file.add("skins", skin)})
+    return file
 
 
 def _add_mesh(file: GltfFile, asset: Asset) -> int:

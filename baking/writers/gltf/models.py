@@ -1,12 +1,14 @@
 """An asset as one self-contained glTF file, whose first nodes are the asset's own."""
 
 import json
+from typing import cast
 
 import numpy as np
 
 from poseblend.baking.writers.gltf.figure import figure_file
 from poseblend.scene.anatomy.figure import natural_scale
 from poseblend.scene.assets.asset import Asset, turn_to_y_up
+from poseblend.scene.assets.derived import per_asset
 from poseblend.scene.assets.fbx.messages import NOTES
 from poseblend.scene.assets.gltf.document import Document
 from poseblend.scene.assets.gltf.file import GltfFile, pose_fields
@@ -17,17 +19,15 @@ from poseblend.scene.assets.packages import IMAGE_TYPES
 from poseblend.scene.limits import NO_LIMITS
 
 
+@per_asset
 def document_of(asset: Asset) -> Document:
-    if Document not in asset.derived:
-        asset.derived[Document] = open_source(asset.source, NO_LIMITS, asset.options.encoding)
-    document: Document = asset.derived[Document]
-    return document
+    return cast(Document, open_source(asset.source, NO_LIMITS, asset.options.encoding))
 
 
 def model_of(asset: Asset) -> GltfFile:
     """A figure that has no file of its own hangs from a last node, which stands it up and brings it to metres."""
     if asset.model.has_document:
-        return _packed(asset)
+        return _packed(asset).copy()
     file = figure_file(asset)
     stand = pose_fields(np.array([0, 0, 0, *turn_to_y_up(asset.up_axis), *[natural_scale(asset)] * 3], float))
     mesh = len(asset.names)
@@ -35,23 +35,22 @@ def model_of(asset: Asset) -> GltfFile:
     return file
 
 
+@per_asset
 def _packed(asset: Asset) -> GltfFile:
     """The user's file, with its buffers joined and the images that were beside it taken in."""
-    if GltfFile not in asset.derived:
-        document = document_of(asset)
-        file = asset.derived[GltfFile] = GltfFile(json.loads(json.dumps(document.raw)))  # Faster than deepcopy.
-        file.raw.pop(NOTES, None)
-        _join_buffers(document, file)
-        for image in file.raw.get("images", ()):
-            uri = image.get("uri")
-            if uri and not str(uri).startswith("data:") and (data := document.resource(str(uri))):
-                kind = next((kind for magic, kind in IMAGE_TYPES.items() if data.startswith(magic)), None)
-                image["mimeType"] = f"image/{kind}" if kind else image.get("mimeType", "image/avif")
-                image["bufferView"] = file.add_view(data)
-                del image["uri"]
-        _display(asset, document, file)
-    packed: GltfFile = asset.derived[GltfFile]
-    return packed.copy()
+    document = document_of(asset)
+    file = GltfFile(json.loads(json.dumps(document.raw)))  # Faster than deepcopy.
+    file.raw.pop(NOTES, None)
+    _join_buffers(document, file)
+    for image in file.raw.get("images", ()):
+        uri = image.get("uri")
+        if uri and not str(uri).startswith("data:") and (data := document.resource(str(uri))):
+            kind = next((kind for magic, kind in IMAGE_TYPES.items() if data.startswith(magic)), None)
+            image["mimeType"] = f"image/{kind}" if kind else image.get("mimeType", "image/avif")
+            image["bufferView"] = file.add_view(data)
+            del image["uri"]
+    _display(asset, document, file)
+    return file
 
 
 def _display(asset: Asset, document: Document, file: GltfFile) -> None:

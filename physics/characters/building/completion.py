@@ -15,6 +15,7 @@ from poseblend.scene.anatomy.bones import find_bone
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.anatomy.height import lies
 from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.derived import per_asset
 from poseblend.scene.assets.options import STANDARD_HEIGHT
 from poseblend.scene.errors import Invalid
 
@@ -51,17 +52,14 @@ def completed(asset: Asset, spec: RagdollSpec, scale: float) -> RagdollSpec:
             "yourself, or give its nodes rigid bodies.",
         )
     if spec.bodies is None:
-        if Draft not in asset.derived:
-            humanoid = figure.humanoid
-            asset.derived[Draft] = HumanoidDrafter(figure, humanoid).drafts() if humanoid else generic_drafts(figure)
         try:
-            bodies = [draft.finish(figure.skeleton, scale) for draft in asset.derived[Draft]]
+            bodies = [draft.finish(figure.skeleton, scale) for draft in _drafts_of(asset)]
         except ValidationError:
             raise Invalid(
                 "invalid_ragdoll",
                 "A bone or its mesh would be over 100 km long. Give the actor a smaller height, or correct the file.",
             ) from None
-        weight = mass_of(bodies, [draft.density for draft in asset.derived[Draft]])
+        weight = mass_of(bodies, [draft.density for draft in _drafts_of(asset)])
     else:
         bodies, weight = list(spec.bodies), mass_of(spec.bodies)
     bodies = _as_tree(asset, bodies)
@@ -122,3 +120,9 @@ def warnings_about(asset: Asset, scale: float) -> list[str]:
     if figure.roles and asset.skeleton.units_known and not asset.model.has_mesh:
         found.append("It has no mesh that can be read, so its height and its capsules come from its bones.")
     return found
+
+
+@per_asset
+def _drafts_of(asset: Asset) -> list[Draft]:
+    figure = figure_of(asset)
+    return HumanoidDrafter(figure, figure.humanoid).drafts() if figure.humanoid else generic_drafts(figure)
