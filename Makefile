@@ -32,7 +32,9 @@ install: .venv/.compiled
 node_modules/.installed: package.json package-lock.json
 	if command -v npm >/dev/null; then npm ci --silent && touch $@; fi
 
+# If npm fails, as it does offline, the demo starts all the same.
 demo: install
+	-@$(MAKE) --no-print-directory node_modules/.installed
 	$(BIN)/poseblend serve --demo
 
 # Three processes keep two cores busy, since the tests of servers spend time waiting.

@@ -1,82 +1,66 @@
-"""Keeps the demo's characters in view, with the commands that any client has.
+"""Sends the demo's people along their paths, with the commands that any client has.
 
-A clip goes where it was recorded going. To steer one, its actor's node is turned about the character's hips.
-Places on the floor are complex numbers, z + ix, so that multiplying by exp(iθ) turns by θ about Y.
+It remembers nothing: the next order follows from where a person is and from its last order, which are both in the
+world. So a rewind or a restart cannot confuse it, and without it everyone stops at the next corner.
 """
 
-import cmath
+import itertools
 import math
 
-from poseblend.service.demo.yard import CAST, RING, Fields, about_y
+from poseblend.service.demo.level import CAST, LIFT_DOOR, LIFT_DOWN, Fields, Performer, Point
 
-_PACES = {"walk": 1.06, "run": 3.85}  # Metres a second.
-_PLAN_SECONDS = 0.5
-_SHARPEST_TURN = 2.2  # Radians a second.
-_FASTEST_DRIFT = 0.1  # Metres a second, which does not show on feet that are moving anyway.
-_NEAR_HOME = 0.3
-_CROSSFADE = 0.35
+Leg = tuple[Point, Point]
 
-
-class Director:
-    def __init__(self, dt: float, durations: dict[str, float]) -> None:
-        self._dt, self._durations = dt, durations
-        self._interrupted: dict[str, str | None] = {}  # What those who are walking home were playing.
-
-    def direct(self, actor: Fields, node: Fields) -> list[Fields]:
-        """The commands for a performer, given it and its node as they were just read."""
-        name, clip, performer = actor["id"], actor["clip"], CAST[actor["id"]]
-        if actor["state"] in ("fallen", "getting_up") or node["authority"] != "animation":
-            return []
-        hips = next(bone for bone in actor["bones"] if bone["role"] == "hips")
-        place, home = _on_floor(hips["position"]), complex(*performer.home[::-1])
-        away = abs(place - home)
-        if clip != "walk":
-            self._interrupted.pop(name, None)  # Someone has chosen another clip, or rewound the world.
-
-        if name in self._interrupted and away < _NEAR_HOME:
-            return [_play(name, self._interrupted.pop(name))]
-        if clip in _PACES:
-            pace, heading = _PACES[clip] * actor["playback"]["speed"], cmath.exp(1j * _yaw(hips["rotation"]))
-            ahead = home + RING * cmath.exp(1j * (cmath.phase(place - home) + 0.4 + 0.1 * pace))
-            to_goal = (home if name in self._interrupted else ahead) - place
-            bearing = cmath.phase(to_goal / heading)
-            # The arc that passes through the goal, or for a goal behind it the sharpest that it can take.
-            turn = 2 * pace * math.sin(max(min(bearing, math.pi / 2), -math.pi / 2)) / max(abs(to_goal), 0.1)
-            turn = 3 * bearing if name in self._interrupted else turn
-            return [self._steer(node, place, pace * heading, max(min(turn, _SHARPEST_TURN), -_SHARPEST_TURN), 0)]
-        if away > (performer.leash if clip in performer.acts else 4.0) and actor["state"] == "animated":
-            self._interrupted[name] = clip
-            return [_play(name, "walk")]
-        if clip is None:
-            return []
-        if len(performer.acts) > 1 and clip in performer.acts and actor["time"] > self._durations[clip] - _CROSSFADE:
-            return [_play(name, performer.acts[(performer.acts.index(clip) + 1) % len(performer.acts)])]
-        return [self._steer(node, place, 0, 0.0, (home - place) * min(0.3, _FASTEST_DRIFT / max(away, 1e-9)))]
-
-    def _steer(self, node: Fields, hips: complex, velocity: complex, turn: float, drift: complex) -> Fields:
-        """Keyframes that end by themselves, so that nothing runs away if no more come."""
-        origin, yaw = _on_floor(node["transform"]["position"]), _yaw(node["transform"]["rotation"])
-        # Between two keys the node cuts the corner of its arc. This keeps that to a few millimetres.
-        seconds = min(math.sqrt(0.025 / max(abs(origin - hips) * turn**2, 1e-9)), _PLAN_SECONDS)
-        interval = max(int(seconds / self._dt), 1) * self._dt
-        keys = []
-        for number in range(math.ceil(_PLAN_SECONDS / interval) + 1):
-            time = number * interval
-            turned, halfway = cmath.exp(1j * turn * time), cmath.exp(0.5j * turn * time)
-            place = hips + time * (velocity * halfway + drift) + (origin - hips - time * velocity) * turned
-            keys.append({"time": time, "position": [place.imag, 0, place.real], "rotation": about_y(yaw + turn * time)})
-        return {"op": "set_clip", "node": node["id"], "keys": keys, "loop": False}
+# Metres.
+_NEAR_CORNER = 0.55  # It is sent on before it brakes.
+_NEAR_POST = 0.2
+_OFF_COURSE = 0.8
+_SAME_FLOOR = 0.3
+_LIFT_IS_LEVEL = 0.08
 
 
-def _play(name: str, clip: str | None) -> Fields:
-    return {"op": "play", "actor": name, "clip": clip, "fade": _CROSSFADE, "root_motion": "full"}
+def direct(actor: Fields, lift_height: float) -> list[Fields]:
+    """The commands for a performer, as it was just read."""
+    performer, order, place = CAST[actor["id"]], actor["order"], tuple(actor["position"])
+    # Its pace marks an order as the director's. Once anyone else has steered it, it is theirs.
+    if order is None or order["speed"] != performer.pace or actor["state"] != "animated":
+        return []
+    legs = [leg for path in performer.paths for leg in itertools.pairwise(path)]
+    goal = order["to"] and tuple(order["to"])
+    on_course = [leg for leg in legs if leg[1] == goal and _distance(place, leg) < _OFF_COURSE]
+    leg = min(on_course or legs, key=lambda leg: _distance(place, leg))
+    wanted = leg[1]
+    onward = next((end for start, end in legs if start == wanted), None)
+    if onward is None:
+        return _to_post(actor, performer, wanted)
+    if _may_go_on(place, leg, lift_height):
+        wanted = onward
+    if wanted == goal or (goal is None and math.dist(place[::2], wanted[::2]) < _NEAR_POST):
+        return []
+    return [{"op": "move", "actor": actor["id"], "to": wanted, "speed": performer.pace}]
 
 
-def _on_floor(position: list[float]) -> complex:
-    return complex(position[2], position[0])
+def _may_go_on(place: Point, leg: Leg, lift_height: float) -> bool:
+    start, end = leg
+    if end == LIFT_DOOR and lift_height > LIFT_DOWN + _LIFT_IS_LEVEL:
+        return False
+    is_riding = start[::2] == end[::2]
+    rise = abs(place[1] - end[1])
+    return math.dist(place[::2], end[::2]) < _NEAR_CORNER and rise < (_LIFT_IS_LEVEL if is_riding else _SAME_FLOOR)
 
 
-def _yaw(rotation: list[float]) -> float:
-    """The heading of the +Z axis."""
-    x, y, z, w = rotation
-    return math.atan2(2 * (x * z + w * y), 1 - 2 * (x * x + y * y))
+def _to_post(actor: Fields, performer: Performer, post: Point) -> list[Fields]:
+    order, away = actor["order"], math.dist(actor["position"][::2], post[::2])
+    face = performer.heading if away < _NEAR_CORNER else None
+    if order["face"] == face and (order["to"] == list(post) or away < _NEAR_POST):
+        return []
+    return [{"op": "move", "actor": actor["id"], "to": post, "speed": performer.pace, "face": face}]
+
+
+def _distance(place: Point, leg: Leg) -> float:
+    """To the nearest point of a leg. One on another floor is further than any on this one."""
+    start, end = leg
+    way = [b - a for a, b in zip(start, end, strict=True)]
+    along = sum((at - a) * part for at, a, part in zip(place, start, way, strict=True)) / math.dist(start, end) ** 2
+    nearest = [a + min(max(along, 0.0), 1.0) * part for a, part in zip(start, way, strict=True)]
+    return math.dist(place, nearest) + (1e6 if abs(place[1] - nearest[1]) > _SAME_FLOOR else 0.0)

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import math
 import os
 import sys
 import threading
@@ -12,8 +13,8 @@ from typing import Any
 from poseblend.commands.command import parse_commands
 from poseblend.physics.specs import WorldSpec
 from poseblend.scene.errors import Conflict, NotFound, PoseblendError
-from poseblend.service.demo.director import Director
-from poseblend.service.demo.yard import CAST, Fields, yard_commands
+from poseblend.service.demo.director import direct
+from poseblend.service.demo.level import CAST, Fields, level_commands
 from poseblend.service.workers.messages import Request
 from poseblend.service.workers.pool import Pool
 
@@ -40,33 +41,35 @@ class _Demo:
             world = await self.call("get_world")
         is_new = not world["step"] and not world["nodes"]  # Also if the last start ended before it was filled.
         if is_new:
-            await self.apply(yard_commands())
+            await self.apply(level_commands())
             with contextlib.suppress(Conflict):
                 await self.call("snapshots.take", "start")
         if not world["running"]:
             await self.call("run", 1.0)
         return is_new
 
-    async def direct(self) -> None:
-        """Until the world is deleted."""
-        clips = (await self.call("assets.describe", "mannequin"))["clips"]
-        director = Director(WorldSpec().dt, {clip["name"]: clip["duration"] for clip in clips})
-        directed_at = 0
+    async def keep_directing(self) -> None:
+        """While the world runs, and until it is deleted."""
         while True:
             await asyncio.sleep(_DIRECT_EVERY)
             try:
-                step = (await self.call("get_world"))["step"]
+                is_running = (await self.call("get_world"))["running"]
             except NotFound:
                 return
             except PoseblendError:
                 continue
-            # A paused world is left as it is, and so is one that has just been rewound.
-            for name in CAST if step > directed_at else ():
-                with contextlib.suppress(PoseblendError):  # The user may have removed it.
-                    actor, node = await self.call("view", "actor", name), await self.call("view", "node", name)
-                    if commands := director.direct(actor, node):
-                        await self.apply(commands)
-            directed_at = step
+            if is_running:  # A paused world is left as it is.
+                await self._give_orders()
+
+    async def _give_orders(self) -> None:
+        """The user may have removed anything."""
+        lift_height = math.inf
+        with contextlib.suppress(PoseblendError):
+            lift_height = (await self.call("view", "node", "lift"))["world"]["position"][1]
+        for name in CAST:
+            with contextlib.suppress(PoseblendError):
+                if commands := direct(await self.call("view", "actor", name), lift_height):
+                    await self.apply(commands)
 
     async def print_blend(self) -> None:
         print("A lantern is knocked down twice, and the second time its target is shown instead:\n")
@@ -104,7 +107,7 @@ async def run_demo(pool: Pool, address: str) -> None:
             f"\nThe world {WORLD!r} runs on. Open {address}/ and click a character. Press Ctrl+C to stop.", flush=True
         )
 
-    await asyncio.gather(introduce(), demo.direct())
+    await asyncio.gather(introduce(), demo.keep_directing())
 
 
 def _has_a_screen() -> bool:

@@ -1,148 +1,120 @@
 // Bringing a character into the world: at a sensible size, on the floor, in a free spot and facing the camera.
 import * as THREE from "three";
-import { Problem } from "poseblend";
+import { firstClip, isHumanoid, takeIn } from "./clips.js";
 import { byId } from "./dom.js";
-import { droppedFiles, modelsAmong, uploadOf } from "./files.js";
-import { attempt, complain, notify } from "./notices.js";
-import { pick } from "./view/picking.js";
+import { idFor, unusedId } from "./names.js";
+import { attempt, notify } from "./notices.js";
+import { inTurn } from "./sending.js";
 
+const UP = THREE.Object3D.DEFAULT_UP;
 const PLAUSIBLE_HEIGHTS = [0.25, 3]; // Metres. Outside these, the file is most likely in other units.
-const MOST_AT_ONCE = 12;
+const ROOM = 1; // Metres around a newcomer,
+const LEAST_ROOM = 0.25; // and around one that the user has put somewhere.
+const TAKE_SAMPLES = 8;
+
+/** The name of the animation in a take of the whole scene, by which it is known when it comes back. */
+export const SCENE_TAKE = "baked scene";
 
 export class Casting {
   #view;
   #session;
   #worlds;
+  #inTurn = inTurn(); // Each newcomer must see the one before, to get another id and another spot.
 
   constructor(view, worlds) {
     this.#view = view;
     this.#session = view.session;
     this.#worlds = worlds;
     byId("add-mannequin").onclick = () =>
-      attempt(async () => this.#place(await this.#session.asset("mannequin"), "mannequin"));
-    byId("open-file").onclick = () => byId("file").click();
-    byId("file").onchange = ({ target }) => {
-      this.#bring([...target.files]);
-      target.value = "";
-    };
-    this.#takeDrops();
+      attempt(async () => this.add(await this.#session.asset("mannequin"), "mannequin"));
   }
 
-  #takeDrops() {
-    const hasFiles = (event) => event.dataTransfer.types.includes("Files");
-    let depth = 0;
-    const count = (change) => (event) => {
-      if (hasFiles(event)) byId("drop").hidden = (depth = Math.max(depth + change, 0)) === 0;
-    };
-    addEventListener("dragenter", count(1));
-    addEventListener("dragleave", count(-1));
-    addEventListener("dragover", (event) => hasFiles(event) && event.preventDefault());
-    addEventListener("drop", async (event) => {
-      if (!hasFiles(event)) return;
-      event.preventDefault();
-      count(-Infinity)(event);
-      const under = event.target === this.#view.canvas ? pick(this.#view, this.#view.raycasterAt(event), false) : null;
-      const isNear = under?.onFloor && under.point.distanceTo(this.#view.orbit.focus) < this.#view.orbit.distance;
-      this.#bring(await droppedFiles(event.dataTransfer), isNear ? under.point : null);
-    });
+  /** Near `spot`, if that is given. */
+  add(asset, name, spot = null) {
+    const usable = idFor(name) ? name : "character";
+    return this.#inTurn(() => (isScene(asset) ? this.#showScene(asset, usable) : this.#place(asset, usable, spot)));
   }
 
-  async #bring(files, spot = null) {
-    const models = modelsAmong(files);
-    if (models.length > MOST_AT_ONCE)
-      return complain(`That is ${models.length} models. Drop at most ${MOST_AT_ONCE} at once.`);
-    for (const model of models) {
-      const waiting = notify(`Reading ${model.name}…`, null);
-      try {
-        const asset = await this.#session.client.call("POST", "/v1/assets", await uploadOf(model, files));
-        await this.#place(asset, model.name.replace(/\.\w+$/, ""), spot);
-      } catch (error) {
-        if (!(error instanceof Problem || error instanceof DOMException)) throw error;
-        complain(`${model.name}: ${error.message}`);
-      } finally {
-        waiting.remove();
-      }
-    }
-  }
-
-  async #place(asset, name, spot = null) {
+  async #place(asset, name, spot) {
     const [view, session] = [this.#view, this.#session];
-    if (session.id === null) await this.#worlds.createAny();
+    if (session.id === null) await this.#worlds.createLike("playground");
     if (!(await session.until(() => session.stream.newest))) return;
-    const id = unusedId(name, session.parts);
+    const [id, height] = [unusedId(name, session.parts), heightFor(asset)];
+    const creation = { op: "create_actor", id, asset: asset.id, height, ...firstClip(asset) };
+    const { footing, heading } = await this.#measure(creation, takeIn(asset));
+
     const place = this.#freeSpot(spot);
     const toCamera = view.orbit.camera.position.clone().sub(place);
-    const rotation = new THREE.Quaternion()
-      .setFromAxisAngle(THREE.Object3D.DEFAULT_UP, Math.atan2(toCamera.x, toCamera.z))
-      .toArray();
-    const height = heightFor(asset);
-    const creation = { op: "create_actor", id, asset: asset.id, height, rotation, ...firstClip(asset) };
-
-    // Only an actor shows where its clip has it, so one is made, measured and deleted before any step sees it.
-    const [trial] = await session.apply(creation, { op: "delete_actor", actor: id });
-    const position = place.sub(footing(trial)).toArray();
+    const turn = new THREE.Quaternion().setFromAxisAngle(UP, Math.atan2(toCamera.x, toCamera.z) - heading);
+    const position = place.sub(footing.applyQuaternion(turn)).toArray();
     const ragdoll = "hips" in asset.roles ? { auto_get_up: true } : null;
-    await session.apply({ ...creation, position, ragdoll });
+    await session.apply({ ...creation, position, rotation: turn.toArray(), ragdoll });
 
     if (height)
       notify(`${id} is ${Number(asset.height.toPrecision(3))} m tall as it comes, so it was scaled to ${height} m.`, 8);
     if (!ragdoll) notify(`${id} has no skeleton, so it plays its clips without a ragdoll.`, 8);
-    if (!(await session.until(() => session.parts.has(id)))) return;
+    if (!(await session.until(() => session.parts.has(id) && session.stream.newest.pose(id)))) return;
     session.select(id);
     view.follow(id);
+  }
+
+  /** Only an actor shows where its clip has it, so one is made, read and deleted before any step sees it. */
+  async #measure(creation, take) {
+    // A take may start on a roof, and come down later.
+    const starts = take
+      ? Array.from({ length: TAKE_SAMPLES }, (_, n) => (n * take.duration) / TAKE_SAMPLES)
+      : [creation.start ?? 0];
+    const removal = { op: "delete_actor", actor: creation.id };
+    const results = await this.#session.apply(...starts.flatMap((start) => [{ ...creation, start }, removal]));
+    const trials = results.filter((_, at) => at % 2 === 0);
+    const footings = trials.map(footingOf);
+    return { footing: footings[0].setY(Math.min(...footings.map(({ y }) => y))), heading: trials[0].heading };
+  }
+
+  /** It has a level of its own, so it gets a world of its own. */
+  async #showScene(asset, name) {
+    const session = this.#session;
+    await this.#worlds.createLike(name);
+    if (!(await session.until(() => session.stream.newest))) return;
+    const [id, ground] = [idFor(name), groundOf(asset)];
+    await session.apply(
+      { op: "create_actor", id, asset: asset.id, ...firstClip(asset) },
+      ...(ground ? [{ op: "delete_node", node: `${id}.${ground.index}` }] : []),
+    );
+    notify(`${id} is a take of a whole scene, so it plays in a world of its own. The World menu leads back.`, 10);
   }
 
   /** The nearest place to `wanted` with room around it. By default that is before a scene, or beside who is followed. */
   #freeSpot(wanted) {
     const view = this.#view;
     const { focus, camera } = view.orbit;
-    const boxes = view.moment
-      ? [...this.#session.parts.keys()].map((id) => view.boxOf(id)).filter((box) => box.max.y > 0.05)
-      : [];
+    const ids = wanted ? this.#session.actors.map(({ id }) => id) : [...this.#session.parts.keys()];
+    const boxes = ids.map((id) => view.latestBoxOf(id)).filter((box) => box.max.y > 0.05);
     const forward = boxes.length && view.followed === null ? 0.3 : 0;
-    const centre = (wanted ?? focus.clone().lerp(camera.position, forward)).clone().setY(0);
+    const centre = wanted ?? focus.clone().lerp(camera.position, forward).setY(0);
     const across = new THREE.Vector3().setFromMatrixColumn(camera.matrixWorld, 0).setY(0).normalize();
     for (let n = 0; n < 120; n++) {
       // Side by side as the camera sees it, so that nobody hides anybody.
-      const place = across.clone().multiplyScalar(0.15 * (n % 2 ? n : -n)).add(centre).setY(0.5);
-      if (boxes.every((box) => box.distanceToPoint(place) > 1)) return place.setY(0);
+      const place = centre.clone().addScaledVector(across, 0.15 * (n % 2 ? n : -n));
+      const waist = place.clone().addScaledVector(UP, 0.5);
+      if (boxes.every((box) => box.distanceToPoint(waist) > (wanted ? LEAST_ROOM : ROOM))) return place;
     }
-    return centre;
+    return centre.clone();
   }
 }
 
-function unusedId(name, taken) {
-  const stem =
-    name
-      .normalize("NFKD")
-      .replace(/\p{M}/gu, "")
-      .replace(/[^\w-]+/g, "-")
-      .replace(/^-+|-+$/g, "")
-      .slice(0, 56) || "character";
-  let id = stem;
-  for (let number = 2; taken.has(id); number++) id = `${stem}-${number}`;
-  return id;
-}
+const groundOf = ({ nodes }) => (nodes.at(-1).name === "ground" && nodes.at(-1).parent === null ? nodes.at(-1) : null);
+const isScene = (asset) => takeIn(asset)?.name === SCENE_TAKE || Boolean(takeIn(asset) && groundOf(asset));
 
 /** Null leaves it as it is. */
-function heightFor({ height, roles }) {
+function heightFor(asset) {
+  const { height } = asset;
   if (!(height > 1e-9) || (height >= PLAUSIBLE_HEIGHTS[0] && height <= PLAUSIBLE_HEIGHTS[1])) return null;
-  return "left_upper_leg" in roles ? 1.75 : 1;
-}
-
-/** Something calm that loops, where the names tell. */
-function firstClip({ clips, format, roles }) {
-  const moving = clips.filter((clip) => clip.duration > 0);
-  if (!clips.length && "left_upper_leg" in roles) return { clip: "idle", clip_from: "mannequin" };
-  const named = (pattern) =>
-    moving.filter((clip) => pattern.test(clip.name ?? "")).sort((a, b) => a.name.length - b.name.length)[0];
-  const clip = named(/idle/i) ?? named(/walk/i) ?? moving[0] ?? clips[0];
-  // Motion capture often opens with one frame of a T-pose, which would flash by in every loop.
-  return { clip: clip?.index ?? null, start: format === "bvh" && clip?.duration > 1 ? 0.05 : 0 };
+  return isHumanoid(asset) ? 1.75 : 1;
 }
 
 /** The point under an actor that belongs on the floor. Files are not always centred, nor standing on y = 0. */
-function footing({ bones, height }) {
+function footingOf({ bones, height }) {
   const hips = bones.find((bone) => bone.role === "hips");
   if (!hips) return new THREE.Vector3();
   const feet = bones.filter((bone) => bone.role?.endsWith("foot"));

@@ -26,10 +26,10 @@ export function modelsAmong(files) {
   return models.length ? models : files.slice(0, 1);
 }
 
-/** The model's own bytes, or for a .gltf or an .fbx a zip of it and those of `files` that it names. */
+/** The `upload` is the model's own bytes, or for a .gltf or an .fbx a zip of it and the `used` ones of `files`. */
 export async function uploadOf(model, files) {
   if (/\.fbx$/i.test(model.name)) return packed(model, "model.fbx", await texturesOf(model, files));
-  if (!/\.gltf$/i.test(model.name)) return model;
+  if (!/\.gltf$/i.test(model.name)) return { upload: model, used: [] };
   const gltf = await model
     .text()
     .then(JSON.parse)
@@ -45,7 +45,7 @@ export async function uploadOf(model, files) {
   const folder = "_/".repeat(Math.max(0, ...[...pathsIn(gltf?.buffers), ...pathsIn(gltf?.images)].map(levelsUp)));
   for (const path of [...pathsIn(gltf?.buffers), ...pathsIn(gltf?.images)]) {
     const file = findFile(path, files);
-    if (file) entries[folder + path.replace(/^\.\//, "")] = new Uint8Array(await file.arrayBuffer());
+    if (file) entries[folder + path.replace(/^\.\//, "")] = file;
     else if (pathsIn(gltf.buffers).includes(path)) {
       throw new Problem({
         code: "side_file_missing",
@@ -62,15 +62,20 @@ async function texturesOf(model, files) {
   const text = pictures.length ? (await model.text()).toLowerCase() : "";
   const entries = {};
   for (const file of pictures.filter(({ name }) => text.includes(name.normalize().toLowerCase().replace(PICTURE, "."))))
-    entries[file.path?.slice(1) ?? file.name] = new Uint8Array(await file.arrayBuffer());
+    entries[file.path?.slice(1) ?? file.name] = file;
   return entries;
 }
 
-async function packed(model, name, entries) {
-  if (!Object.keys(entries).length) return model;
+/** `sideFiles` go by their paths in the archive. */
+async function packed(model, name, sideFiles) {
+  const used = Object.values(sideFiles);
+  if (!used.length) return { upload: model, used };
   const { zipSync } = await import("three/addons/libs/fflate.module.js");
-  entries[name] = new Uint8Array(await model.arrayBuffer());
-  return new Blob([zipSync(entries, { level: 0, mtime: "2000-01-01T00:00:00" })]); // The same files, the same asset.
+  const entries = {};
+  for (const [path, file] of Object.entries({ ...sideFiles, [name]: model }))
+    entries[path] = new Uint8Array(await file.arrayBuffer());
+  const archive = zipSync(entries, { level: 0, mtime: "2000-01-01T00:00:00" }); // The same files, the same asset.
+  return { upload: new Blob([archive]), used };
 }
 
 const isSideFile = (uri) => typeof uri === "string" && !/^[a-z][a-z0-9+.-]*:/i.test(uri);

@@ -3,10 +3,11 @@
 const PASSED_ON = ["world", "events", "events_missed", "poses", "open", "lost", "refused"];
 const MANY_NODES = 3000; // Past this, frames are asked for half as often.
 
-/** Besides the stream's events it has `opened`, `parts` and `selected`. */
+/** Besides the stream's events it has `opened`, `parts`, `rewound` and `selected`. */
 export class Session extends EventTarget {
   id = null;
   stream = null;
+  connected = false;
   parts = new Map();
   selection = null; // { id, bone }, where `bone` is an index in the actor's asset, or null.
   #options = { parts: true, layers: true };
@@ -37,6 +38,7 @@ export class Session extends EventTarget {
   open(id) {
     this.stream?.close();
     this.id = id;
+    this.connected = false;
     this.parts = new Map();
     this.stream = id === null ? null : this.client.stream(id, this.#options);
     if (this.stream) this.#listen(this.stream);
@@ -57,9 +59,10 @@ export class Session extends EventTarget {
     this.#options.layers = layers;
   }
 
-  /** A request below the world's path. */
-  call(method, path, body) {
-    return this.client.call(method, `/v1/worlds/${encodeURIComponent(this.id)}${path}`, body);
+  /** Makes requests below the world's path. One that is kept stays with its world when another is opened. */
+  get call() {
+    const world = `/v1/worlds/${encodeURIComponent(this.id)}`;
+    return (method, path, body) => this.client.call(method, world + path, body);
   }
 
   /** Applies commands, and gives their results. */
@@ -92,7 +95,13 @@ export class Session extends EventTarget {
   }
 
   #listen(stream) {
-    let rate = 60;
+    let [rate, lastStep] = [60, 0];
+    for (const type of ["open", "lost", "refused"])
+      stream.addEventListener(type, () => (this.connected = type === "open"));
+    stream.addEventListener("poses", ({ detail: { step } }) => {
+      if (step < lastStep) this.#emit("rewound", { step });
+      lastStep = step;
+    });
     for (const type of PASSED_ON) stream.addEventListener(type, (event) => this.#emit(type, event.detail));
     stream.addEventListener("nodes", ({ detail }) => {
       const present = new Set(detail.ids);

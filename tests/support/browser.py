@@ -3,6 +3,7 @@
 import base64
 import contextlib
 import hashlib
+import math
 import shutil
 from urllib.parse import urlsplit
 
@@ -18,6 +19,18 @@ _FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 _PATIENCE = 120_000  # Milliseconds.
+# From the matrices that went to the graphics card: a skin's bones, or the instances of a bare skeleton's pieces.
+_DRAWN_PLACES = """id => {
+    const { look } = viewer.view.figures.get(id);
+    if (look.result) {
+        const { bones } = look.result.meshes.find((mesh) => mesh.skeleton).skeleton;
+        return bones.map((bone) => [bone.userData.node, bone.matrixWorld.elements.slice(12, 15)]);
+    }
+    return look.pieces.map(({ node, solid }) => {
+        const start = 16 * solid.owners.indexOf(`${id}.${node}`);
+        return [node, [...solid.mesh.instanceMatrix.array.slice(start + 12, start + 15)]];
+    });
+}"""
 
 
 def find_chromium():
@@ -57,8 +70,23 @@ class Viewer:
             self.elsewhere.append(request.url)
 
     def open(self, server, world=""):
+        """A page that is open on that server goes to the world without loading again."""
         self.page.goto(f"{server.address}/#{world}")
+        self.until("world => !world || window.viewer?.session.id === world", world)
         return self.drawn()
+
+    def reset(self):
+        """Puts the controls as they are on a new page."""
+        self.page.evaluate(
+            """() => {
+                for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
+                for (const box of document.querySelectorAll(".floating [type=checkbox], .floating [checked]"))
+                    if (box.checked !== box.defaultChecked) box.click();
+                document.getElementById("notices").replaceChildren();
+                document.getElementById("speed").value = "1";
+                document.activeElement.blur();
+            }"""
+        )
 
     def until(self, expression, argument=None):
         self.page.wait_for_function(expression, arg=argument, polling=25)
@@ -83,8 +111,8 @@ class Viewer:
         )
         return hashlib.sha256(data.encode()).hexdigest()
 
-    def drop(self, files):
-        """Drags files, given as their bytes by name, onto the page."""
+    def drop(self, files, at=None):
+        """Drags files, given as their bytes by name, onto the page, or onto a point in the world."""
         transfer = self.page.evaluate_handle(
             """files => {
                 const transfer = new DataTransfer();
@@ -95,8 +123,9 @@ class Viewer:
             }""",
             [[name, base64.b64encode(data).decode()] for name, data in files.items()],
         )
-        for kind in ("dragenter", "drop"):
-            self.page.dispatch_event("body", kind, {"dataTransfer": transfer})
+        place = {} if at is None else dict(zip(("clientX", "clientY"), self.place_of(at), strict=True))
+        for kind in ("dragenter", "dragover", "drop"):
+            self.page.dispatch_event("#view" if place else "body", kind, {"dataTransfer": transfer, **place})
 
     def place_of(self, point):
         """Where a point in the world is on the page."""
@@ -126,3 +155,18 @@ class Viewer:
     def select(self, name):
         self.page.locator("#outline").get_by_text(name, exact=True).click()
         self.page.locator("#inspector h3").get_by_text(name, exact=True).wait_for()
+
+    def choose_tool(self, name):
+        self.page.get_by_role("radio", name=name, exact=True).check()
+
+    def answer(self, choice):
+        """To the question that the page asks."""
+        self.page.locator("#question-dialog").get_by_role("button", name=choice, exact=True).click()
+
+    def bone_error(self, world, actor):
+        """Metres from the API's bones to the drawn ones, at most. The world must be paused."""
+        self.drawn(world("GET")["step"])
+        bones = {each["index"]: each["position"] for each in world("GET", f"/actors/{actor}")["bones"]}
+        drawn = self.page.evaluate(_DRAWN_PLACES, actor)
+        assert len(drawn) >= 10
+        return max(math.dist(bones[index], place) for index, place in drawn)

@@ -67,7 +67,7 @@ class Server:
         return self
 
     def connect(self):
-        headers = {"Authorization": f"Bearer {self.settings['token']}"} if "token" in self.settings else {}
+        headers = {"Authorization": f"Bearer {self.settings['token']}".encode()} if "token" in self.settings else {}
         return httpx.Client(base_url=self.address, timeout=120, headers=headers, trust_env=False, verify=False)
 
     def stop(self, how=signal.SIGTERM):
@@ -106,6 +106,9 @@ class World:
 
     def apply(self, *commands):
         return self("POST", "/commands", list(commands))["results"]
+
+    def bone(self, actor, role):
+        return next(each for each in self("GET", f"/actors/{actor}")["bones"] if each["role"] == role)
 
     def stream_address(self, query=""):
         return f"{self.server.address.replace('http', 'ws')}{self.path}/stream?{query}"

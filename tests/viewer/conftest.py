@@ -29,10 +29,29 @@ def server(requirements, tmp_path_factory):
         assert not running.logged("request_failed")
 
 
+@pytest.fixture(scope="module")
+def shared_viewer(browser):
+    return Viewer(browser)
+
+
 @pytest.fixture
-def viewer(browser):
-    """A test that expects a console error takes it out of `errors`."""
-    opened = Viewer(browser)
-    yield opened
-    opened.page.close()
-    assert opened.errors == [] and opened.elsewhere == []
+def viewer(shared_viewer):
+    """The tests of a file share its page. One that expects a console error takes it out of `errors`."""
+    yield shared_viewer
+    shared_viewer.reset()
+    errors, shared_viewer.errors[:] = shared_viewer.errors[:], []
+    assert errors == [] and shared_viewer.elsewhere == []
+
+
+@pytest.fixture
+def stage(server, viewer):
+    """Makes a paused world with these commands, and opens it."""
+
+    def make(*commands):
+        world = server.world(ground=True)
+        if commands:
+            world.apply(*commands)
+        viewer.open(server, world.id)
+        return world
+
+    return make

@@ -3,14 +3,25 @@
 import pytest
 
 from poseblend.service.api.viewer import THREE_CDN, find_three
-from tests.support.browser import expect
+from tests.support.browser import Viewer, expect
 from tests.support.server import Server, World, wait_for
+
+TOKEN = "open сезам&"
+
+
+@pytest.fixture
+def viewer(browser):
+    """A page of its own, since these tests are about how it starts."""
+    opened = Viewer(browser)
+    yield opened
+    opened.page.close()
+    assert opened.errors == [] and opened.elsewhere == []
 
 
 @pytest.fixture(scope="module")
 def guarded(browser, tmp_path_factory):
     """It has a token, no worlds and no three.js of its own."""
-    with Server(tmp_path_factory.mktemp("guarded"), token="open sesame&", three="cdn") as running:
+    with Server(tmp_path_factory.mktemp("guarded"), token=TOKEN, three="cdn") as running:
         yield running
 
 
@@ -34,11 +45,11 @@ def test_from_the_cdn_it_asks_for_the_token_starts_a_world_and_outlasts_a_restar
     page.route(f"{THREE_CDN}**", answer)
     page.goto(guarded.address)
     token = page.get_by_label("Token", exact=True)
-    token.fill("wrong")
+    token.fill("ひらけ")
     token.press("Enter")
     expect(page.locator("#token-dialog [role=alert]")).to_contain_text("not this server's token")
     assert "401" in viewer.errors.pop()
-    token.fill("open sesame&")
+    token.fill(TOKEN)
     token.press("Enter")
 
     expect(page.locator("#hint")).to_contain_text("no world yet")
@@ -52,15 +63,19 @@ def test_from_the_cdn_it_asks_for_the_token_starts_a_world_and_outlasts_a_restar
     guarded.flags = ("--port", guarded.address.rpartition(":")[2])
     guarded.stop()
     expect(page.locator("#connection")).to_contain_text("lost")
+    page.get_by_role("button", name="Run").click()
+    expect(page.locator("#notices")).to_contain_text("does not answer")
     guarded.start()
+    expect(page.locator("#connection")).to_have_text("Connected")
+    assert "does not answer" not in page.locator("#notices").inner_text()
     viewer.drawn(world.step(5)["step"])
     page.get_by_role("button", name="Fall").click()
     wait_for(lambda: world("GET", "/actors/mannequin")["state"] == "fallen")
 
     page.get_by_role("button", name="New world").click()
-    page.get_by_label("Name of the world").fill("no spaces")
+    page.get_by_label("Name of the world").fill("playground")
     page.get_by_role("button", name="Create").click()
-    expect(page.locator("#world-dialog [role=alert]")).to_contain_text("id")
+    expect(page.locator("#world-dialog [role=alert]")).to_contain_text("Choose another name")
     page.get_by_label("Name of the world").fill("second")
     page.get_by_role("button", name="Create").click()
     expect(page.locator("#hint")).to_contain_text("empty")

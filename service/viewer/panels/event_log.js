@@ -1,11 +1,11 @@
 // The last few events, newest first.
 import { byId, element } from "../dom.js";
+import { readable } from "../names.js";
 
 const MOST_EVENTS = 60;
 
 export function connectEventLog(session) {
   const list = byId("events");
-  let lastStep = 0;
 
   function add(event) {
     if (event.type === "time_dropped" && list.firstChild?.dataset.type === event.type) list.firstChild.remove();
@@ -15,7 +15,7 @@ export function connectEventLog(session) {
       { title, "data-type": event.type },
       String(event.step ?? ""),
       element("b", {}, event.type.replaceAll("_", " ")),
-      about(event),
+      readable(about(event)),
     );
     list.prepend(entry);
     if (list.children.length > MOST_EVENTS) list.lastChild.remove();
@@ -23,21 +23,22 @@ export function connectEventLog(session) {
 
   session.on("events", ({ events }) => events.slice(-MOST_EVENTS).forEach(add));
   session.on("events_missed", add);
-  session.on("poses", ({ step }) => {
-    if (step < lastStep) add({ type: "rewound", step });
-    lastStep = step;
-  });
-  session.on("opened", () => {
-    list.replaceChildren();
-    lastStep = 0;
-  });
+  session.on("rewound", ({ step }) => add({ type: "rewound", step }));
+  session.on("opened", () => list.replaceChildren());
 }
 
 function about(event) {
   const name = (side) => side?.node ?? side;
   const who = event.actor ?? event.joint ?? event.node ?? [name(event.a), name(event.b)].filter(Boolean).join(" and ");
   const size = Array.isArray(event.impulse) ? Math.hypot(...event.impulse) : event.impulse;
-  return [who, event.bone, event.clip, size && `${Number(size.toPrecision(3))} N·s`, event.count]
+  return [
+    who,
+    event.by && `by ${event.by}`,
+    event.bone,
+    event.clip,
+    size && `${Number(size.toPrecision(3))} N·s`,
+    event.count,
+  ]
     .filter(Boolean)
     .join(" · ");
 }

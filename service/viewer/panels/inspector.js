@@ -1,6 +1,7 @@
 // The panel for what is selected. It reads that from the server again whenever the world has moved.
 import { byId, element, setBadge } from "../dom.js";
-import { attempt } from "../notices.js";
+import { readable } from "../names.js";
+import { ask, attempt } from "../notices.js";
 import { actorForm } from "./actor_form.js";
 import { button } from "./fields.js";
 import { nodeForm } from "./node_form.js";
@@ -11,6 +12,7 @@ const FADE = 0.15; // Seconds, so that a click on a slider's track does not pop.
 export class Inspector {
   #view;
   #session;
+  #helpers;
   #panel = byId("inspector");
   #badge = element("span", { className: "badge" });
   #problem = element("p", { className: "problem", role: "alert" });
@@ -23,7 +25,9 @@ export class Inspector {
   #outdated = false;
   #changes = 0;
 
-  constructor(view) {
+  /** `helpers` are the page's `clips` and `steering`. */
+  constructor(view, helpers) {
+    this.#helpers = helpers;
     this.#view = view;
     this.#session = view.session;
     this.#session.on("selected parts", () => attempt(() => this.#match()));
@@ -52,29 +56,39 @@ export class Inspector {
     const asset = part.actor && (await session.asset(part.actor.asset));
     if (key !== this.#for) return;
     const { id } = part;
-    const remove = button("Remove", "Delete it from the world", () => this.#apply({ op: "delete_node", node: id }));
-    const apply = (...commands) => this.#apply(...commands);
+    const remove = button("Remove", "Delete it from the world", () => this.#remove(id));
     const context = {
+      ...this.#helpers,
       session,
       id,
-      apply,
+      change: (action) => this.#change(action),
+      apply: (...commands) => this.#change(() => session.apply(...commands)),
       fade: () => (session.running ? FADE * session.stream.status.time_scale : 0),
       common: [this.#follow, remove],
     };
     const form = (this.#form = asset ? actorForm(context, asset) : nodeForm(context));
     // It goes on the page once it has its values.
     this.#mount = () => {
-      const title = element("h3", {}, element("span", { className: "name", title: id }, id), this.#badge);
+      const title = element(
+        "h3",
+        {},
+        element("span", { className: "name", title: `Its id is ${id}` }, readable(id)),
+        this.#badge,
+      );
       this.#panel.replaceChildren(title, ...form.elements, this.#problem);
       this.#showFollow();
     };
     this.#refresh();
   }
 
-  async #apply(...commands) {
-    const deletes = commands[0].op === "delete_node";
-    if (deletes) this.#session.select(null); // So that nothing asks for it afterwards.
-    const results = await attempt(() => this.#session.apply(...commands), deletes ? null : this.#problem);
+  async #remove(id) {
+    if (!(await ask(`Remove ${id}?`, "Only a rewind to an earlier snapshot brings it back.", "Remove"))) return;
+    this.#session.select(null); // So that nothing asks for it afterwards.
+    attempt(() => this.#session.apply({ op: "delete_node", node: id }));
+  }
+
+  async #change(action) {
+    const results = await attempt(action, this.#problem);
     this.#changes++;
     this.#hurry?.();
     this.#refresh();
@@ -106,8 +120,6 @@ export class Inspector {
   }
 
   #showNothing() {
-    const text =
-      "Select a character or a node, here or in the view, to choose its clip, change its authority and blend it.";
-    this.#panel.replaceChildren(element("p", { className: "note" }, text));
+    this.#panel.replaceChildren(byId("welcome").content.cloneNode(true));
   }
 }

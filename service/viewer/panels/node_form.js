@@ -1,5 +1,6 @@
 // The inspector's rows for a node.
 import { setText } from "../dom.js";
+import { readable } from "../names.js";
 import { buttons, menu, note, slider, vector } from "./fields.js";
 
 const AUTHORITIES = ["manual", "animation", "kinematic", "physics", "blended", "constraint", "network"];
@@ -10,12 +11,16 @@ export const authorityMenu = (onChange) => menu("Authority", AUTHORITIES, onChan
 export function nodeForm({ session, id, apply, fade, common }) {
   let node = null;
   const authority = authorityMenu((value) => {
-    // A blended body must have a target, and where it is now is the one that moves nothing.
-    const target = value === "blended" && !node.pose_target ? [{ op: "set_pose_target", node: id }] : [];
+    // A blended body must have a target, and a new one starts where the node is, so that nothing jumps.
+    const anew = [
+      { op: "update_node", node: id, authority: "manual", pose_target: null },
+      { op: "set_pose_target", node: id },
+    ];
+    const target = value === "blended" ? anew : [];
     return apply(...target, { op: "set_authority", node: id, authority: value });
   });
   const type = menu("Body", BODY_TYPES, (value) => apply({ op: "update_node", node: id, body: { type: value } }));
-  const weight = slider("physics_weight", "How much of the simulation shows", (value) =>
+  const weight = slider("Physics weight", "How much of the simulation shows", (value) =>
     apply({ op: "blend", node: id, physics_weight: value, fade: fade() }),
   );
   const position = vector("Position", (value) => apply({ op: "teleport", node: id, position: value }));
@@ -39,7 +44,7 @@ export function nodeForm({ session, id, apply, fade, common }) {
       authority.show(node.authority);
       position.show(node.world.position);
       type.element.hidden = weight.element.hidden = !body;
-      target.element.hidden = !node.pose_target;
+      target.element.hidden = !node.pose_target || node.authority !== "blended";
       if (node.pose_target) target.show(node.pose_target.position);
       if (body) {
         const total = body.physics_weight + body.animation_weight;
@@ -48,7 +53,7 @@ export function nodeForm({ session, id, apply, fade, common }) {
       }
       setText(
         advice,
-        body && node.authority !== "blended" ? "The weight shows only while the authority is blended." : "",
+        body && node.authority !== "blended" ? "Physics weight counts only while Authority is blended." : "",
       );
       setText(facts, factsAbout(node));
     },
@@ -65,7 +70,7 @@ function factsAbout({ body, parent, motion, constraint }) {
     body?.sleeping && "asleep",
     motion && `${motion.type} motion`,
     constraint && `${constraint.type} constraint`,
-    parent && `under ${parent}`,
+    parent && `under ${readable(parent)}`,
   ]
     .filter(Boolean)
     .join(" · ");

@@ -1,5 +1,6 @@
 // The list of what is in the world.
 import { byId, element, setBadge } from "../dom.js";
+import { readable } from "../names.js";
 
 const MOST_ROWS = 300;
 
@@ -11,7 +12,7 @@ export function connectOutline(session) {
   function rebuild() {
     pending = false;
     const wanted = byId("filter").value.trim().toLowerCase();
-    const found = inTreeOrder(session.parts).filter(({ part }) => part.id.toLowerCase().includes(wanted));
+    const found = inTreeOrder(session.parts).filter(({ part }) => readable(part.id).toLowerCase().includes(wanted));
     const before = rows;
     rows = new Map(found.slice(0, MOST_ROWS).map(({ part }) => [part.id, before.get(part.id) ?? makeRow(part.id)]));
     for (const { part, depth } of found.slice(0, MOST_ROWS)) {
@@ -33,7 +34,7 @@ export function connectOutline(session) {
     return element(
       "li",
       properties,
-      element("span", { className: "name" }, id),
+      element("span", { className: "name" }, readable(id)),
       element("span", { className: "badge" }),
     );
   }

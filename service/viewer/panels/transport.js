@@ -1,9 +1,9 @@
-// Time: running, pausing, stepping, slow motion, snapshots and rewinding.
+// Time: running, pausing, stepping and slow motion.
 import { byId, choose, setText } from "../dom.js";
-import { attempt, notify } from "../notices.js";
+import { attempt } from "../notices.js";
 
 export function connectTransport(session) {
-  const [speed, snapshots] = [byId("speed"), byId("snapshots")];
+  const speed = byId("speed");
   const run = () => session.call("POST", "/run", { time_scale: Number(speed.value) });
 
   byId("run").onclick = () => attempt(() => (session.running ? session.call("POST", "/pause") : run()));
@@ -13,36 +13,8 @@ export function connectTransport(session) {
       if (session.running) await session.call("POST", "/pause");
       await session.stream.send({ type: "step" });
     });
-  byId("snapshot").onclick = () =>
-    attempt(async () => {
-      const { id, step } = await session.call("POST", "/snapshots");
-      await listSnapshots(id);
-      notify(`Saved step ${step}. Rewind comes back here.`, 3);
-    });
-  byId("rewind").onclick = () => attempt(() => session.call("POST", "/restore", { snapshot: snapshots.value }));
-  snapshots.onfocus = () => listSnapshots().catch(() => {}); // Another client may have taken one.
 
-  async function listSnapshots(chosen) {
-    const { id, stream, client } = session;
-    const items = await client.list(`/v1/worlds/${id}/snapshots`);
-    if (stream === session.stream) showSnapshots(items, chosen ?? snapshots.value);
-  }
-
-  function showSnapshots(items, chosen) {
-    const label = ({ id, step }) =>
-      /^snapshot-/.test(id) ? `at ${(step * session.stream.world.dt).toFixed(2)} s` : id;
-    const options = items.length ? items.map((item) => new Option(label(item), item.id)) : [new Option("none yet", "")];
-    const values = (list) => [...list].map((option) => option.value).join();
-    if (!snapshots.length || values(options) !== values(snapshots.options)) snapshots.replaceChildren(...options);
-    snapshots.value = items.some((item) => item.id === chosen) ? chosen : options.at(-1).value;
-    byId("rewind").disabled = snapshots.disabled = !items.length;
-  }
-
-  session.on("opened", () => {
-    showSnapshots([]);
-    setText(byId("clock"), "");
-  });
-  session.on("open", () => attempt(() => listSnapshots()));
+  session.on("opened", () => setText(byId("clock"), ""));
   session.on("world", ({ running, time_scale: scale }) => {
     byId("run")
       .querySelector("use")

@@ -1,7 +1,9 @@
-// Choosing a world, making one, and the state of the connection to it.
+// Choosing a world, making and deleting one, and the state of the connection to it.
 import { askForToken } from "../access.js";
 import { byId, choose } from "../dom.js";
-import { attempt, complain } from "../notices.js";
+import { explain } from "../messages.js";
+import { idFor, readable, unusedId } from "../names.js";
+import { ask, attempt, complain, serverIsBack } from "../notices.js";
 
 const LOOK_AGAIN = 2000; // Milliseconds between looks for a world, while there is none.
 
@@ -16,19 +18,27 @@ export class Worlds {
     this.#select.onfocus = this.#select.onpointerenter = () => this.#list().catch(() => {});
     addEventListener("hashchange", () => inAddress() !== session.id && attempt(() => this.openFirst()));
     session.on("open", () => showConnection("Connected", true));
+    session.on("open", serverIsBack);
     session.on("lost", () => showConnection("Connection lost. Trying again…", false));
     session.on("refused", (problem) => attempt(() => this.#refused(problem)));
     setInterval(() => this.#waiting && this.openFirst().catch(() => {}), LOOK_AGAIN);
 
     const dialog = byId("world-dialog");
-    byId("new-world").onclick = () => dialog.showModal();
+    const problem = dialog.querySelector(".problem");
+    byId("delete-world").onclick = () => attempt(() => this.#delete());
+    byId("new-world").onclick = () => {
+      problem.textContent = "";
+      dialog.showModal();
+    };
     dialog.querySelector("form").onsubmit = (event) => {
       event.preventDefault();
+      const id = idFor(byId("world-name").value);
+      if (!id) return void (problem.textContent = "A name needs a letter or a digit.");
       attempt(async () => {
-        await this.#create(byId("world-name").value.trim());
+        await this.#create(id);
         dialog.close();
         event.target.reset();
-      }, dialog.querySelector(".problem"));
+      }, problem);
     };
   }
 
@@ -43,8 +53,22 @@ export class Worlds {
     if (id !== this.#session.id || (id === null && !this.#waiting)) this.#open(id);
   }
 
-  createAny() {
-    return this.#create("playground");
+  /** Makes and opens one of that name, with a number if it is taken. */
+  async createLike(name) {
+    await this.#list();
+    await this.#create(unusedId(name, new Set(this.#ids)));
+  }
+
+  async #delete() {
+    const { id, client } = this.#session;
+    const text = "All that is in it goes for good, with its snapshots and its take.";
+    if (!(await ask(`Delete the world ${id}?`, text, "Delete"))) return;
+    this.#open(null); // So that nothing asks for it afterwards.
+    try {
+      await client.call("DELETE", `/v1/worlds/${id}`);
+    } finally {
+      await this.openFirst();
+    }
   }
 
   async #create(id) {
@@ -57,11 +81,11 @@ export class Worlds {
 
   #open(id) {
     this.#waiting = id === null;
-    this.#select.disabled = id === null;
+    this.#select.disabled = byId("delete-world").disabled = id === null;
     for (const group of document.querySelectorAll("footer fieldset")) group.disabled = id === null;
-    if (id !== null) choose(this.#select, id);
+    if (id !== null) choose(this.#select, id, readable(id));
     history.replaceState(null, "", id === null ? location.pathname : `#${id}`);
-    document.title = id === null ? "poseblend" : `${id} · poseblend`;
+    document.title = id === null ? "poseblend" : `${readable(id)} · poseblend`;
     showConnection(id === null ? "" : "Connecting…", false);
     this.#session.open(id);
   }
@@ -70,7 +94,7 @@ export class Worlds {
     const ids = (await this.#session.client.list("/v1/worlds")).map((world) => world.id);
     if (ids.join() === this.#ids.join()) return;
     this.#ids = ids;
-    this.#select.replaceChildren(...ids.map((id) => new Option(id, id)));
+    this.#select.replaceChildren(...ids.map((id) => new Option(readable(id), id)));
     this.#select.value = this.#session.id;
   }
 
@@ -81,7 +105,7 @@ export class Worlds {
       return this.#open(id);
     }
     showConnection("Refused", false);
-    if (problem.status !== 404) return complain(problem.message);
+    if (problem.status !== 404) return complain(explain(problem));
     // A script that is run again deletes its world and makes it anew, and the page should come along.
     this.#session.open(null);
     await new Promise((resolve) => setTimeout(resolve, 700));
@@ -92,5 +116,5 @@ export class Worlds {
 const inAddress = () => location.hash.slice(1);
 
 function showConnection(text, live) {
-  Object.assign(byId("connection"), { textContent: text, className: live ? "live" : "" });
+  Object.assign(byId("connection"), { textContent: text, title: text, className: live ? "live" : "" });
 }

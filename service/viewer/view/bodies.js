@@ -19,6 +19,7 @@ const MARKER = {
   position: [0, 0, 0],
   rotation: [0, 0, 0, 1],
 };
+const FLOOR_SLOPE = 0.7; // The least upward part of the normal of what can be stood on.
 const SENSOR = new THREE.MeshLambertMaterial({ transparent: true, opacity: 0.2, depthWrite: false });
 const frame = new THREE.Matrix4();
 const placed = new THREE.Matrix4();
@@ -87,11 +88,15 @@ export class Bodies {
     return box;
   }
 
-  /** Where a ray meets what was last drawn, as `{ id, point, distance }`. Sensors let it through. */
+  /** Where a ray meets what was last drawn, as `{ id, point, distance, isFloor }`. Sensors let it through. */
   raycast(raycaster) {
     return [...this.#kinds.values()].flatMap(({ solid }) => {
       const [hit] = solid.owners.length ? raycaster.intersectObject(solid.mesh) : [];
-      return hit ? { id: solid.owners[hit.instanceId], point: hit.point, distance: hit.distance } : [];
+      if (!hit) return [];
+      solid.mesh.getMatrixAt(hit.instanceId, placed);
+      const normal = hit.face.normal.clone().applyNormalMatrix(new THREE.Matrix3().getNormalMatrix(placed));
+      const { point, distance } = hit;
+      return { id: solid.owners[hit.instanceId], point, distance, isFloor: Math.abs(normal.y) > FLOOR_SLOPE };
     });
   }
 

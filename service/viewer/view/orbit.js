@@ -31,6 +31,11 @@ export class Orbit {
     return this.camera.position.distanceTo(this.focus);
   }
 
+  /** While something is dragged, the camera neither orbits nor follows. */
+  holdStill(still) {
+    this.#controls.enabled = !still;
+  }
+
   keepAboveGround(ground) {
     this.#controls.maxPolarAngle = ground ? Math.PI / 2 : Math.PI;
   }
@@ -52,7 +57,7 @@ export class Orbit {
     const centre = new THREE.Box3().setFromPoints(points).getCenter(new THREE.Vector3());
     centre.y *= 0.6;
     const slope = Math.tan(THREE.MathUtils.degToRad(this.camera.fov / 2));
-    const needed = ({ x, y, z }) => z + Math.max(Math.abs(x) / (0.78 * this.camera.aspect), Math.abs(y) / 0.8) / slope;
+    const needed = ({ x, y, z }) => z + Math.max(Math.abs(x) / (0.94 * this.camera.aspect), Math.abs(y) / 0.8) / slope;
     const distance = points.reduce(
       (most, point) => Math.max(most, needed(point.clone().sub(centre).applyMatrix4(axes))),
       1,
@@ -71,6 +76,7 @@ export class Orbit {
 
   /** Once a frame. `followed` is a point to keep in the middle, or null. */
   update(seconds, followed) {
+    if (!this.#controls.enabled) return;
     const share = 1 - Math.exp(-5 * seconds);
     const centre = followed ?? this.#goal?.centre;
     const shift = centre ? centre.clone().sub(this.focus) : new THREE.Vector3();

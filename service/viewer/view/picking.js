@@ -3,11 +3,12 @@ import * as THREE from "three";
 import { readPosition } from "poseblend/three";
 
 const FLOOR = new THREE.Plane(new THREE.Vector3(0, 1, 0));
+const GROUND_SLACK = 0.3; // Metres.
 const SLACK = 0.008; // Radians. A thin, moving limb is hard to click exactly.
 
 /**
- * Gives `{ id, bone, point }`, where `id` is null for the floor or the sky. Characters are found by their capsules,
- * and if `exact` also by their triangles, which is too slow to do on every move of the pointer.
+ * Gives `{ id, bone, point, isFloor }`, where `id` is null for the ground or the sky. Characters are found by their
+ * capsules, and if `exact` also by their triangles, which is too slow to do on every move of the pointer.
  */
 export function pick(view, raycaster, exact) {
   const { ray } = raycaster;
@@ -19,10 +20,15 @@ export function pick(view, raycaster, exact) {
     if (hit) hits.push({ id: figure.id, ...hit });
   }
   const floor = ray.intersectPlane(FLOOR, new THREE.Vector3());
+  // What has sunk into the ground is hidden by it.
+  const ground = floor && view.session.stream?.world?.ground ? floor.distanceTo(ray.origin) + GROUND_SLACK : Infinity;
   return (
-    least(hits, (hit) => hit.distance) ?? {
+    least(
+      hits.filter((hit) => hit.distance < ground),
+      (hit) => hit.distance,
+    ) ?? {
       id: null,
-      onFloor: Boolean(floor),
+      isFloor: Boolean(floor),
       point: floor ?? ray.at(view.orbit.distance, new THREE.Vector3()),
     }
   );

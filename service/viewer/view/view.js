@@ -1,6 +1,9 @@
 // The picture of the open world. It is drawn again only when something has changed.
 import * as THREE from "three";
 import { complain } from "../notices.js";
+import { BALL_ID } from "../tools/blows.js";
+import { GRIP_ID } from "../tools/grip.js";
+import { BalanceOverlay } from "./balance.js";
 import { Bodies } from "./bodies.js";
 import { Doll, Mould } from "./doll.js";
 import { Figure } from "./figure.js";
@@ -13,11 +16,14 @@ import { readPosition } from "poseblend/three";
 import { Puppet } from "./puppet.js";
 import { Stage } from "./stage.js";
 
+const SMALL_CAST = 8;
+const READABLE = 0.27; // The least share of the picture's height that one of a small cast gets at first.
+
 export class View extends EventTarget {
   figures = new Map();
   bodies = new Bodies();
   overlays = new Overlays();
-  shows = { result: true, target: true, colliders: false };
+  shows = { result: true, target: true, colliders: false, balance: false };
   followed = null; // The id of what the camera stays on.
   moment = null; // What was last drawn.
   stale = true;
@@ -37,6 +43,8 @@ export class View extends EventTarget {
     this.stage = new Stage(canvas);
     this.orbit = new Orbit(canvas, () => this.redraw());
     this.#models = new Models(session.client, this.stage.renderer);
+    this.balance = new BalanceOverlay(this);
+    this.overlays.group.add(this.balance.group);
     this.stage.scene.add(this.#cast, this.bodies.group, this.overlays.group);
     new ResizeObserver(() => this.#resize()).observe(canvas);
     canvas.addEventListener("webglcontextrestored", () => this.redraw());
@@ -63,11 +71,33 @@ export class View extends EventTarget {
   show(layer, shown) {
     this.shows[layer] = shown;
     this.session.wantLayers(this.shows.target || this.shows.colliders);
+    this.balance.refresh();
     this.redraw();
   }
 
   boxOf(id) {
     return this.figures.get(id)?.box(this.moment) ?? this.bodies.box(this.moment, id);
+  }
+
+  /** As the server last had it, which for a newcomer is before it is drawn. */
+  latestBoxOf(id) {
+    const [part, { newest }] = [this.session.parts.get(id), this.session.stream];
+    return part.actor ? (this.figures.get(id) ?? new Figure(part)).box(newest) : this.bodies.box(newest, id);
+  }
+
+  /** The point under a character. */
+  standingPlace(id) {
+    const low = this.boxOf(id).min.y;
+    return this.middleOf(id).setY(Math.abs(low) < 0.1 ? 0 : low);
+  }
+
+  /** The id of the character that is nearest to the camera, by preference one that is in the picture. */
+  get foremost() {
+    const rank = (figure) => {
+      const point = this.middleOf(figure.id)?.project(this.orbit.camera);
+      return !point ? 3 : Math.max(...point.toArray().map(Math.abs)) < 1 ? point.z : 2;
+    };
+    return [...this.figures.values()].sort((a, b) => rank(a) - rank(b))[0]?.id;
   }
 
   /** Where a node is drawn, or for an actor its hips. */
@@ -78,13 +108,30 @@ export class View extends EventTarget {
   frameAll(atOnce = false) {
     if (!this.moment) return;
     if (!atOnce) this.follow(null);
-    const boxes = [...this.session.parts.keys()].map((id) => this.boxOf(id));
-    this.orbit.frame(cornersToSee(boxes, this.session.stream.world.ground), atOnce);
+    const parts = [...this.session.parts.values()].filter(({ id }) => !BALL_ID.test(id) && !GRIP_ID.test(id));
+    const things = parts.map(({ id, body }) => ({ box: this.boxOf(id), isLoose: body?.type === "dynamic" }));
+    this.orbit.frame(cornersToSee(things, this.session.stream.world.ground), atOnce);
+    if (atOnce) this.#comeCloser();
   }
 
-  /** Glides up to a node once it is drawn, and stays on it. Null lets go. */
-  follow(id) {
-    this.followed = this.#newcomer = id;
+  /** On a narrow screen, all of a level would make specks of its people. */
+  #comeCloser() {
+    this.orbit.update(0, null);
+    const figure = this.figures.size <= SMALL_CAST && this.figures.get(this.foremost);
+    if (!figure?.capsules.length) return;
+    const middle = this.middleOf(figure.id);
+    const share = (figure.height * this.pixelsPerMetre(middle)) / this.canvas.clientHeight;
+    if (share >= READABLE) return;
+    const { camera, focus } = this.orbit;
+    const backward = camera.position.clone().sub(focus);
+    const distance = (camera.position.distanceTo(middle) * share) / READABLE;
+    this.orbit.lookAt(middle.setY(middle.y + figure.height / 2), distance, backward);
+  }
+
+  /** Stays on a node, and with `closely` first glides up to it once it is drawn. Null lets go. */
+  follow(id, closely = true) {
+    this.followed = id;
+    this.#newcomer = closely ? id : null;
     this.dispatchEvent(new Event("followed"));
   }
 
@@ -98,6 +145,13 @@ export class View extends EventTarget {
   project(point) {
     const { x, y } = point.clone().project(this.orbit.camera);
     return { x: ((1 + x) / 2) * this.canvas.clientWidth, y: ((1 - y) / 2) * this.canvas.clientHeight };
+  }
+
+  /** At a point's distance from the camera. */
+  pixelsPerMetre(point) {
+    const { camera } = this.orbit;
+    const slope = Math.tan(THREE.MathUtils.degToRad(camera.fov / 2));
+    return this.canvas.clientHeight / (2 * slope * camera.position.distanceTo(point));
   }
 
   /** The ray through a pointer event's place. */
@@ -157,6 +211,7 @@ export class View extends EventTarget {
       for (const figure of this.figures.values()) figure.update(this.moment, frustum, this.shows);
       this.bodies.update(this.moment, this.shows);
       this.overlays.update(this.moment, this);
+      this.balance.update(this.moment);
     }
     this.stage.render(camera, focus);
   }
@@ -182,7 +237,8 @@ export class View extends EventTarget {
   }
 
   #lookOf({ id, asset }, model, colour) {
-    if (asset.format === "gltf" || asset.has_mesh) return new Puppet(model, id, this.#cast);
+    if (asset.format === "gltf" || (asset.has_mesh && asset.format !== "mannequin"))
+      return new Puppet(model, id, this.#cast);
     if (!this.#moulds.has(asset.id)) this.#moulds.set(asset.id, new Mould(model, this.#cast));
     return new Doll(this.#moulds.get(asset.id), id, colour);
   }
