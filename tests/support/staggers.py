@@ -15,6 +15,7 @@ _WINDOW, _NEAR_FLOOR = 0.1, 0.15  # Seconds to each side, and metres.
 class Stagger(NamedTuple):
     steps: int  # An ankle rose 2 cm, and landed 10 cm or more away.
     travel: float  # Of the hips.
+    sink: float  # How far they came down.
     lean: float  # Degrees that the line from hips to head turned.
     slide: float  # The furthest that an ankle moved between two steps.
     off_support: float
@@ -52,6 +53,7 @@ def watch(actor, seconds, step=None):
     return Stagger(
         steps=sum(count for count, _ in feet),
         travel=np.linalg.norm((bones[-1] - bones[0])[roles["hips"], ::2]),
+        sink=bones[0, roles["hips"], 1] - bones[:, roles["hips"], 1].min(),
         lean=np.degrees(np.arccos(np.clip(trunk @ trunk[0], -1, 1)).max()),
         slide=max(slide for _, slide in feet),
         off_support=_off_support(centre, np.hstack([bones[:, limbs], starts[:, soles], ends[:, soles]]), world.dt),

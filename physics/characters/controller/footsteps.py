@@ -7,6 +7,7 @@ That footprint is put where the body will pass over it, so the feet match any sp
 import math
 
 from poseblend.physics.characters.controller.gait import half_stance, mixed, weight_at
+from poseblend.physics.characters.controller.passing import beside_other, bow, turn_in
 from poseblend.physics.characters.controller.steering import level_part, way_left
 from poseblend.physics.characters.footing.feet import FASTEST_RISE, HOVER_SECONDS, plant
 from poseblend.physics.characters.footing.footprints import EDGE, fit_footprint, height_near, rise_along
@@ -52,7 +53,6 @@ _OVER_ARCH = 0.54  # The share of its lift that it keeps over an arch.
 _WRAPPED = 0.1  # Strides. A landing that has become so much further off is the next one.
 _MOST_PACES = 16
 _LEAST_CADENCE = 0.1  # Strides in a second.
-_TURNING_SECONDS = 0.25  # It expects a turn to go on for no longer.
 _FORESIGHT = 0.35  # Seconds over which it averages the speed at which it is leaving a foot behind.
 _MOST_TURN, _LEAST_ROOM = (
     1.3,
@@ -129,8 +129,8 @@ def _wanted(own: Row, footing: Row, side: int, span: float) -> tuple[Vec, float]
     seconds = footing.feet[side].swing.left * stride
     (landing, _), (way, speed) = _way_in(own, seconds), _way_in(own, seconds + 0.5 * (1.0 - span) * stride)
     place = add(vec(own.place), add(landing, capped(sub(way, landing), half_stance(own, footing))))
-    heading = own.heading + own.spin * min(seconds, _TURNING_SECONDS)
-    return home_of(own, footing, side, place, heading, weight_at(own, footing, speed))
+    home, yaw = home_of(own, footing, side, place, own.heading + turn_in(own, seconds), weight_at(own, footing, speed))
+    return beside_other(own, footing, side, home, seconds), yaw
 
 
 @inline
@@ -311,11 +311,15 @@ def step_foot(
         is_new = not swing.under_way
         if is_new:
             swing.under_way, swing.share, passed = True, 0.0, min(passed, span - left)
+        else:
+            put(foot.now.place, sub(vec(foot.now.place), vec(swing.bowed)))
         origin = vec(foot.now.place) if is_new else add(vec(foot.goal.place), vec(swing.start))
         swing.left, cleared = left, swing.clears
         _plan(near, own, footing, side, span, is_new)
         put(swing.start, sub(origin, vec(foot.goal.place)))
         _go_on(own, foot, swing.share + (1.0 - swing.share) * passed / (left + passed + 1e-12))
+        put(swing.bowed, bow(own, footing, side, left / max(cycle.cadence, _LEAST_CADENCE), is_new, dt))
+        put(foot.now.place, add(vec(foot.now.place), vec(swing.bowed)))
         _lift(near, footing, side, lift, droop, swing.clears != cleared and not is_new, dt)
         return
     foot.room = foot.lift = foot.hover = foot.hover * (1.0 - share_of_gap(0.5 * HOVER_SECONDS, dt))

@@ -19,15 +19,16 @@ _SETTLING_CADENCE = 1.25  # The same, for the steps that it takes on the spot.
 _REACH = 0.5  # In leg lengths: how far ahead and behind a foot is planted, unless its clips go further.
 _ANTICIPATION = 0.3  # Seconds. It picks its gait for the speed that it will have by then.
 _STAIR_SHORTENING = 1.5  # Its stride is divided by 1 and this many times the grade.
-_SIDESTEP_SHORTENING = 0.5  # The same, for each radian of twist.
+_SIDESTEP_SHORTENING = 0.2  # The same, for each radian of twist.
 _WEIGHT_SECONDS, _RUN_SECONDS, _TWIST_SECONDS, _LEAN_SECONDS = 0.09, 0.12, 0.15, 0.15  # Time constants.
 _MOST_OF_A_STRIDE = 0.2  # In one step.
 _ALL_BUT = 0.01  # A weight this near to 0 or 1 gets there.
 _FULL_WEIGHT = 0.9  # The share of the walk's own speed from which none of the base clip shows.
 _LEAP_WEIGHT = 0.45  # In the air it holds so much of the run or more, at a moment when both feet are up.
 _LEAP_SECONDS, _STUMBLE_SECONDS = 0.15, 0.08  # It takes so long to get there, and it runs on for so long first.
-_MOST_TWIST = 1.1  # Radians by which its hips turn toward the way that it goes.
+_MOST_TWIST = 1.3  # Radians by which its hips turn toward the way that it goes.
 _TURN_BACK, _TURN_FORWARD = 2.0, 1.4  # Radians off its heading, at which it starts and stops stepping backward.
+_MID_SWING = 0.09  # The share of a swing, to either side of its middle.
 _LEAN, _MOST_LEAN, _CLIMBING_LEAN = 0.02, 0.15, 0.22  # Radians for each m/s², at most, and for a grade of 1.
 _DIP_FREQUENCY, _DEEPEST_DIP = 11.0, 0.26  # rad/s and leg lengths, for a landing.
 
@@ -88,16 +89,26 @@ def _hold_leap(own: Row, pace: float, dt: float) -> None:
 
 
 @always_inline
+def _may_reverse(own: Row, footing: Row) -> bool:
+    """The cycle turns back in the middle of a swing. At any other time, one foot would take two steps in a row."""
+    may = not (footing.has_legs and own.cycle.running)
+    for side in range(2):
+        swing, span = footing.feet[side].swing, mixed(own, own.gaits[0].span[side], own.gaits[1].span[side])
+        may |= swing.under_way and abs(swing.left / span - 0.5) < _MID_SWING
+    return bool(may)
+
+
+@always_inline
 def _aim_legs(own: Row, footing: Row, speed: float, dt: float) -> None:
     """One that is told where to face turns its hips toward where it goes, or steps backward."""
     cycle, twist = own.cycle, 0.0
     if speed > STILL and own.order.faces:
         off = wrapped(math.atan2(own.moving[0], own.moving[2]) - own.heading)
-        if not (footing.feet[0].swing.under_way or footing.feet[1].swing.under_way):
+        if _may_reverse(own, footing):
             cycle.backward = abs(off) > (_TURN_FORWARD if cycle.backward else _TURN_BACK)
         off = wrapped(off + math.pi) if cycle.backward else off
         twist = clamp(off, -_MOST_TWIST, _MOST_TWIST) * min(cycle.weight * 2.0, 1.0) * min(math.pi - abs(off), 1.0)
-    elif not (footing.feet[0].swing.under_way or footing.feet[1].swing.under_way) or not footing.has_legs:
+    elif cycle.backward and _may_reverse(own, footing):
         cycle.backward = False
     cycle.twist = (
         eased(cycle.twist, twist, _TWIST_SECONDS, dt)

@@ -146,6 +146,7 @@ def _fly(near: Nearby, own: Row, footing: Row, side: int, tread: Tread, dt: floa
     put(foot.now.normal, unit(lerp(vec(foot.now.normal), Y_AXIS, share), Y_AXIS))
     foot.now.yaw += wrapped(yaw - foot.now.yaw) * share
     foot.now.support = foot.goal.support = -1
+    put(foot.swing.bowed, ZERO)
     foot.swing.under_way, foot.swing.share, own.cycle.in_air = True, 0.0, True
     keep_out_of_ground(near, footing, footing.legs[side], foot, 0.0, _AIR_CLEARANCE * size, dt)
 

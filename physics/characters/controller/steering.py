@@ -16,6 +16,8 @@ _FASTEST_CLIMB = 1.0  # m/s up or down, for each square root of a metre of its h
 _STAIR_CARE, _UNEVEN = 1.6, 0.2  # On stairs its speed is divided by 1 and this many times their grade over that.
 _USUAL_LEG = 0.45  # In heights. To shorter legs, stairs are so much steeper.
 _TURNING_PACE = 0.35  # The share of its speed with which it goes off at right angles to the way that it faces.
+_PIVOT_SPEED = 0.7  # m/s for each square root of a metre of its height. Any faster, it brakes before it turns about,
+_MOST_SKID = 0.6  # and in a sprint it faces no more radians than this off the way that it goes.
 _LEAST_PROGRESS, _FREE_PROGRESS = 0.2, 0.5  # Shares of the speed that it wants: it is stuck, and free again.
 _STUCK_SECONDS = 0.4
 STILL = 1e-6  # m/s.
@@ -46,17 +48,29 @@ def _wanted(own: Row, size: float, leg: float, dt: float) -> Vec:
 
 
 @always_inline
-def _turn(own: Row, wanted: Vec, dt: float) -> float:
+def _without_skidding(own: Row, gap: float, size: float) -> float:
+    """As much of a turn as its legs can follow, while it still goes the old way."""
+    speed = length(vec(own.moving))
+    most = _MOST_SKID + (_PIVOT_SPEED * _PIVOT_SPEED * size) / (speed * speed + STILL)
+    if abs(gap) < _MOST_SKID or most > math.pi or not own.grounded:
+        return gap
+    travel = wrapped(math.atan2(own.moving[0], own.moving[2]) - own.heading)
+    return clamp(gap, min(travel - most, 0.0), max(travel + most, 0.0))
+
+
+@always_inline
+def _turn(own: Row, wanted: Vec, size: float, dt: float) -> float:
     """Gives how far it has yet to turn."""
-    gap = 0.0
+    gap = now = 0.0
     if own.order.faces:
-        gap = wrapped(own.order.face - own.heading)
+        gap = now = wrapped(own.order.face - own.heading)
     elif length(wanted) > STILL and not (own.order.goes_to and length(way_left(own)) < 0.5 * own.radius):
         moving = vec(own.moving)  # Along a wall, it faces the way that it slides.
         slides = own.slides and dot(moving, wanted) > _LEAST_PROGRESS * dot(wanted, wanted)
         x, _, z = moving if slides else wanted
         gap = wrapped(math.atan2(x, z) - own.heading)
-    own.spin = clamp(spring_speed(gap, own.spin, 0.0, _TURN_FREQUENCY, dt), -own.turn_speed, own.turn_speed)
+        now = _without_skidding(own, gap, size)
+    own.spin = clamp(spring_speed(now, own.spin, 0.0, _TURN_FREQUENCY, dt), -own.turn_speed, own.turn_speed)
     own.spin = own.spin if abs(own.spin) > 1e-9 else 0.0
     own.heading = wrapped(own.heading + own.spin * dt)
     return gap
@@ -67,7 +81,7 @@ def steer(own: Row, size: float, leg: float, dt: float) -> Vec:
     """Turn it, and change its velocity. Gives the velocity that it wants."""
     own.pause = max(own.pause - dt, 0.0)
     aim = wanted = _wanted(own, size, leg, dt) if own.pause == 0.0 else ZERO
-    gap = _turn(own, wanted, dt)
+    gap = _turn(own, wanted, size, dt)
     if not own.order.faces:
         aim = scaled(wanted, clamp(_TURNING_PACE + way_of(gap)[2], 0.0, 1.0))
     most = own.acceleration * dt * (1.0 if own.grounded else _AIR_CONTROL)

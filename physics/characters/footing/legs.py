@@ -63,7 +63,8 @@ _SETTLING_SECONDS, _SETTLING_SPEED = 0.1, 0.8  # After a get-up, it moves at no 
 _MOST_HEEL_RAISE = 0.8  # Radians. A trailing foot goes up on its toes before the pelvis drops.
 _TRAILING = 0.34  # Of a leg's length: this far behind its hip, a foot does so in full.
 _CLEAR_BEND = 0.3  # The sine of a knee's angle. One that is straighter bends the way that its foot points.
-_KNEE_FOLLOWS = 0.8  # The share of a foot's first turn that its knee makes.
+_KNEE_FOLLOWS = 0.8  # The share of a foot's first turn that its knee makes,
+_KNEE_IN, _KNEE_IN_SWING = 0.55, -0.25  # or toward the other leg: on the ground, and in mid-swing, when it turns away.
 
 
 class Limb(NamedTuple):
@@ -198,14 +199,21 @@ def _steadied(foot: Row, thigh: Vec, dt: float) -> Vec:
 
 
 @always_inline
-def _bent(limb: Limb, foot: Row, ankle: Vec, yaw: float, turned: float, dt: float) -> tuple[Quat, Quat, Vec, Vec]:
+def _knee_turn(foot: Row, side: int, turned: float) -> float:
+    """About Y, for a foot that is turned so far from where the clip points it."""
+    turn, inward = way_of(turned)[0], _KNEE_IN + (_KNEE_IN_SWING - _KNEE_IN) * _midway(foot)
+    return turn * (inward if (turn > 0.0) == (side > 0) else _KNEE_FOLLOWS)
+
+
+@always_inline
+def _bent(limb: Limb, foot: Row, ankle: Vec, yaw: float, turn: float, dt: float) -> tuple[Quat, Quat, Vec, Vec]:
     """How the thigh and the shin turn, and where the knee and the ankle come to be.
 
-    `yaw` is the way that the foot points in `limb`, and `turned` how far from that it is to point.
+    `yaw` is the way that the foot points in `limb`, and `turn` how far from that the knee is to point.
     """
     hip, thigh, shin = limb.hip[0], sub(limb.knee[0], limb.hip[0]), sub(limb.ankle[0], limb.knee[0])
     upper, lower, wanted, (x, _, z) = length(thigh), length(shin), sub(ankle, hip), way_of(yaw)
-    swivel, hinge, away = yawed(_KNEE_FOLLOWS * way_of(turned)[0]), cross(thigh, shin), length(wanted)
+    swivel, hinge, away = yawed(turn), cross(thigh, shin), length(wanted)
     hinge = rotate(swivel, add_scaled(hinge, (z, 0.0, -x), max(_CLEAR_BEND * upper * lower - length(hinge), 0.0)))
     along, span = scaled(wanted, 1.0 / (away + 1e-12)), clamp(away, abs(upper - lower) + 1e-9, upper + lower)
     down = (upper * upper - lower * lower + span * span) / (2.0 * span)
@@ -299,7 +307,8 @@ def pose_legs(
         leg, foot, yaw, (ankle, sole) = footing.legs[side], footing.feet[side], treads[side][1], goals[side]
         if foot.swing.under_way:
             ankle = _within_reach(foot, add_scaled(sockets[side], Y_AXIS, -drop), ankle, reaches[side], soft)
-        bent = _bent(limbs[side], foot, to_inner(move, ankle), yaw, foot.now.yaw - yaw - carriage.twist, dt)
+        knee_turn = _knee_turn(foot, side, foot.now.yaw - yaw - carriage.twist)
+        bent = _bent(limbs[side], foot, to_inner(move, ankle), yaw, knee_turn, dt)
         _bend(nodes, leg, limbs[side], move, sole, bent, tick)
         if leg.toes >= 0 and is_animated(nodes[leg.toes]):
             _lay_toes(nodes, footing, leg, foot, limbs[side].ankle[1], multiply(sole, inverse(quat(leg.turn))), tick)

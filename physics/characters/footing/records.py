@@ -33,6 +33,8 @@ SWING = struct(
     start=3,  # From its goal to where it left the ground.
     planned_at=float,  # The `share` at which its footprint was last chosen.
     climb=float,  # From 1, up a stair, to -1, down one.
+    bow=float,  # How far out it goes in mid-swing, to get round the other leg,
+    bowed=3,  # and how far that has taken it from its straight way.
     clears=bool,  # There may be edges on its way, so `heights` counts.
     heights=PATH_KNOTS,  # The least that its base may be at, from `planned_at` on.
 )

@@ -10,6 +10,8 @@ from scipy.spatial.transform import Rotation
 from poseblend import BorrowedClip, PhysicsWorld
 from tests.support.levels import RISER, TREAD, block, ramp, stairs
 from tests.support.rigs import ROOT
+from tests.support.staggers import direction
+from tests.support.staggers import watch as measure
 from tests.support.walking import GHOST, Watch, walker
 
 
@@ -149,3 +151,31 @@ def test_it_does_not_slow_for_a_ledge_as_for_stairs():
     hero.move(velocity=(0, 0, 1.4))
     world.step(120)
     assert hero.position[2] == pytest.approx(-1 + 2 * 1.4 - 1.4**2 / (2 * 6), abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("degrees", "face"), [(180, None), (90, None), (90, 0.0), (-90, 0.0), (110, 0.0), (135, 0.0), (180, 0.0)]
+)
+def test_in_turns_and_sidesteps_its_shins_go_round_each_other_and_it_does_not_lunge(degrees, face):
+    found = []
+    for phase in range(0, 60, 12):
+        world, hero = walker(ragdoll={})
+        hero.move(velocity=(0, 0, 1.4))
+        world.step(60 + phase)
+        hero.move(velocity=1.2 * direction(degrees), face=face)
+        found.append(measure(hero, 1.2))
+    assert np.median([each.legs_apart for each in found]) > 0.7
+    assert max(each.sink for each in found) < 0.25
+
+
+def test_a_runner_brakes_before_it_turns_about():
+    world, hero = walker()
+    hero.move(velocity=(0, 0, 5))
+    world.step(90)
+    hero.move(velocity=(0.1, 0, -5))
+    for _ in range(120):
+        before = hero.position
+        world.step()
+        if (hero.position - before)[2] > 2.5 * world.dt:
+            assert abs(hero.heading) < 1
+    assert abs(hero.heading) > 3

@@ -1,0 +1,81 @@
+"""Keeping a steered figure's legs apart: where a foot may land beside the other, and how it gets round that.
+
+Both go by the way from the other foot to this one, in the axes of the pelvis: `across` to this foot's own side, and
+`along`. A foot may be on the wrong side only while it is well ahead of the other, or behind it.
+"""
+
+from poseblend.scene.kernel import Row, always_inline
+from poseblend.scene.maths.approximate import way_of
+from poseblend.scene.maths.easing import eased
+from poseblend.scene.maths.vectors import Vec, add_scaled, clamp, dot, scaled, sub, vec
+
+# In leg lengths.
+_ROOM, _ROOM_IN_LINE = 0.17, 0.1  # Between the feet as they pass: in a turn or a sidestep, and going straight.
+_KNEES_PASS = 0.25  # A bent knee passes the other while its foot is so far behind the other foot,
+_KNEE_ROOM = 0.2  # which it then may be less far across by this much.
+_WIDEST_BOW = 0.5
+_CROSSING = 0.35  # For each metre that a footprint is ahead or behind, it may be this much less far across.
+_OUT_OF_LINE = 0.5  # Radians of twist, or of its turn in the time below, from which it keeps the full room.
+_TURNING_SECONDS = 0.2  # It expects a turn to go on for no longer.
+_BOW_SECONDS = 0.025  # The time constant with which a bow follows a change of plan.
+_LEAST_BULGE = 0.6  # A bow is not widened further than this calls for, for a foot that passes early or late.
+
+
+@always_inline
+def turn_in(own: Row, seconds: float) -> float:
+    """Radians that it will have turned by."""
+    return float(own.spin * min(seconds, _TURNING_SECONDS))
+
+
+@always_inline
+def _axes(own: Row, side: int, seconds: float) -> tuple[Vec, Vec]:
+    x, _, z = ahead = way_of(own.heading + own.cycle.twist + turn_in(own, seconds))
+    return (-z, 0.0, x) if side else (z, 0.0, -x), ahead
+
+
+@always_inline
+def _room(own: Row, footing: Row) -> float:
+    share = min((abs(own.cycle.twist) + abs(own.spin) * _TURNING_SECONDS) / _OUT_OF_LINE, 1.0)
+    return float((_ROOM_IN_LINE + (_ROOM - _ROOM_IN_LINE) * share) * footing.leg_length * footing.scale)
+
+
+@always_inline
+def _other_print(footing: Row, side: int) -> Vec:
+    """Where the other foot is while this one passes it."""
+    other = footing.feet[1 - side]
+    lands_first = other.swing.under_way and other.swing.left < footing.feet[side].swing.left
+    return vec(other.goal.place) if lands_first else vec(other.now.place)
+
+
+@always_inline
+def beside_other(own: Row, footing: Row, side: int, point: Vec, seconds: float) -> Vec:
+    """A footprint for so many seconds from now, moved out as far as the legs need."""
+    (out, ahead), way = _axes(own, side, seconds), sub(point, _other_print(footing, side))
+    return add_scaled(point, out, max(_room(own, footing) - _CROSSING * abs(dot(way, ahead)) - dot(way, out), 0.0))
+
+
+@always_inline
+def _bulge(share: float) -> float:
+    """0 at both ends of a swing, which it leaves and meets gently, and 1 in the middle."""
+    arch = 4.0 * share * (1.0 - share)
+    return arch * arch
+
+
+@always_inline
+def bow(own: Row, footing: Row, side: int, seconds: float, is_new: bool, dt: float) -> Vec:
+    """From its straight way, for a swinging foot that is on that and lands in so many seconds."""
+    foot, swing, leg = footing.feet[side], footing.feet[side].swing, footing.leg_length * footing.scale
+    other, (out, ahead) = _other_print(footing, side), _axes(own, side, 0.4 * seconds)
+    start, end = sub(vec(foot.now.place), other), sub(vec(foot.goal.place), other)
+    first, last, wanted = dot(start, ahead), dot(end, ahead), -1.0
+    for along, slack in ((0.0, 0.0), (-_KNEES_PASS * leg, _KNEE_ROOM * leg)):
+        if (first - along) * (last - along) < 0.0:
+            part = (along - first) / (last - first)
+            across = dot(start, out) + part * dot(sub(end, start), out)
+            bulge = max(_bulge(swing.share + part * (1.0 - swing.share)), _LEAST_BULGE)
+            wanted = max(wanted, clamp((_room(own, footing) - slack - across) / bulge, 0.0, _WIDEST_BOW * leg))
+    if is_new:
+        swing.bow = max(wanted, 0.0)
+    elif wanted > swing.bow:
+        swing.bow = eased(swing.bow, wanted, _BOW_SECONDS, dt)
+    return scaled(_axes(own, side, 0.0)[0], swing.bow * _bulge(swing.share))
