@@ -164,7 +164,8 @@ def test_reflexes_have_switches_and_the_overlay_draws_the_balance_that_the_api_h
     viewer.until(
         """wanted => Object.entries(wanted).every(([name, point]) => {
             const { owners, mesh } = viewer.view.balance[name];
-            return owners.length && point.every((value, at) => Math.abs(mesh.instanceMatrix.array[12 + at] - value) < 1e-4);
+            const isNear = (value, at) => Math.abs(mesh.instanceMatrix.array[12 + at] - value) < 1e-4;
+            return owners.length && point.every(isNear);
         })""",
         {
             "masses": balance["center_of_mass"],
