@@ -14,7 +14,9 @@ from poseblend.scene.kernel import Array, Row
 from poseblend.scene.maths.poses import POSITION, ROTATION
 from poseblend.scene.maths.quaternions import rotate
 
-_DOWN = 0.015  # In heights: how near to what is under it a body counts as on it.
+# In heights.
+_DOWN = 0.015  # How near to what is under it a body counts as on it.
+_HOVER, _AS_LOW = 0.035, 0.005  # A capture can float by the first. Its lowest bodies are then down.
 _RIM = np.array([(math.sin(turn), 0.0, math.cos(turn)) for turn in np.arange(8) * math.tau / 8])
 
 
@@ -43,7 +45,7 @@ def balance_view(world: PhysicsWorld, actor_id: str) -> BalanceView:
         for pose, centre in zip(poses, links["centre"], strict=True)
     ]
     gaps = world._simulation.meter.clearances(np.array([row]))[0, : len(links)]
-    is_down = gaps < _DOWN * actor.height
+    is_down = gaps < np.clip(gaps.min() / actor.height + _AS_LOW, _DOWN, _HOVER) * actor.height
     return {
         "actor": actor_id,
         "center_of_mass": np.average(centres, axis=0, weights=links["mass"]).tolist(),

@@ -75,7 +75,7 @@ CAST = {
         ),
     ),
 }
-_HERO = (-0.1, 0.0, 2.7)  # Nobody steers this one but the user.
+_HERO = (0.4, 0.0, 2.8)  # Nobody steers this one but the user.
 _ALONG_X = [0, 0, math.sqrt(0.5), math.sqrt(0.5)]
 
 
@@ -144,7 +144,7 @@ def _ram() -> list[Fields]:
     log = {"shape": {"type": "capsule", "radius": 0.17, "height": 1.2}, "position": [0, -drop, 0], "rotation": _ALONG_X}
     rod = {"shape": {"type": "cylinder", "radius": 0.02, "height": drop}, "position": [0, -drop / 2, 0]}
     # A swing that staggers, and one that floors.
-    swings = [(0, 0.3), (1.6, 0.7), (2.4, -0.25), (3.4, 0.4), (4.5, 0.3), (8, 0.3), (9.7, 1.3), (10.4, -0.9)]
+    swings = [(0, 0.3), (1.6, 0.7), (2.4, -0.25), (3.4, 0.4), (4.5, 0.3), (8, 0.3), (9.7, 1.1), (10.4, -0.55)]
     swings += [(11.8, 0.45), (13, 0.3), (24, 0.3)]
     keys = [{"time": time, "rotation": [0, 0, math.sin(angle / 2), math.cos(angle / 2)]} for time, angle in swings]
     gantry = [_box(0.1, top + 0.15, 0.1, (0, top / 2 + 0.075, -0.9)), _box(0.1, 0.1, 1.0, (0, top + 0.1, -0.35))]

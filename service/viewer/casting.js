@@ -40,7 +40,7 @@ export class Casting {
     if (session.id === null) await this.#worlds.createLike("playground");
     if (!(await session.until(() => session.stream.newest))) return;
     const [id, height] = [unusedId(name, session.parts), heightFor(asset)];
-    const creation = { op: "create_actor", id, asset: asset.id, height, ...firstClip(asset) };
+    const creation = { op: "create_actor", id, asset: asset.id, height, ...(await firstClip(session.client, asset)) };
     const { footing, heading } = await this.#measure(creation, takeIn(asset));
 
     const place = this.#freeSpot(spot);
@@ -78,7 +78,7 @@ export class Casting {
     if (!(await session.until(() => session.stream.newest))) return;
     const [id, ground] = [idFor(name), groundOf(asset)];
     await session.apply(
-      { op: "create_actor", id, asset: asset.id, ...firstClip(asset) },
+      { op: "create_actor", id, asset: asset.id, ...(await firstClip(session.client, asset)) },
       ...(ground ? [{ op: "delete_node", node: `${id}.${ground.index}` }] : []),
     );
     notify(`${id} is a take of a whole scene, so it plays in a world of its own. The World menu leads back.`, 10);

@@ -1,6 +1,6 @@
 // Files that are dropped on the page or chosen in it: each becomes a character, or the clip of the one that it lands on.
 import { Problem } from "poseblend";
-import { movingClips } from "./clips.js";
+import { firstMoving, takeIn } from "./clips.js";
 import { byId, setText } from "./dom.js";
 import { droppedFiles, modelsAmong, uploadOf } from "./files.js";
 import { explain } from "./messages.js";
@@ -47,9 +47,10 @@ export function connectDrops(view, casting, clips) {
 
   /** Gives why it cannot be played, or null. */
   async function playOn(id, asset, fileName) {
-    if (!movingClips(asset).length) return `${fileName} has no clip for ${id} to play.`;
+    const clip = takeIn(asset) ?? (await firstMoving(session.client, asset));
+    if (!clip) return `${fileName} has no clip for ${id} to play.`;
     try {
-      await clips.borrow(id, asset, fileName);
+      await clips.borrow(id, asset, clip, fileName);
     } catch (error) {
       if (error.code !== "cannot_retarget") throw error;
       return `${id} cannot play ${fileName}. ${explain(error)}`;

@@ -121,6 +121,12 @@ def test_a_clips_file_that_is_dropped_on_a_character_is_played_by_it(stage, view
     world.step(20)
     assert viewer.bone_error(world, "hero") < 0.002
 
+    page.locator("#clip-file").set_input_files(rig_path("fair_dab.bvh"))  # Its performer faces away.
+    expect(page.locator("#notices")).to_contain_text("hero plays fair_dab.bvh")
+    world.step(20)
+    left, right = (world.bone("hero", f"{side}_upper_leg")["position"] for side in ("left", "right"))
+    assert left[0] - right[0] > 0.8 * math.dist(left, right)
+
     page.locator("#clip-file").set_input_files(rig_path("Fox.glb"))
     expect(page.locator("#notices [role=alert]")).to_contain_text("hero cannot play Fox.glb. A clip goes only")
     assert world("GET")["actors"] == 1
@@ -140,6 +146,13 @@ def test_a_file_keeps_its_name_stands_where_it_is_dropped_and_faces_the_camera(s
     page.locator("#part-mannequin-2").wait_for()
     first, second = (world("GET", f"/actors/{name}")["position"] for name in ("mannequin", "mannequin-2"))
     assert math.dist(first, second) > 0.9 and page.locator("#notices [role=alert]").count() == 0
+
+
+def test_a_humanoid_whose_only_clip_is_a_still_pose_gets_an_idle(stage, viewer):
+    world = stage()
+    viewer.page.locator("#file").set_input_files(rig_path("max_biped_rocketbox.fbx"))
+    assert wait_for(lambda: world("GET", "/actors")["items"])[0]["clip"] == "idle"
+    viewer.page.locator("#inspector h3").wait_for()
 
 
 def test_a_take_that_is_dropped_back_plays_at_its_size(server, viewer):

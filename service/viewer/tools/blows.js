@@ -9,7 +9,7 @@ const MOST_BALLS = 12;
 const ASIDE = 1.15; // Radians from the line of sight. A blow straight along it would move only a few pixels.
 const OFF_CENTRE = 0.06; // In heights. A click further to one side pushes toward the other.
 const BLAST_RADIUS = 3; // Metres.
-const BLAST_SPEED = 0.07; // The most m/s that a prop gains, for each N·s of strength. It should stay in the picture.
+const BLAST_SPEED = 0.05; // The most m/s that a prop gains, for each N·s of strength. It should stay in the picture.
 const BLAST_OFFSET = 0.5; // Metres before a character that is clicked.
 
 export const BLAST = 4; // Times the strength, at its centre.
