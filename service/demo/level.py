@@ -36,7 +36,7 @@ class Performer(NamedTuple):
 
 CAST = {
     "walker": Performer(
-        (2.6, DECK * 0.25, _MIDDLE),
+        ((_RAMP_TOP_X + _RAMP_FOOT_X) / 2, DECK / 2, _MIDDLE),
         -math.pi / 2,
         1.3,
         (

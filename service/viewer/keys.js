@@ -79,13 +79,13 @@ export function connectKeys({ session, view, tools, steering, outline, inspector
       steer(false);
     });
   }
-  // After a click, Space should run or pause, and not press the same control again.
-  addEventListener("click", (event) => {
-    const isPressed = event.target.closest("button, [type=checkbox], [type=radio]");
-    if (event.pointerType && isPressed && !document.querySelector("dialog[open]")) {
-      view.canvas.focus({ preventScroll: true, focusVisible: false });
-    }
-  });
+  // After a click, Space should run or pause, and not press the same control again. This comes before the control's
+  // own listener, so that a dialog which that opens gives the focus back to the view.
+  const focusView = ({ detail, pointerType, target }) => {
+    const isPressed = (detail || pointerType) && target.closest("button, [type=checkbox], [type=radio]");
+    if (isPressed && !target.closest("dialog")) view.canvas.focus({ preventScroll: true, focusVisible: false });
+  };
+  addEventListener("click", focusView, { capture: true });
 
   byId("keys").append(
     ...[...MOUSE, ...shortcuts].flatMap(([keys, text]) => [element("dt", {}, keys), element("dd", {}, text)]),

@@ -31,7 +31,7 @@ def server(requirements, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def shared_viewer(browser):
-    return Viewer(browser)
+    return Viewer(browser, device_scale_factor=0.5)  # Drawing in software is most of what these tests cost.
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ TOKEN = "open сезам&"
 @pytest.fixture
 def viewer(browser):
     """A page of its own, since these tests are about how it starts."""
-    opened = Viewer(browser)
+    opened = Viewer(browser, device_scale_factor=0.5)
     yield opened
     opened.page.close()
     assert opened.errors == [] and opened.elsewhere == []

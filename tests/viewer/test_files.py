@@ -150,7 +150,8 @@ def test_a_file_keeps_its_name_stands_where_it_is_dropped_and_faces_the_camera(s
 
 def test_a_humanoid_whose_only_clip_is_a_still_pose_gets_an_idle(stage, viewer):
     world = stage()
-    viewer.page.locator("#file").set_input_files(rig_path("max_biped_rocketbox.fbx"))
+    still = skinned(human_bones()).clip("Take 001", (1, "rotation", [0, 1], [[0, 0, 0, 1]] * 2))
+    viewer.drop({"still.glb": still.glb()})
     assert wait_for(lambda: world("GET", "/actors")["items"])[0]["clip"] == "idle"
     viewer.page.locator("#inspector h3").wait_for()
 

@@ -74,6 +74,7 @@ def test_no_take_is_lost_unasked_and_the_page_shows_the_servers_recording(stage,
     record.click()
     viewer.answer("Replace")
     wait_for(lambda: world("GET", "/recording")["frames"] == 1)
+    expect(page.locator("#view")).to_be_focused()  # So Space runs the world, and does not stop the take.
 
     world("DELETE", "/recording")
     expect(record).to_have_text("Record")
@@ -115,6 +116,10 @@ def test_sliders_blend_a_bone_and_each_overlay_shows_it(stage, viewer):
     wait_for(lambda: world.bone("hero", "hips")["pin"] == 0.9)
     hand, foot = (world.bone("hero", role) for role in ("left_hand", "left_foot"))
     assert [(each["physics_weight"], each["strength"]) for each in (hand, foot)] == [(0.5, 0), (0, 1)]
+
+    page.locator("#inspector").get_by_text("Loop").click()
+    wait_for(lambda: not world("GET", "/actors/hero")["playback"]["loop"])
+    expect(page.locator("#view")).to_be_focused()
 
     page.get_by_label("Authority").select_option("manual")
     expect(page.locator("#inspector [role=alert]")).to_contain_text("ragdoll")

@@ -105,6 +105,7 @@ export function actorForm({ session, id, apply, change, fade, common, clips, ste
       getUp.disabled = actor.state !== "fallen";
       jump.disabled = !("hips" in asset.roles) || ["fallen", "getting_up"].includes(actor.state);
       if (idsOf(read.sources) !== idsOf(sources)) clip.select.replaceChildren(...clipOptions((sources = read.sources)));
+      setText(clip.element.firstChild, actor.has_controller ? "Standing clip" : "Clip");
       clip.show(clipValue(actor, sources));
       rootMotion.show(actor.playback.root_motion);
       loop.show(actor.playback.loop);
