@@ -6,7 +6,6 @@ Both go by the way from the other foot to this one, in the axes of the pelvis: `
 
 from poseblend.scene.kernel import Row, always_inline
 from poseblend.scene.maths.approximate import way_of
-from poseblend.scene.maths.easing import eased
 from poseblend.scene.maths.vectors import Vec, add_scaled, clamp, dot, scaled, sub, vec
 
 # In leg lengths.
@@ -17,7 +16,7 @@ _WIDEST_BOW = 0.5
 _CROSSING = 0.35  # For each metre that a footprint is ahead or behind, it may be this much less far across.
 _OUT_OF_LINE = 0.5  # Radians of twist, or of its turn in the time below, from which it keeps the full room.
 _TURNING_SECONDS = 0.2  # It expects a turn to go on for no longer.
-_BOW_SECONDS = 0.025  # The time constant with which a bow follows a change of plan.
+_WIDENING = 1.5  # Leg lengths a second, at which a bow follows a change of plan.
 _LEAST_BULGE = 0.6  # A bow is not widened further than this calls for, for a foot that passes early or late.
 
 
@@ -77,5 +76,5 @@ def bow(own: Row, footing: Row, side: int, seconds: float, is_new: bool, dt: flo
     if is_new:
         swing.bow = max(wanted, 0.0)
     elif wanted > swing.bow:
-        swing.bow = eased(swing.bow, wanted, _BOW_SECONDS, dt)
+        swing.bow = min(wanted, swing.bow + _WIDENING * leg * dt)
     return scaled(_axes(own, side, 0.0)[0], swing.bow * _bulge(swing.share))

@@ -57,6 +57,7 @@ _COMING_DOWN = 0.75  # The share of a landing foot's height that the pelvis drop
 _MOST_FOLDED = 0.5  # Of a leg's length, from hip to ankle.
 _MOST_LOWERING = 0.55  # The share of its height that a foot gives up for that,
 _UNDER_HIP = 0.35  # unless it would be less than this many leg lengths under its hip.
+_JUST_OFF = 0.6  # Of `_midway`. Nearer to the ground, these limits let go, since a planted foot has none.
 _KNEE_LAG, _LAG_ROOM = 0.012, 0.6  # Seconds in mid-swing, and at most this share of the foot's height.
 _RISE_SECONDS = 0.1  # The time constant with which the pelvis comes back up.
 _SETTLING_SECONDS, _SETTLING_SPEED = 0.1, 0.8  # After a get-up, it moves at no more leg lengths a second than this.
@@ -156,12 +157,13 @@ def _drop_for(foot: Row, hip: Vec, ankle: Vec, reach: float, soft: float) -> flo
 @always_inline
 def _within_reach(foot: Row, hip: Vec, ankle: Vec, reach: float, soft: float) -> Vec:
     """A swinging foot neither snaps its knee straight, nor passes so near its hip that the knee whips round."""
-    way, soft = sub(ankle, hip), soft * _midway(foot)
+    way, soft, is_off = sub(ankle, hip), soft * _midway(foot), smoothstep(_midway(foot) / _JUST_OFF)
     slack = _SLACK * soft
     crowding = soft_max(_MOST_FOLDED * reach - length(way), 0.0, _CROWDING_WIDTH * soft)
     lowering = -soft_max(-crowding, -_MOST_LOWERING * max(foot.room, 0.0), min(crowding, slack))
-    lowering = max(lowering, min(way[1] + _UNDER_HIP * reach, crowding))
+    lowering = max(lowering, is_off * min(way[1] + _UNDER_HIP * reach, crowding))
     way, foot.room = add_scaled(way, Y_AXIS, -lowering), foot.room - lowering
+    reach *= 1.0 + (foot.swing.share < 0.5) * (1.0 - is_off) * (1.0 / _STRAIGHTEST - 1.0)
     return add(hip, capped(way, -soft_max(-length(way), -reach, slack)))
 
 

@@ -33,9 +33,10 @@ from poseblend.scene.maths.vectors import (
 )
 
 # In heights.
-_GIVE, _FOOT_GIVE = 0.006, 0.01  # How far a capsule may be in a surface. A foot's is rounder than a sole.
-_MARGIN, _MOST_PUSH = 0.04, 0.02  # A surface this near is heeded, and pushes no further than this in one pass.
-_TOE_ROOM = 0.018  # What a foot keeps clear of a riser besides, since toes reach past its round end.
+_GIVE, _FOOT_GIVE = 0.006, 0.004  # How far a capsule may be in a surface.
+_MARGIN, _MOST_PUSH = 0.05, 0.01  # A surface this near is heeded, and pushes no further than this in one pass.
+_FOOT_ROOM = 0.004  # What it keeps clear of the ground, while its clip has it further off.
+_TOE_ROOM = 0.028  # What a foot keeps clear of a riser besides, since toes reach past its round end.
 _ON_FLOOR, _OFF_FLOOR = 0.02, 0.07  # Between these, a capsule's end in the clip ceases to count as down.
 _PROBE_ABOVE = 0.05  # The ground is looked for from this far over a point.
 _LOWEST_HURDLE, _HIGHEST_HURDLE, _FURTHEST_HURDLE = 0.015, 0.16, 0.12
@@ -46,7 +47,7 @@ _ASTRAY = 0.1  # What is this far from its place in the clip does not hold on, a
 _PROBE_BELOW = 0.3  # Of the body's reach: and how far under it.
 _LOOK_AHEAD, _CLIMB_SECONDS = 0.14, 0.06  # Seconds.
 _FIRM_BY = 0.2  # Seconds. What starts inside something comes out gently.
-_REACH_SPEED, _STEP_SPEED = 0.4, 0.7  # Heights per second, at which a limb goes to the ground and over a hurdle.
+_REACH_SPEED, _STEP_SPEED = 0.3, 0.7  # Heights per second, at which a limb goes to the ground and over a hurdle.
 _SOLID, _RESTING, _GRIP = 0.99, 0.9, 0.8  # Firmness.
 _FLOOR_SLOPE, _LEVEL = 0.6, 0.98  # The least upward part of a normal.
 
@@ -162,13 +163,19 @@ def _give(character: Row, index: int) -> float:
 
 
 @inline
-def ask_to_clear(near: Nearby, up: Vec, own: Row, character: Row, links: Links, nudges: Nudges, count: int) -> int:
+def ask_to_clear(
+    near: Nearby, up: Vec, own: Row, character: Row, links: Links, posed: Posed, nudges: Nudges, count: int
+) -> int:
     """For each capsule and each body near it: both ends, and the deepest point between them. Gives the new count."""
     margin, most = _MARGIN * character.height, _MOST_PUSH * character.height
     most *= min(own.fit_time / _FIRM_BY, 1.0)
     for index in range(character.count):
         ends = capsule(links[index], frame(character.limbs[index].shown))
-        radius = max(links[index].radius - _give(character, index), 0.25 * links[index].radius)
+        radius, give = links[index].radius, _give(character, index)
+        if character.limbs[index].foot:  # No deeper than its clip has it, since a shoe may be the thicker of the two.
+            heel, toes = capsule(links[index], frame(posed[index].clip))
+            give = clamp(radius - min(heel[1], toes[1]), -_FOOT_ROOM * character.height, give)
+        radius = max(radius - give, 0.25 * radius)
         for row in near.rows:
             surface = near.surfaces[row]
             if not may_reach(surface, ends[0], ends[1], radius + margin):

@@ -137,7 +137,7 @@ def _pose(job: _Job, share: float) -> None:
 def _finish_pass(job: _Job, near: Nearby, nudges: Nudges, count: int, shift: Vec) -> None:
     """`shift` is on the stage."""
     own, character, turn = job.own, job.character, job.stage[1]
-    count = ask_to_clear(near, rotate(turn, Y_AXIS), own, character, job.links, nudges, count)
+    count = ask_to_clear(near, rotate(turn, Y_AXIS), own, character, job.links, job.posed, nudges, count)
     shift = nudging.solve(character, job.links, job.posed, nudges[:count], rotate(turn, shift))
     put(own.offset, add(vec(own.offset), unrotate(turn, shift)))
     put_quat(own.lean, normalized(turned(quat(own.lean), vec(job.posed[0].turn))))

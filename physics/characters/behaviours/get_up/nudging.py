@@ -32,9 +32,9 @@ _SWEEPS, _SETTLED = 14, 2e-5  # The second is in heights.
 _LEAST_INERTIA = 1e-4  # In the body's mass times its height squared.
 _FREE_RANGE = 0.6  # Radians to each side. An axis with less is stiffer, so that a knee stays a hinge.
 _PAST_CLIP = 0.05  # Radians that a joint may go beyond a clip that is itself past a limit.
-_MOST_TURN = 0.2  # Radians about each axis in one pass, past which the linearisation is no guide.
+_MOST_TURN = 0.06  # Radians about each axis in one pass. With more, a hand that slips off an edge would flick.
 # The clip can carry a corrected joint past a limit. Beyond so many radians it returns, by this share in a pass.
-_LEEWAY, _RETURN, _MOST_RETURN = 0.1, 0.08, 0.04
+_LEEWAY, _RETURN, _MOST_RETURN = 0.1, 0.08, 0.012
 _SHORTEST_LEVER = 0.35  # Of a limb's span. A nudge nearer to its joint moves its parent, or the far end would flick.
 _FIRST_STEP = 0.05  # The share of a way that gives its direction.
 
