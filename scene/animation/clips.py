@@ -1,6 +1,7 @@
 """From an asset's clips to what a player needs of them."""
 
 import functools
+import math
 import weakref
 from dataclasses import replace
 
@@ -22,11 +23,14 @@ from poseblend.scene.errors import NotFound
 from poseblend.scene.kernel import Array
 from poseblend.scene.maths.decomposition import decompose
 from poseblend.scene.maths.poses import Frame, frame
+from poseblend.scene.maths.quaternions import Quat, inverse, multiply, quat_at, rotate, yaw_of
+from poseblend.scene.maths.vectors import Y_AXIS
 from poseblend.scene.retargeting.physique import Capsules
 from poseblend.scene.retargeting.retarget import retarget
 from poseblend.scene.retargeting.rising import rising
 from poseblend.scene.values import Index, Name
 
+SWAY = math.radians(50)  # A clip whose hips turn no further faces forward throughout.
 _MOST_VARIANTS = 32
 
 
@@ -109,12 +113,26 @@ def root_path_of(asset: Asset) -> list[int]:
     return list(asset.tree.lineage(roles["hips"] if roles else carriers_of(asset)[0]))[::-1]
 
 
+@per_asset
+def standing_turn(asset: Asset) -> Quat:
+    """The rotation of the root bone, as the figure stands."""
+    matrix = figure_of(asset).skeleton.rest_matrices[root_path_of(asset)[-1]]
+    return quat_at(decompose(matrix)[0].tolist(), 3)
+
+
+def _yaw_at(standing: Quat, root: RootPath, time: float) -> float:
+    """0 unless the figure is upright, and clearly turned."""
+    turn = multiply(root.bone_at(time)[1], inverse(standing))
+    return yaw_of(turn) if abs(yaw_of(turn)) > SWAY and rotate(turn, Y_AXIS)[1] > math.cos(SWAY) else 0.0
+
+
 def _with_root(asset: Asset, clip: Clip) -> Playable:
     figure = figure_of(asset)
     candidates = root_path_of(asset) if figure.roles else carriers_of(asset)
     gait = functools.lru_cache(maxsize=4)(functools.partial(find_gait, figure, clip))
     root = RootPath(clip, asset.tree, candidates, figure.height)
-    return Playable(clip, root, gait=gait, faces_forward=Facing(figure, clip).is_forward)
+    yaw_at = functools.lru_cache(maxsize=4)(functools.partial(_yaw_at, standing_turn(asset), root))
+    return Playable(clip, root, gait=gait, yaw_at=yaw_at, faces_forward=Facing(figure, clip).is_forward)
 
 
 @per_asset

@@ -32,6 +32,7 @@ class Playable:
     additive: bool = False
     anchors: bool = False
     gait: Callable[[float, float], Gait | None] = lambda start, end: None  # Of a span of it.
+    yaw_at: Callable[[float], float] = lambda time: 0.0  # From the way that the figure faces in its file.
     faces_forward: Callable[[float, float], bool] = lambda start, end: False
 
 
@@ -76,6 +77,7 @@ class PlaybackTable(Table[P], Generic[P]):
         playback["mask"] = -1 if playable.mask is None else self.clips.place(playable.mask)
         playback["aim"] = -1 if playable.aim is None else self.clips.place(playable.aim)
         playback["faces_forward"] = playable.faces_forward(start, end)
+        playback["start_yaw"] = 0.0 if playback["faces_forward"] else playable.yaw_at(start)
         playback["additive"], playback["anchors"] = playable.additive, playable.anchors
 
     def keep_step(self, node: int, last: int, row: int) -> None:

@@ -66,6 +66,7 @@ PLAYBACK = record(
     end=float,
     travel=7,  # The root motion so far, in the actor's space.
     lap=7,  # What each loop adds to that.
+    start_yaw=float,  # Radians by which its clip has the figure turned at its start, as a capture may.
     root=3,  # Scratch: where it has the root bone in this step, in the space that poses are blended in.
 )
 

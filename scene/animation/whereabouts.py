@@ -1,19 +1,16 @@
 """Where an actor's figure is and which way it faces, which after root motion or a fall is not as its node."""
 
-import math
 import weakref
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from poseblend.scene.anatomy.figure import figure_of
-from poseblend.scene.animation.clips import carriers_of, root_path_of
+from poseblend.scene.animation.clips import SWAY, carriers_of, root_path_of, standing_turn
 from poseblend.scene.animation.playbacks import Playable
 from poseblend.scene.animation.root_motion import RootPath
 from poseblend.scene.animation.shifting import shift_actor
 from poseblend.scene.assets.asset import Asset
-from poseblend.scene.assets.derived import per_asset
-from poseblend.scene.maths.decomposition import decompose
 from poseblend.scene.maths.easing import wrapped
 from poseblend.scene.maths.poses import NO_FRAME, Frame, flat, undone
 from poseblend.scene.maths.quaternions import Quat, about_y, inverse, multiply, quat_at, yaw_of
@@ -22,22 +19,14 @@ from poseblend.scene.maths.vectors import Vec, vec
 if TYPE_CHECKING:
     from poseblend.scene.state import SceneState
 
-_SWAY = math.radians(50)  # A clip whose hips turn no further faces forward throughout.
 _SAMPLES = 13
 _turning: weakref.WeakKeyDictionary[RootPath, bool] = weakref.WeakKeyDictionary()
-
-
-@per_asset
-def standing_turn(asset: Asset) -> Quat:
-    """The rotation of the root bone, as the figure stands."""
-    matrix = figure_of(asset).skeleton.rest_matrices[root_path_of(asset)[-1]]
-    return quat_at(decompose(matrix)[0].tolist(), 3)
 
 
 def _turns(asset: Asset, playable: Playable) -> bool:
     if playable.root not in _turning:
         undo, times = inverse(standing_turn(asset)), np.linspace(0, playable.clip.duration, _SAMPLES)
-        _turning[playable.root] = any(abs(yaw_of(multiply(playable.root.bone_at(t)[1], undo))) > _SWAY for t in times)
+        _turning[playable.root] = any(abs(yaw_of(multiply(playable.root.bone_at(t)[1], undo))) > SWAY for t in times)
     return _turning[playable.root]
 
 

@@ -59,8 +59,7 @@ export class Clips {
     const turn = await this.#turnBetween(actor, { ...from, ...chosen });
     const turnsBack = Math.abs(turn) > ABOUT_TURN && actor.state === "animated";
     const fade = session.running && !turnsBack ? CROSSFADE : 0;
-    // A controller's heading leaves out its clip's.
-    const place = { position: actor.position, heading: actor.heading - (actor.has_controller ? turn : 0) };
+    const place = { position: actor.position, heading: actor.heading };
     const [played] = await session.apply(
       { op: "play", actor: id, loop, speed, root_motion, fade, ...from, ...chosen },
       ...(turnsBack ? [{ op: "teleport", actor: id, ...place }] : []),

@@ -120,10 +120,11 @@ def _ride(own: Row, footing: Row, surfaces: Surfaces, dt: float) -> None:
 
 @always_inline
 def _take_travel(nodes: Nodes, own: Row, footing: Row, playing: Playing, tick: int) -> None:
-    """A turn or a rise that the base clip has been given, as by a get-up, goes to the node."""
-    travel = playing.playbacks[playing.layers[playing.player.base].newest].travel
-    if abs(travel[4]) + abs(travel[1] - own.raised) > 1e-9:
-        yaw, rise = yaw_of(quat_at(travel, 3)), travel[1] - own.raised
+    """A turn or a rise that the base clip starts with or has been given, as by a get-up, goes to the node."""
+    base = playing.playbacks[playing.layers[playing.player.base].newest]
+    is_turned, rise = abs(base.travel[4]) + abs(base.start_yaw) > 1e-9, base.travel[1] - own.raised
+    yaw = wrapped(yaw_of(quat_at(base.travel, 3)) + base.start_yaw) if is_turned else 0.0
+    if abs(yaw) + abs(rise) > 1e-9:
         shift_travel(nodes, playing, ((0.0, -rise, 0.0), about_y(-yaw)), tick)
         own.heading, footing.level = wrapped(own.heading + yaw), footing.level + rise * footing.scale
         write_node(nodes, own, footing, tick)

@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 
 from poseblend import BorrowedClip, PhysicsWorld
 from tests.support.levels import RISER, TREAD, block, ramp, stairs
-from tests.support.rigs import ROOT
+from tests.support.rigs import ROOT, rig
 from tests.support.staggers import direction
 from tests.support.staggers import watch as measure
 from tests.support.walking import GHOST, Watch, walker
@@ -178,3 +178,20 @@ def test_a_runner_brakes_before_it_turns_about():
         if (hero.position - before)[2] > 2.5 * world.dt:
             assert abs(hero.heading) < 1
     assert abs(hero.heading) > 3
+
+
+def test_a_capture_that_faces_away_turns_the_node_so_that_setting_out_is_no_pirouette():
+    def facing():
+        x, _, z = np.subtract(*(hero.bone(f"{side}_upper_leg").transform.world_position for side in ("left", "right")))
+        return np.array([-z, 0, x]) / math.hypot(x, z)
+
+    world, hero = walker()
+    hero.play(clip_from=rig("fair_dab.bvh"))
+    world.step(5)
+    assert facing() @ direction(math.degrees(hero.heading)) > 0.9 and facing()[2] < -0.8
+    hero.teleport(hero.position, heading=1.0)
+    world.step(5)
+    hero.move(velocity=direction(math.degrees(1.0)))
+    for _ in range(60):
+        world.step()
+        assert facing() @ direction(math.degrees(1.0)) > 0.8
