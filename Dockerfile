@@ -9,9 +9,9 @@ RUN apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends g++ \
     && rm -rf /var/lib/apt/lists/*
 COPY . .
-# Of pybullet's sample data, only the mannequin and its clips are needed.
+# Of pybullet's sample data, only the mannequin and its clips are needed. The last stage compiles the kernels.
 RUN python3 -m venv /opt/poseblend \
-    && /opt/poseblend/bin/pip install --no-cache-dir -c constraints.txt . \
+    && POSEBLEND_COMPILE=0 /opt/poseblend/bin/pip install --no-cache-dir -c constraints.txt . \
     && find /opt/poseblend/lib/*/site-packages/pybullet_data -type f \
         ! -name __init__.py ! -name humanoid.urdf ! -name 'humanoid3d_*.txt' -delete
 

@@ -21,7 +21,7 @@ install: .venv/.compiled
 # Compiling ahead keeps the first run quick, and test processes from each doing it.
 .venv/.compiled: .venv/.installed $(shell find scene physics -name '*.py')
 	@echo "Compiling the kernels, which takes a few minutes the first time."
-	$(BIN)/poseblend warm
+	$(BIN)/python -m poseblend.physics.precompile
 	touch $@
 
 .venv/.with-%: .venv/.installed

@@ -13,5 +13,8 @@ expected.remove("poseblend/service/viewer/client.js")  # A link to the one in we
 for wheel in wheels:
     with zipfile.ZipFile(wheel) as archive:
         held = {name for name in archive.namelist() if not name.split("/")[0].endswith(".dist-info")}
+    kernels = {name for name in held if name.startswith("poseblend/.kernels/")}
+    assert any(name.endswith("/full") for name in kernels), f"{wheel} lacks the compiled kernels"
+    held -= kernels
     assert held == expected, f"{wheel} lacks {sorted(expected - held)}, and should not have {sorted(held - expected)}"
-    print(f"{wheel} holds the package's {len(held)} files, and no others.")
+    print(f"{wheel} holds the package's {len(held)} files and its kernels, and no others.")

@@ -1,12 +1,15 @@
 """What poseblend adds to Numba's compiler. This is the only code that reaches below Numba's public interface."""
 
+import pickle
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
+from numba.core.compiler import Compiler, CompileResult
+from numba.core.registry import cpu_target
+from numba.core.serialize import dumps
 from numba.extending import intrinsic, overload
 
 _CACHE_LINE = 64  # Bytes.
@@ -35,6 +38,24 @@ class HelperCompiler(Compiler):  # type: ignore[misc]
 
     def __init__(self, typing_context: Any, target_context: Any, _library: Any, *others: Any) -> None:
         super().__init__(typing_context, target_context, _HelperLibrary(target_context.codegen(), "helper"), *others)
+
+
+def processor() -> object:
+    """The name and the features of the one that kernels are compiled for."""
+    return cpu_target.target_context.codegen().magic_tuple()
+
+
+def compiled_bytes(dispatcher: Any) -> bytes:
+    """Numba's own cache has the same, but ties it to the source's path and time, which an installation changes."""
+    (result,) = dispatcher.overloads.values()
+    return bytes(dumps(result._reduce()))
+
+
+def load_compiled(dispatcher: Any, data: bytes) -> None:
+    dispatcher.targetctx.refresh()
+    result = CompileResult._rebuild(dispatcher.targetctx, *pickle.loads(data))
+    dispatcher.targetctx.insert_user_function(result.entry_point, result.fndesc, [result.library])
+    dispatcher.add_overload(result)
 
 
 def prefetch(row: Any, start: int, end: int) -> None:

@@ -6,20 +6,18 @@ Neither may allocate arrays: that spares all reference counting, and scratch spa
 """
 
 import functools
-import hashlib
-import os
 import sys
-import tempfile
 from collections.abc import Callable
 from multiprocessing import parent_process
-from pathlib import Path
 from typing import Annotated, Any, TypeAlias, TypeVar, cast, get_args, get_type_hints
 
 import numba
 import numpy as np
 from numba.extending import register_jitable
 
-from poseblend.scene.compiler import HelperCompiler
+from poseblend.scene.collection import without_collection
+from poseblend.scene.compiler import HelperCompiler, compiled_bytes, load_compiled
+from poseblend.scene.kernel_cache import cache_folder, folder_with, keep
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -32,17 +30,6 @@ Ints2 = Annotated[Array, np.int64, 2]
 
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _SCALARS = {float: numba.float64, int: numba.int64, bool: numba.boolean}
-_ROOT = Path(__file__).resolve().parent.parent
-_MARKS = (
-    b"@kernel",
-    b"@inline",
-    b"@always_inline",
-    b"@out_of_line",
-    b"@intrinsic",
-    b"= record(",
-    b"= struct(",
-    b"def record(",
-)
 _kernels: list["_Kernel"] = []
 
 
@@ -59,23 +46,19 @@ class _Kernel:
         if self._compiled is None:
             hints = get_type_hints(self._function, include_extras=True)
             signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
-            _explain_wait()
-            try:
-                self._compiled = self._build(signature, cache_folder())
-            except OSError:  # The disk filled up, or the folder went away.
-                self._compiled = self._build(signature, None)
+            self._compiled = self._build(signature)
         return self._compiled
 
-    def _build(self, signature: tuple[Any, ...], folder: Path | None) -> Callable[..., Any]:
+    def _build(self, signature: tuple[Any, ...]) -> Callable[..., Any]:
         dispatcher: Any = numba.njit(**_OPTIONS)(self._function)
-        if folder is not None:
-            config: Any = numba.config
-            usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
-            try:
-                dispatcher.enable_caching()
-            finally:
-                config.CACHE_DIR = usual
-        dispatcher.compile(signature)
+        name = f"{self._function.__module__}.{self._function.__name__}"
+        if folder := folder_with(name):
+            load_compiled(dispatcher, (folder / name).read_bytes())
+        else:
+            _explain_wait()
+            with without_collection():
+                dispatcher.compile(signature)
+            keep(name, compiled_bytes(dispatcher))
         dispatcher.disable_compile()
         return cast(Callable[..., Any], dispatcher)
 
@@ -120,7 +103,7 @@ def _explain_wait() -> None:
     folder = cache_folder()
     if sys.stderr and sys.stderr.isatty() and not (folder and any(folder.iterdir())) and not parent_process():
         remedy = "once" if folder else "at every start, until POSEBLEND_CACHE names a folder that it can write"
-        print(f"poseblend compiles its kernels {remedy}. That takes about a minute.", file=sys.stderr)
+        print(f"poseblend compiles its kernels {remedy}. That takes a minute or two.", file=sys.stderr)
 
 
 def _numba_type(hint: Any) -> Any:
@@ -129,28 +112,3 @@ def _numba_type(hint: Any) -> Any:
     _, dtype, *dimensions = get_args(hint)
     element = numba.from_dtype(np.dtype(dtype))
     return numba.types.Array(element, dimensions[0] if dimensions else 1, "C")
-
-
-@functools.cache
-def source_hash() -> str:
-    """Names the code that kernels are made from. Numba's own check misses callees in other files."""
-    digest = hashlib.sha256(f"{numba.__version__} {np.__version__}".encode())
-    for package in ("scene", "physics"):
-        for path in sorted((_ROOT / package).rglob("*.py")):
-            source = path.read_bytes()
-            if any(mark in source for mark in _MARKS):
-                digest.update(source)
-    return digest.hexdigest()[:16]
-
-
-@functools.cache
-def cache_folder() -> Path | None:
-    """Where compiled kernels are kept, or None if that place cannot be written."""
-    usual = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")) / "poseblend"
-    folder = Path(os.environ.get("POSEBLEND_CACHE") or usual) / source_hash()
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return None
-    return folder

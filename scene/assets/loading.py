@@ -1,10 +1,8 @@
 """From a file or its bytes to an asset. The format is told from the content, never from the name."""
 
-import gc
 import hashlib
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,6 +28,7 @@ from poseblend.scene.assets.packages import (
     side_files_on_disk,
     with_side_files,
 )
+from poseblend.scene.collection import without_collection
 from poseblend.scene.errors import Invalid, quoted
 from poseblend.scene.files import read_file
 from poseblend.scene.limits import DEFAULT_LIMITS, Limits
@@ -83,7 +82,7 @@ def load_asset(
     if not isinstance(source, str | os.PathLike | bytes | bytearray | memoryview):
         raise Invalid("invalid_value", f"Give an asset as a path, as bytes or as 'mannequin' (got {quoted(source)}).")
     # Numbers that overflow are refused by name further on.
-    with np.errstate(all="ignore"), _without_collection(), on_one_thread():
+    with np.errstate(all="ignore"), without_collection(), on_one_thread():
         path = Path(source) if isinstance(source, str | os.PathLike) else None
         data = read_file(source, limits) if isinstance(source, str | os.PathLike) else bytes(source)
         limits.check("max_upload_bytes", len(data))
@@ -151,15 +150,3 @@ def _guess_at(data: bytes) -> str:
     if data.startswith(b"version https://git-lfs"):
         return "This is a Git LFS pointer; run `git lfs pull` to get the file."
     return "The file is not glTF, FBX or BVH."
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Reading makes many objects and no cycles, and searching them for cycles would take half of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

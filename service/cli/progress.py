@@ -36,13 +36,15 @@ def progress_bar(unit: str) -> Iterator[Callable[[int, int], None]]:
 
 def compile_if_first_run() -> None:
     """On all cores, and with a word of why it takes so long."""
-    from poseblend.scene.kernel import cache_folder
+    from poseblend.scene.kernel_cache import FULL, cache_folder, folder_with
 
+    if folder_with(FULL):
+        return
     folder, console = cache_folder(), Console(stderr=True)
     if folder is None:
         console.print("Compiling. Set POSEBLEND_CACHE to a folder that can be written, and it happens only once.")
-    elif not any(folder.rglob("*.nbi")):
-        console.print("Compiling, which takes a minute or so and happens only once.")
+    elif not any(folder.iterdir()):
+        console.print("Compiling, which takes a few minutes and happens only once.")
         with console.status("") if console.is_terminal else contextlib.nullcontext():
             # If this fails, each kernel is compiled when it is first called.
             command = [sys.executable, "-m", "poseblend", "warm"]
