@@ -1,4 +1,4 @@
-"""Steps a blended node through the `poseblend` that is installed beside this Python."""
+"""Steps a blended node through the `poseblend` that is installed beside this Python, and fetches its pages."""
 
 import http.client
 import json
@@ -19,6 +19,7 @@ CRATE = {
         "colliders": [{"shape": {"type": "box", "size": [1, 1, 1]}}],
     },
 }
+PAGES = ("/", "/example", "/viewer/client.js", "/viewer/poseblend/three/actor_object.js", "/docs/files/swagger-ui.css")
 
 
 def post(connection, path, body):
@@ -46,6 +47,10 @@ with tempfile.TemporaryDirectory() as data:
                 1
             ]
             assert math.isclose(height, 0.35 * 0.5 + 0.65 * 2, abs_tol=1e-3), height
+            for path in PAGES:
+                connection.request("GET", path)
+                response = connection.getresponse()
+                assert response.status == 200 and len(response.read()) > 200, path
             connection.close()
             print(f"The installed server blends the crate to {height:.3f} m.")
         finally:

@@ -18,6 +18,7 @@ NAMES = (
     "getting_up",
     "stored_step",
     "streaming",
+    "stream_bytes",
     "batch",
     "growth",
     "starting",

@@ -1,4 +1,4 @@
-"""What it costs a server to run the crowd in real time, with and without a client of its packed stream at 30 Hz."""
+"""What it costs a server to run the crowd in real time, with and without a client of its stream at 30 Hz."""
 
 import contextlib
 import statistics
@@ -17,12 +17,12 @@ ROUNDS, STEPS = 7, 90
 
 
 @contextlib.contextmanager
-def listening(port: int, frames: list[float]) -> Iterator[None]:
-    address = f"ws://127.0.0.1:{port}/v1/worlds/w/stream?format=packed&rate=30"
+def listening(port: int, format: str, frames: list[int]) -> Iterator[None]:
+    address = f"ws://127.0.0.1:{port}/v1/worlds/w/stream?format={format}&rate=30"
     with connect(address, max_size=None, proxy=None) as socket:
         while not isinstance(socket.recv(), bytes):
             pass  # The ids come once, before the first frame.
-        reader = threading.Thread(target=lambda: frames.extend(1.0 for each in socket if isinstance(each, bytes)))
+        reader = threading.Thread(target=lambda: frames.extend(len(each) for each in socket if isinstance(each, bytes)))
         reader.start()
         yield
     reader.join()
@@ -34,7 +34,8 @@ def processor_seconds() -> float:
 
 
 def main(scale: float) -> None:
-    count, frames, sent = round(1000 * scale), list[float](), 0
+    count, sent = round(1000 * scale), 0
+    frames: dict[str, list[int]] = {"compact": [], "packed": []}  # The bytes of each.
     with poseblend_server() as server:
         post(server, "/v1/worlds", {"id": "w", "ground": True})
         commands = crowd_commands(count)
@@ -53,13 +54,17 @@ def main(scale: float) -> None:
             return (processor_seconds() - used) / (60 * (time.monotonic() - started))
 
         cost_of_a_step()
-        streamed, alone = [], []
+        costs: dict[str, list[float]] = {name: [] for name in (*frames, "with no client")}
         for _ in range(ROUNDS):
-            with listening(server.port, frames):
-                streamed.append(cost_of_a_step())
-            alone.append(cost_of_a_step())
+            for format, sizes in frames.items():
+                with listening(server.port, format, sizes):
+                    costs[format].append(cost_of_a_step())
+            costs["with no client"].append(cost_of_a_step())
     report(
         f"Streaming {count:,} mannequins: the server's processor time for 1/60 s",
-        {"poseblend, streaming": statistics.median(streamed), "with no client": statistics.median(alone)},
-        {"poseblend, streaming": f"{len(frames) / (ROUNDS * STEPS / 60):.1f} frames a second"},
+        {name: statistics.median(each) for name, each in costs.items()},
+        {
+            format: f"{len(sizes) / (ROUNDS * STEPS / 60):.1f} a second, of {statistics.median(sizes) / 1e3:.0f} kB"
+            for format, sizes in frames.items()
+        },
     )

@@ -1,7 +1,7 @@
 """Applying commands, all or nothing."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Any, Literal
 
 from poseblend.commands.command import Command, parse_commands
 from poseblend.commands.handlers import HANDLERS, Context
@@ -14,6 +14,7 @@ from poseblend.scene.assets.options import MANNEQUIN
 from poseblend.scene.errors import PoseblendError, unknown
 
 FindAsset = Callable[[str], Asset]
+Results = Literal["none", "short", "full"]
 
 
 def apply_commands(
@@ -30,14 +31,14 @@ def apply_commands(
             raise unknown("asset", name, known)
         return known[name]
 
-    return apply(world, parse_commands(list(commands)), find_asset, with_results=True)
+    return apply(world, parse_commands(list(commands)), find_asset, results="full")
 
 
 def apply(
-    world: PhysicsWorld, commands: list[Command], find_asset: FindAsset, steps: int = 0, with_results: bool = False
+    world: PhysicsWorld, commands: list[Command], find_asset: FindAsset, steps: int = 0, results: Results = "none"
 ) -> list[Any]:
     """`steps` is the length of the step request that the commands came in. An error carries the command's index."""
-    context, results = Context(world, find_asset, steps * world.dt), []
+    context, given = Context(world, find_asset, steps * world.dt), []
     with transaction(world):
         for index, command in enumerate(commands):
             try:
@@ -45,16 +46,18 @@ def apply(
             except PoseblendError as error:
                 error.details["index"] = index
                 raise
-            if with_results:
-                results.append(_result(world, command, made or command.target))
-    return results
+            if results != "none":
+                given.append(made if isinstance(made, dict) else _result(world, command, made, results))
+    return given
 
 
-def _result(world: PhysicsWorld, command: Command, subject: str) -> Any:
+def _result(world: PhysicsWorld, command: Command, made: str | None, results: Results) -> Any:
     """What the command acted on, as it now is."""
-    verb, _, noun = command.op.partition("_")
+    subject, (verb, _, noun) = made or command.target, command.op.partition("_")
     if not subject or (verb == "delete" and noun == command.kind):
         return {"id": subject, "deleted": True} if subject else {}
+    if results == "short":
+        return {"id": subject}
     return VIEWS[noun if noun in ("ragdoll", "controller") and verb != "delete" else command.kind or noun](
         world, subject
     )

@@ -16,7 +16,8 @@ from pydantic import (
 )
 
 from poseblend.commands.operations import ON_NODE_OR_ACTOR, OPERATIONS, Operation, Target
-from poseblend.commands.payloads import ASSET_FIELDS, Patch
+from poseblend.commands.patches import Patch
+from poseblend.commands.payloads import ASSET_FIELDS
 from poseblend.physics.characters.specs import sources_of
 from poseblend.scene.errors import Invalid, quoted, unknown
 from poseblend.scene.values import Name, Spec, describe_faults
@@ -72,8 +73,13 @@ def _known(value: Any) -> Any:
     if not isinstance(value, Mapping) or "op" not in value:
         raise ValueError("a command is an object with an 'op', such as {'op': 'fall', 'actor': 'hero'}")
     ops = [operation.op for operation in OPERATIONS]
-    if value["op"] in ("step", "snapshot", "restore", "raycast", "run", "pause"):
+    if value["op"] in ("step", "snapshot", "restore", "run", "pause"):
         raise ValueError(f"{value['op']!r} cannot be in a batch of commands; use its own route")
+    if value["op"] in ("raycast", "raycasts", "sphere_cast", "overlap"):
+        raise ValueError(
+            f"{value['op']!r} cannot be in a batch of commands; use its own route, or give it as the 'type' of a "
+            "message on a stream or of one of a step's 'queries'"
+        )
     if value["op"] not in ops:
         raise ValueError(unknown("op", value["op"], ops).message.rstrip("."))
     if _tag_of(value) not in _TAGS:

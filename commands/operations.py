@@ -92,6 +92,13 @@ OPERATIONS = (
         {"force": [5, 0, 0], "duration": 1},
     ),
     Operation("blast", "POST blast", Blast, "Set off a blast", {"center": [2, 0, 0], "impulse": 400, "radius": 5}),
+    Operation(
+        "shoot",
+        "POST shoot",
+        payloads.Shoot,
+        "Cast a ray, and hit what it meets",
+        {"origin": [0, 10, 0], "direction": [0, -1, 0], "impulse": 5},
+    ),
     Operation("teleport", "POST nodes/{node}/teleport", payloads.Teleport, "Teleport a node", {"position": [0, 3, 0]}),
     Operation("set_clip", "PUT nodes/{node}/clip", Keyframes, "Play keyframes on a node", _KEYS),
     Operation("clear_clip", "DELETE nodes/{node}/clip", Nothing, "Stop a node's keyframes"),

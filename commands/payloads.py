@@ -4,9 +4,13 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from poseblend.commands.patches import KEEPS_WHAT_IS_LEFT_OUT, Patch, part_of
 from poseblend.physics.bodies.specs import BodySpec, BodyType, Groups
 from poseblend.physics.characters.actor_spec import ActorSpec
-from poseblend.physics.characters.specs import RagdollBody
+from poseblend.physics.characters.controller.specs import GaitClips
+from poseblend.physics.characters.specs import GetUpClips, RagdollBody, Reflexes
+from poseblend.physics.joints.specs import Motor
+from poseblend.physics.queries.specs import Ray
 from poseblend.physics.specs import MOST_LINKS
 from poseblend.scene.animation.specs import LayerPlay
 from poseblend.scene.authority import Authority
@@ -18,10 +22,6 @@ MatrixRow = tuple[Number, Number, Number, Number]
 
 class Nothing(Spec):
     pass
-
-
-class Patch(Spec):
-    """A JSON merge patch: what is left out stays, and null removes a part or resets a value."""
 
 
 class Pose(Spec):
@@ -63,7 +63,7 @@ class NodePatch(Patch):
     authority: Authority | None = None
     transform: TransformSpec | None = None
     pose_target: Pose | None = None
-    body: dict[str, Any] | None = Field(None, description="Any fields of a body.")
+    body: Annotated[dict[str, Any], part_of(BodySpec)] | None = Field(None, description="Any fields of a body.")
 
 
 class SetAuthority(Spec):
@@ -101,6 +101,12 @@ class Force(Spec):
     duration: NonNegative | None = Field(None, description="By default one step, or the length of its step request.")
 
 
+class Shoot(Ray):
+    """A ray that hits the first limb that it meets, or pushes the first body if that is dynamic."""
+
+    impulse: NonNegative = Field(description="In N·s along the ray.")
+
+
 class Teleport(Spec):
     position: Vector | None = None
     rotation: Rotation | None = None
@@ -114,7 +120,7 @@ class Teleport(Spec):
 
 class JointPatch(Patch):
     limits: tuple[Number, Number] | None = None
-    motor: dict[str, Any] | None = None
+    motor: Annotated[dict[str, Any], part_of(Motor)] | None = None
     break_force: Number | None = None
     break_torque: Number | None = None
     collide: Flag | None = None
@@ -128,8 +134,8 @@ class RagdollPatch(Patch):
     fall_speed: Number | None = None
     fall_distance: Number | None = None
     auto_get_up: Flag | None = None
-    get_up_clips: dict[str, Any] | None = None
-    reflexes: dict[str, Any] | None = None
+    get_up_clips: Annotated[dict[str, Any], part_of(GetUpClips)] | None = None
+    reflexes: Annotated[dict[str, Any], part_of(Reflexes)] | None = None
     friction: Number | None = None
     group: Groups | None = None
     mask: Groups | None = None
@@ -138,7 +144,7 @@ class RagdollPatch(Patch):
 
 
 class ControllerPatch(Patch):
-    clips: dict[str, Any] | None = None
+    clips: Annotated[dict[str, Any], part_of(GaitClips)] | None = None
     step_height: Number | None = None
     max_slope: Number | None = None
     turn_speed: Number | None = None
@@ -148,7 +154,12 @@ class ControllerPatch(Patch):
 
 
 class PlayClip(LayerPlay):
-    """With `clip` and `clip_from` left out, the one that is playing goes on with the options that are given changed."""
+    """With `clip` and `clip_from` left out, the one that is playing goes on with the options that are given changed.
+
+    A new clip loops at a speed of 1, with no fade and with the root motion `translation`, unless it is told otherwise.
+    """
+
+    model_config = KEEPS_WHAT_IS_LEFT_OUT
 
 
 class NewActor(ActorSpec):

@@ -5,6 +5,7 @@ import os
 import shutil
 from concurrent.futures import ProcessPoolExecutor
 
+import poseblend.scene.network.quantising  # noqa: F401  # Only servers call its kernels.
 from poseblend.physics.world import PhysicsWorld
 from poseblend.scene.kernel import compile_share
 from poseblend.scene.kernel_cache import FULL, cache_folder, folder_with, installed_folder, keep

@@ -38,10 +38,12 @@ KINDS: dict[str, Any] = PASSED_ON | {
     "create_world": requests.NewWorld,
     "run": requests.Run,
     "take_snapshot": requests.NewSnapshot,
+    "rename_snapshot": requests.RenameSnapshot,
     "restore": requests.Restore,
     "fork": requests.Fork,
     "start_recording": requests.NewRecording,
     "subscribe": requests.Subscription,
+    "query": requests.Query,
 }
 
 _STRINGS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)

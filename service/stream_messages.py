@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from poseblend.scene.errors import Invalid, PoseblendError
 from poseblend.service.bodies import check_body, load_json
+from poseblend.service.requests import QUERY_TYPES
 from poseblend.service.settings import Settings
 
 _MOST_REF_CHARACTERS = 65_536
@@ -13,8 +14,8 @@ _MOST_REF_CHARACTERS = 65_536
 
 class ClientMessage(NamedTuple):
     ref: int | str | None
-    kind: Literal["ack", "subscribe", "step", "commands", "answered"]
-    body: Any = None  # A `Subscription` of what changes, a `Step`, commands, or the JSON of a worker's answer.
+    kind: Literal["ack", "subscribe", "step", "commands", "query", "answered"]
+    body: Any = None  # A `Subscription` of what changes, a `Step`, commands, a query, or a worker's JSON answer.
 
 
 def read_message(data: bytes, settings: Settings) -> ClientMessage:
@@ -31,6 +32,8 @@ def read_message(data: bytes, settings: Settings) -> ClientMessage:
             return ClientMessage(ref, "ack")
         if kind in ("subscribe", "step"):
             return ClientMessage(ref, kind, check_body(kind, message))
+        if kind in QUERY_TYPES:
+            return ClientMessage(ref, "query", check_body("query", message | {"type": kind}))
         commands = message["commands"] if message.keys() == {"commands"} else [message]
         return ClientMessage(ref, "commands", check_body("step", {"commands": commands}).commands)
 

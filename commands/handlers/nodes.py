@@ -9,6 +9,7 @@ from poseblend.commands.fail_fast import fail_fast_validator
 from poseblend.commands.handlers.merging import merged
 from poseblend.commands.handlers.registry import HANDLERS, Context
 from poseblend.commands.reads import characters
+from poseblend.commands.reads.bodies import can_be_pushed
 from poseblend.physics.bodies.specs import BodySpec
 from poseblend.physics.geometry.specs import Collider
 from poseblend.physics.rigid_body import RigidBody
@@ -125,6 +126,17 @@ def force(context: Context, node: Node, body: payloads.Force) -> None:
 @HANDLERS.on("blast")
 def blast(context: Context, body: Blast) -> None:
     context.world.blast(**dict(body))
+
+
+@HANDLERS.on("shoot")
+def shoot(context: Context, body: payloads.Shoot) -> dict[str, Any]:
+    world, push = context.world, [body.impulse * part for part in body.direction]
+    found = world.raycast(body.origin, body.direction, body.distance, mask=body.mask, sensors=body.sensors)
+    if found is not None and found.actor is not None:
+        world.actor(found.actor).hit(found.bone_index, push, found.point)
+    elif found is not None and can_be_pushed(world, found.node):
+        _body_of(world.scene.node(found.node)).apply_impulse(push, found.point)
+    return {"hit": found}
 
 
 @HANDLERS.on("teleport", "node")

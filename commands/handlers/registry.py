@@ -10,8 +10,9 @@ from poseblend.physics.world import PhysicsWorld
 from poseblend.scene.assets.asset import Asset
 
 # It takes the context, then the `Node`, `Actor` or joint id that its operation names (if any), and then the body.
-# One that makes something gives its id.
-Handler = TypeVar("Handler", bound=Callable[..., str | None])
+# One that makes something gives its id, and one that finds something gives its whole result.
+Outcome = str | dict[str, Any] | None
+Handler = TypeVar("Handler", bound=Callable[..., Outcome])
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ _SUBJECTS: dict[Target, Callable[[PhysicsWorld, str], Any]] = {
 
 class Registry:
     def __init__(self) -> None:
-        self._handlers: dict[tuple[str, Target | None], Callable[..., str | None]] = {}
+        self._handlers: dict[tuple[str, Target | None], Callable[..., Outcome]] = {}
 
     def on(self, op: str, target: Target | None = None) -> Callable[[Handler], Handler]:
         def register(handler: Handler) -> Handler:
@@ -54,8 +55,7 @@ class Registry:
         if spare := self._handlers.keys() - wanted:
             raise TypeError(f"There is no operation for the handler of {_names(spare)}. Add it to OPERATIONS.")
 
-    def handle(self, context: Context, command: Command) -> str | None:
-        """Gives the id of what the command made."""
+    def handle(self, context: Context, command: Command) -> Outcome:
         handler = self._handlers[command.op, command.kind]
         if command.kind is None:
             return handler(context, command.body)

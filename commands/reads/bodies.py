@@ -2,12 +2,22 @@
 
 from typing import NamedTuple
 
+from poseblend.physics.bodies.records import DYNAMIC
+from poseblend.physics.bodies.specs import GROUND
 from poseblend.physics.world import PhysicsWorld
 
 
 class GeometrySize(NamedTuple):
     colliders: int
     vertices: int
+
+
+def can_be_pushed(world: PhysicsWorld, node_id: str) -> bool:
+    """Of a body that a query found."""
+    if node_id == GROUND:
+        return False
+    body = world._simulation.bodies.row(world.scene.node(node_id)._row)
+    return bool(body["type"] == DYNAMIC or body["carried"])
 
 
 def geometry_size(world: PhysicsWorld) -> GeometrySize:

@@ -12,6 +12,7 @@ from poseblend.physics.characters.output import unpublish_characters
 from poseblend.physics.characters.specs import RagdollSpec
 from poseblend.physics.characters.states import STATE_NAMES
 from poseblend.physics.world import PhysicsWorld
+from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.animation.specs import LayerPlay, Play
 from poseblend.scene.graph.node import Node
 from poseblend.scene.kernel import Array
@@ -39,6 +40,18 @@ def numbered_actors(world: PhysicsWorld) -> Mapping[int, str]:
     """Each id, by a number that it keeps for as long as it exists."""
     scene = world._simulation.scene
     return {row: scene.graph.id_of(row) for row in scene.actors.table.by_node}
+
+
+def asset_ids(world: PhysicsWorld) -> dict[str, str]:
+    """By the id of each actor."""
+    scene = world._simulation.scene
+    return {scene.graph.id_of(row): scene.actors.table.specs[own] for row, own in scene.actors.table.by_node.items()}
+
+
+def unscaled_heights(world: PhysicsWorld) -> dict[int, float]:
+    """By the row of each actor: how tall it stands at a scale of 1."""
+    actors = world._simulation.scene.actors
+    return {row: figure_of(actors.asset_of(row)).height for row in actors.table.by_node}
 
 
 def is_actor(node: Node) -> bool:

@@ -12,7 +12,9 @@ from poseblend.service.problems import Refusal
 from poseblend.service.settings import Settings, is_loopback
 
 # These hold no data. A browser must be able to load them before it can ask for the token.
-_OPEN_PATHS = ("/healthz", "/", "/docs", "/openapi.json")
+DOCS_FILES_PATH = "/docs/files"
+_OPEN_PATHS = ("/healthz", "/", "/example", "/docs", "/openapi.json")
+_OPEN_FOLDERS = (FILES_PATH, f"{DOCS_FILES_PATH}/")
 _HOST = re.compile(r"(\[[0-9A-Fa-f:.]+\]|[\w.-]+)(?::[0-9]*)?")  # A name or an address, and perhaps a port.
 
 
@@ -27,7 +29,7 @@ def check_access(scope: Scope, headers: dict[bytes, bytes], settings: Settings) 
         raise Refusal(
             "origin_not_allowed", f"Pages from {quoted(origin)} may not call. Add it to POSEBLEND_ALLOWED_ORIGINS.", 403
         )
-    if settings.token is not None and scope["path"] not in _OPEN_PATHS and not scope["path"].startswith(FILES_PATH):
+    if settings.token is not None and scope["path"] not in _OPEN_PATHS and not scope["path"].startswith(_OPEN_FOLDERS):
         scheme, _, token = headers.get(b"authorization", b"").partition(b" ")
         if scheme.lower() != b"bearer":
             token = b""

@@ -9,7 +9,8 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, PlainTextResponse
+from fastapi_offline import FastAPIOffline
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
@@ -17,12 +18,14 @@ from starlette.routing import Match
 
 from poseblend.scene.errors import Invalid, PoseblendError, quoted
 from poseblend.service.api import assets, balance, entities, queries, recordings, responses, snapshots, stream, worlds
+from poseblend.service.api.access import DOCS_FILES_PATH
 from poseblend.service.api.metrics import Metrics
 from poseblend.service.api.middleware import Front, problem_response
+from poseblend.service.api.openapi import publish_schema
 from poseblend.service.api.viewer import viewer_router
 from poseblend.service.bodies import invalid_body, invalid_json
 from poseblend.service.logs import log
-from poseblend.service.problems import MEDIA_TYPE, Refusal, internal_error
+from poseblend.service.problems import Refusal, internal_error
 from poseblend.service.settings import Settings
 from poseblend.service.workers.pool import Pool
 
@@ -51,18 +54,16 @@ def create_app(settings: Settings, when_ready: Callable[[Pool], Coroutine[Any, A
         await pool.stop()
         log("stopped")
 
-    refusal = {
-        "description": "Refused, with nothing changed.",
-        "content": {MEDIA_TYPE: {"schema": responses.Problem.model_json_schema()}},
-    }
-    app = FastAPI(
+    app = FastAPIOffline(
         title="poseblend",
         version=_version(),
         description=_ABOUT,
         lifespan=lifespan,
         redoc_url=None,
         redirect_slashes=False,
-        responses={"4XX": refusal},
+        static_url=DOCS_FILES_PATH,
+        swagger_ui_parameters={"validatorUrl": None},
+        separate_input_output_schemas=False,
         generate_unique_id_function=lambda route: route.name,
         exception_handlers=dict.fromkeys((PoseblendError, RequestValidationError, HTTPException, Exception), _on_error),
     )
@@ -70,13 +71,18 @@ def create_app(settings: Settings, when_ready: Callable[[Pool], Coroutine[Any, A
     for module in (worlds, entities, balance, queries, snapshots, recordings, assets, stream):
         app.include_router(module.router)
 
-    @app.get("/healthz", summary="Whether worlds can be stepped without waiting", tags=["server"])
+    @app.get(
+        "/healthz",
+        summary="Whether worlds can be stepped without waiting",
+        tags=["server"],
+        response_model=responses.Health,
+    )
     async def healthz() -> Response:
         if not pool.ready:
             raise Refusal("starting", "The workers are starting, which takes a minute or two the first time.", 503)
         return JSONResponse({"status": "ok"})
 
-    @app.get("/metrics", summary="Prometheus metrics", tags=["server"], response_class=Response)
+    @app.get("/metrics", summary="Prometheus metrics", tags=["server"], response_class=PlainTextResponse)
     async def get_metrics() -> Response:
         return Response(metrics.text(), media_type=CONTENT_TYPE_LATEST)
 
@@ -90,10 +96,7 @@ def create_app(settings: Settings, when_ready: Callable[[Pool], Coroutine[Any, A
             allow_headers=["*"],
             expose_headers=["Content-Disposition", "Allow", "WWW-Authenticate"],
         )
-    if settings.token:  # So that the page of routes offers to send it.
-        schema = app.openapi()
-        schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-        schema["security"] = [{"token": []}]
+    publish_schema(app, needs_token=settings.token is not None)
     return app
 
 

@@ -7,7 +7,8 @@ from pydantic import Field
 
 from poseblend.scene.assets.options import AssetOptions, FileOptions, roles_from_text
 from poseblend.scene.values import Checker
-from poseblend.service.api.dispatch import FILE_BODY, RETRIABLE, Cursor, Limit, ask, named
+from poseblend.service.api import responses
+from poseblend.service.api.dispatch import FILE_BODY, RETRIABLE, Cursor, Limit, ask, download, named
 from poseblend.service.api.recordings import GLB
 
 router = APIRouter(tags=["assets"], prefix="/v1/assets")
@@ -21,24 +22,32 @@ class UploadOptions(FileOptions):
     )
 
 
-@router.post("", summary="Upload a .glb, .vrm, .gltf, .fbx, .bvh or .zip", status_code=201, openapi_extra=FILE_BODY)
+@router.post(
+    "",
+    summary="Upload a .glb, .vrm, .gltf, .fbx, .bvh or .zip",
+    status_code=201,
+    response_model=responses.Asset,
+    openapi_extra=FILE_BODY,
+)
 async def upload_asset(request: Request, query: Annotated[UploadOptions, Query()]) -> Response:
     """The body is the file's bytes: `curl --data-binary @character.glb`. The same file gets the same id."""
     options = _check_options(query.model_dump(exclude={"role"}) | {"roles": roles_from_text(query.role)})
     return await ask(request, "upload_asset", "", await request.body(), options, status=201)
 
 
-@router.get("", summary="List assets")
+@router.get("", summary="List assets", response_model=responses.AssetPage)
 async def list_assets(request: Request, cursor: Cursor = 0, limit: Limit = 1000) -> Response:
     return await ask(request, "assets.page", "", cursor, limit)
 
 
-@router.get("/{asset}", summary="Read an asset's nodes, clips and roles")
+@router.get("/{asset}", summary="Read an asset's nodes, clips and roles", response_model=responses.Asset)
 async def get_asset(request: Request, asset: AssetId) -> Response:
     return await ask(request, "assets.describe", "", asset)
 
 
-@router.get("/{asset}/pose", summary="Sample a clip, in the file's own units and axes")
+@router.get(
+    "/{asset}/pose", summary="Sample a clip, in the file's own units and axes", response_model=responses.AssetPose
+)
 async def get_asset_pose(
     request: Request,
     asset: AssetId,
@@ -48,7 +57,12 @@ async def get_asset_pose(
     return await ask(request, "assets.pose", "", asset, clip or None, time)
 
 
-@router.get("/{asset}/model", summary="Download it as one .glb that any viewer can show", response_class=Response)
+@router.get(
+    "/{asset}/model",
+    summary="Download it as one .glb that any viewer can show",
+    response_class=Response,
+    responses=download(GLB),
+)
 async def get_asset_model(request: Request, asset: AssetId) -> Response:
     """Its first nodes are the asset's, by the same indices. A bare skeleton, as from BVH, gets a mesh of capsules."""
     return await ask(request, "assets.model", "", asset, media_type=GLB)

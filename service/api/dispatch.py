@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from fastapi import Body, Path, Query, Request, Response
 
 from poseblend.scene.errors import Invalid
+from poseblend.scene.values import Checker
 from poseblend.service.workers import messages
 from poseblend.service.workers.pool import Pool
 
@@ -21,6 +22,19 @@ _KEY = {"name": "Idempotency-Key", "in": "header", "schema": {"type": "string", 
 RETRIABLE = {
     "parameters": [_KEY | {"description": "A request that repeats a key gets the first answer, and does nothing."}]
 }
+_SHORT = {"name": "short", "in": "query", "required": False, "schema": {"type": "boolean"}}
+COMMAND = {
+    "parameters": [*RETRIABLE["parameters"], _SHORT | {"description": "Answer with only the id of what was acted on."}]
+}
+_check_flag = Checker[bool](bool)
+
+
+def download(*media_types: str) -> dict[int | str, dict[str, Any]]:
+    """The `responses` of a route that gives a file. Generators know few types of file, but all know the first."""
+    file = {"schema": {"type": "string", "format": "binary"}}
+    return {
+        200: {"description": "The file.", "content": dict.fromkeys(("application/octet-stream", *media_types), file)}
+    }
 
 
 def named(example: str) -> Any:
@@ -34,6 +48,11 @@ def example(value: Any) -> Any:
 WorldId = Annotated[str, named("first")]
 Limit = Annotated[int, Query(ge=1, le=10_000)]
 Cursor = Annotated[int, Query(ge=0, lt=2**31, description="The `next` of the page before.")]
+
+
+def short_answers(request: Request) -> tuple[bool, ...]:
+    """The last argument of `Host.apply`, if it is asked for. Large requests skip FastAPI, so it is read by hand."""
+    return (True,) if _check_flag(request.query_params.get("short", False), "short") else ()
 
 
 def idempotency_key(request: Request) -> str | None:

@@ -11,11 +11,23 @@ from poseblend.physics.characters.controller.specs import ControllerSpec
 from poseblend.physics.characters.specs import RagdollSpec
 from poseblend.scene.values import Checker
 from poseblend.service.api import responses
-from poseblend.service.api.dispatch import RETRIABLE, WORLD, Cursor, Limit, WorldId, ask, example, named
+from poseblend.service.api.dispatch import (
+    COMMAND,
+    RETRIABLE,
+    WORLD,
+    Cursor,
+    Limit,
+    WorldId,
+    ask,
+    example,
+    named,
+    short_answers,
+)
 
 router = APIRouter()
 _EXAMPLES = {"node": "crate", "joint": "hinge", "actor": "hero"}
-_ANSWERS = {"node": responses.Node, "actor": responses.Actor, "joint": dict[str, Any]}
+_ANSWERS: dict[str, Any] = {"node": responses.Node, "actor": responses.Actor, "joint": responses.Joint}
+_PAGES = {"node": responses.NodePage, "actor": responses.ActorPage, "joint": responses.JointPage}
 _PARTS = {"ragdoll": RagdollSpec, "controller": ControllerSpec}  # Of an actor. Each has a route of its own.
 
 
@@ -28,6 +40,14 @@ def _signature(target: str | None, *more: inspect.Parameter) -> inspect.Signatur
     return inspect.Signature([_parameter("request", Request), _parameter("world", WorldId), *own, *more])
 
 
+def _answer(path: str, kind: str | None) -> Any:
+    """A generated client takes the first type of a union whose required fields are there, so those with most lead."""
+    if kind is None:
+        return responses.Cast if path == "shoot" else responses.Done
+    part = _PARTS.get(path.rpartition("/")[2])
+    return responses.Short | part if part else _ANSWERS[kind] | responses.Short
+
+
 def _add_command(operation: Operation) -> None:
     method, path = operation.route.split()
     status = 204 if method == "DELETE" else 201 if operation.op.startswith("create") else 200
@@ -36,7 +56,7 @@ def _add_command(operation: Operation) -> None:
     async def endpoint(request: Request, world: str, body: Any = None, **target: str) -> Response:
         body = Checker[Any](operation.body)({}) if body is None else body
         command = Command(operation.op, body, operation.target, *target.values())
-        return await ask(request, "apply", world, [command], False, status=status)
+        return await ask(request, "apply", world, [command], False, *short_answers(request), status=status)
 
     fields = getattr(operation.body, "model_fields", None)  # A choice of several bodies has none.
     is_optional = fields is not None and not any(field.is_required() for field in fields.values())
@@ -45,7 +65,6 @@ def _add_command(operation: Operation) -> None:
     ]
     body = _parameter("body", annotation, None) if is_optional else _parameter("body", annotation)
     endpoint.__signature__ = _signature(operation.target, *([] if method == "DELETE" else [body]))  # type: ignore[attr-defined]
-    answer = _PARTS.get(path.rpartition("/")[2]) or _ANSWERS.get(kind or "")
     router.add_api_route(
         f"{WORLD}/{path}",
         endpoint,
@@ -55,8 +74,8 @@ def _add_command(operation: Operation) -> None:
         description=f"As a command: `{operation.op}`.",
         operation_id=operation.name,
         tags=[f"{kind or 'node'}s"],
-        response_model=None if status == 204 else answer,
-        openapi_extra=RETRIABLE,
+        response_model=None if status == 204 else _answer(path, kind),
+        openapi_extra=COMMAND if kind and status != 204 else RETRIABLE,
     )
 
 
@@ -68,14 +87,12 @@ def _add_reads(kind: str) -> None:
         return await ask(request, "page", world, kind, cursor, limit)
 
     read_one.__signature__ = _signature(kind)  # type: ignore[attr-defined]
-    page: Any = responses.Page
-    listed = page[responses.ActorSummary if kind == "actor" else _ANSWERS[kind]]
     router.get(
         f"{WORLD}/{kind}s",
         summary=f"List {kind}s",
         operation_id=f"list_{kind}s",
         tags=[f"{kind}s"],
-        response_model=listed,
+        response_model=_PAGES[kind],
     )(read_all)
     router.get(
         f"{WORLD}/{kind}s/{{{kind}}}",

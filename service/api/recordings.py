@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel
 
-from poseblend.service.api.dispatch import RETRIABLE, WORLD, WorldId, ask, example
+from poseblend.service.api.dispatch import RETRIABLE, WORLD, WorldId, ask, download, example
 from poseblend.service.requests import Download, NewRecording
 
 router = APIRouter(tags=["recordings"], prefix=f"{WORLD}/recording")
@@ -38,7 +38,12 @@ async def stop_recording(request: Request, world: WorldId) -> Response:
     return await ask(request, "recordings.stop", world)
 
 
-@router.get("/take", summary="Download what has been recorded", response_class=Response)
+@router.get(
+    "/take",
+    summary="Download what has been recorded",
+    response_class=Response,
+    responses=download(GLB, "text/plain", "application/zip"),
+)
 async def download_take(request: Request, world: WorldId, wanted: Annotated[Download, Query()]) -> Response:
     """With `actor`, a .glb is that actor's own file with one animation added. Without, it is the whole scene."""
     await ask(request, "recordings.describe", world)  # A running world stores its latest frames.

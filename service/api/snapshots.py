@@ -14,6 +14,7 @@ from poseblend.service.api.dispatch import (
     Limit,
     WorldId,
     ask,
+    download,
     example,
     named,
     new_world_id,
@@ -38,7 +39,7 @@ async def take_snapshot(
     return await ask(request, "snapshots.take", world, body and body.id, status=201)
 
 
-@router.get(f"{WORLD}/snapshots", summary="List snapshots", response_model=responses.Page[responses.SnapshotSummary])
+@router.get(f"{WORLD}/snapshots", summary="List snapshots", response_model=responses.SnapshotPage)
 async def list_snapshots(request: Request, world: WorldId, cursor: Cursor = 0, limit: Limit = 1000) -> Response:
     return await ask(request, "snapshots.list", world, cursor, limit)
 
@@ -82,7 +83,12 @@ async def fork(
     )
 
 
-@router.get(f"{_ONE}/file", summary="Export a snapshot, with its assets", response_class=Response)
+@router.get(
+    f"{_ONE}/file",
+    summary="Export a snapshot, with its assets",
+    response_class=Response,
+    responses=download("application/zip"),
+)
 async def export_snapshot(request: Request, world: WorldId, snapshot: SnapshotId) -> Response:
     return await ask(request, "snapshots.export", "", world, snapshot, media_type="application/zip")
 

@@ -96,7 +96,9 @@ class _Stream:
     async def _read(self, data: bytes) -> ClientMessage:
         if len(data) <= SMALL_BYTES:
             return read_message(data, self._socket.app.state.settings)
-        message: ClientMessage = await self._pool.call(Request("take_message", self._world, (data,)))
+        message: ClientMessage = await self._pool.call(
+            Request("take_message", self._world, (data, self._subscription.short))
+        )
         return message
 
     async def _handle(self, message: ClientMessage) -> bytes | None:
@@ -104,10 +106,10 @@ class _Stream:
         _, kind, body = message
         if kind == "answered":
             return bytes(body)
-        if kind == "step":
-            return bytes(await self._pool.call(Request("step", self._world, (body,))))
+        if kind in ("step", "query"):
+            return bytes(await self._pool.call(Request(kind, self._world, (body,))))
         if kind == "commands":
-            return bytes(await self._pool.call(Request("apply", self._world, (body, True))))
+            return bytes(await self._pool.call(Request("apply", self._world, (body, True, self._subscription.short))))
         if kind == "ack":
             self._unacknowledged = max(self._unacknowledged - 1, 0)
         else:

@@ -1,4 +1,4 @@
-"""The viewer's page and files, and three.js where it is installed."""
+"""The viewer's page and files, the JavaScript package with its example, and three.js where it is installed."""
 
 import json
 import os
@@ -61,6 +61,11 @@ def viewer_router(settings: Settings) -> APIRouter:
         three_version=THREE_VERSION,
         needs_token=json.dumps(settings.token is not None),
     )
+    example = (_PACKAGE / "example.html").read_text("utf-8").replace(f".{FILES_PATH}three/", base)
+
+    @router.get("/example")
+    async def example_page() -> Response:
+        return HTMLResponse(example, headers=_HEADERS)
 
     @router.get("/")
     async def viewer_page() -> Response:

@@ -7,7 +7,18 @@ from fastapi import APIRouter, Request, Response
 from poseblend.commands.command import Commands
 from poseblend.physics.specs import WorldSpec
 from poseblend.service.api import responses
-from poseblend.service.api.dispatch import RETRIABLE, WORLD, Limit, WorldId, ask, example, message_for, new_world_id
+from poseblend.service.api.dispatch import (
+    COMMAND,
+    RETRIABLE,
+    WORLD,
+    Limit,
+    WorldId,
+    ask,
+    example,
+    message_for,
+    new_world_id,
+    short_answers,
+)
 from poseblend.service.requests import NewWorld, Run, Step
 
 router = APIRouter(tags=["worlds"])
@@ -35,7 +46,7 @@ async def create_world(
     )
 
 
-@router.get("/v1/worlds", summary="List worlds", response_model=responses.Page[responses.World])
+@router.get("/v1/worlds", summary="List worlds", response_model=responses.WorldPage)
 async def list_worlds(request: Request, cursor: str = "", limit: Limit = 1000) -> Response:
     return await ask(request, "list_worlds", "", cursor, limit)
 
@@ -51,9 +62,14 @@ async def delete_world(request: Request, world: WorldId) -> Response:
     return Response(status_code=204)
 
 
-@router.post(f"{WORLD}/commands", summary="Apply commands, all or nothing", openapi_extra=RETRIABLE)
+@router.post(
+    f"{WORLD}/commands",
+    summary="Apply commands, all or nothing",
+    response_model=responses.Applied,
+    openapi_extra=COMMAND,
+)
 async def apply_commands(request: Request, world: WorldId, body: Annotated[Commands, example(_BATCH)]) -> Response:
-    return await ask(request, "apply", world, body, True)
+    return await ask(request, "apply", world, body, True, *short_answers(request))
 
 
 @router.get(f"{WORLD}/poses", summary="Read the world pose of every node", response_model=responses.Poses)

@@ -11,11 +11,13 @@ from pydantic_core import to_json
 
 from poseblend.commands.reads.layers import Layer, solver_poses, target_poses
 from poseblend.commands.reads.poses import Selection, pose_view
+from poseblend.commands.reads.trees import actor_assets
 from poseblend.commands.reads.world import node_revision, state_revision
 from poseblend.physics.world import PhysicsWorld
 from poseblend.scene.events import Event
 from poseblend.scene.kernel import Array
 from poseblend.service.hosting.catalogue import Catalogue
+from poseblend.service.hosting.compact import Encoder, Encoders
 from poseblend.service.requests import Subscription
 from poseblend.service.workers.messages import Frame, StreamCursor
 
@@ -32,6 +34,7 @@ class Feed:
         self._selections: dict[tuple[str, ...] | None, Selection] = {}
         self._revision = -1
         self._catalogue = Catalogue(world)
+        self._encoders = Encoders()
 
     def publish(self, events: list[Event]) -> None:
         self._events.extend(events)
@@ -48,11 +51,12 @@ class Feed:
             cursor = StreamCursor(self._opening, self._published)
         if status != cursor.status:
             texts.append({"type": "world", **status, **stamp})
-        chosen = self._chosen(subscription.nodes)
+        chosen, encoder = self._chosen(subscription.nodes), self._encoders.take(cursor.ticket)
         layout = (subscription.nodes, self._revision)
+        if subscription.format == "compact" and encoder is None:
+            cursor = cursor._replace(layout=None)
         if layout != cursor.layout:
-            missing = [top for top in subscription.nodes or () if top not in world.scene]
-            texts.append({"type": "nodes", "ids": chosen.ids, "missing": missing})
+            encoder = self._tell_of_nodes(chosen, subscription, None if cursor.layout is None else encoder, texts)
         sent: Any = (None, 0) if cursor.layout is None else cursor.state
         moment, edition = state_revision(world), self._catalogue.edition if subscription.parts else 0
         # A node that has come under one of the chosen ones is new to this stream, however old it is.
@@ -67,16 +71,39 @@ class Feed:
                 {"type": "events", "events": list(itertools.islice(reversed(self._events), unseen))[::-1], **stamp}
             )
         has_poses, packed = moment != sent[0] or layout != cursor.layout, None
-        if has_poses and subscription.format == "json":
+        if encoder:
+            # While it runs, time alone is no news. Once it stands, the client is told at which step.
+            owes_step = not status["running"] and encoder.sent_step != world.step_count
+            packed = _compact(encoder, subscription, owes_step) if has_poses or owes_step else None
+            has_poses = packed is not None
+        elif has_poses and subscription.format == "json":
             texts.append({"type": "poses", **stamp, **self._plain(chosen, subscription)})
         elif has_poses:
             packed = self._packed(chosen, subscription)
+        ticket = self._encoders.keep(encoder) if encoder else None
         return Frame(
             [to_json(text).decode() for text in texts],
             packed,
             has_poses,
-            StreamCursor(self._opening, self._published, status, layout, (moment, edition)),
+            StreamCursor(self._opening, self._published, status, layout, (moment, edition), ticket),
         )
+
+    def _tell_of_nodes(
+        self, chosen: Selection, subscription: Subscription, encoder: Encoder | None, texts: list[dict[str, object]]
+    ) -> Encoder | None:
+        """Appends to `texts`. Gives the encoder that the stream goes on with, if its format has one."""
+        actors, missing = (
+            actor_assets(chosen),
+            [top for top in subscription.nodes or () if top not in self._world.scene],
+        )
+        if encoder is None:
+            texts.append(
+                {"type": "nodes", "ids": chosen.ids, "missing": missing, **({"actors": actors} if actors else {})}
+            )
+            return Encoder(chosen, actors, missing) if subscription.format == "compact" else None
+        if changes := encoder.change_nodes(chosen, actors, missing):
+            texts.append(changes)
+        return encoder
 
     def _plain(self, chosen: Selection, subscription: Subscription) -> dict[str, object]:
         shown, ids = chosen.poses(), chosen.ids
@@ -87,10 +114,8 @@ class Feed:
 
     def _packed(self, chosen: Selection, subscription: Subscription) -> bytes:
         world, shown = self._world, chosen.poses()
-        pieces: list[Any] = [PACKED_HEADER.pack(b"PBP1", len(shown), world.step_count, world.time), shown.astype("<f4")]
-        for places, poses in _layers(chosen, shown, subscription).values():
-            pieces += [np.append(len(places), places).astype("<u4"), poses.astype("<f4", order="C")]
-        return b"".join(pieces)
+        header = PACKED_HEADER.pack(b"PBP1", len(shown), world.step_count, world.time)
+        return b"".join([header, shown.astype("<f4").data, _packed_layers(chosen, shown, subscription)])
 
     def _chosen(self, tops: tuple[str, ...] | None) -> Selection:
         world, revision = self._world, node_revision(self._world)
@@ -99,6 +124,18 @@ class Feed:
         if tops not in self._selections:
             self._selections[tops] = Selection.everything(world) if tops is None else Selection.subtrees(world, tops)
         return self._selections[tops]
+
+
+def _compact(encoder: Encoder, subscription: Subscription, even_if_still: bool) -> bytes | None:
+    shown = encoder.selection.poses()
+    return encoder.frame(shown, _packed_layers(encoder.selection, shown, subscription), even_if_still)
+
+
+def _packed_layers(chosen: Selection, shown: Array, subscription: Subscription) -> bytes:
+    pieces: list[Any] = []
+    for places, poses in _layers(chosen, shown, subscription).values():
+        pieces += [np.append(len(places), places).astype("<u4"), poses.astype("<f4", order="C")]
+    return b"".join(pieces)
 
 
 def _layers(chosen: Selection, shown: Array, subscription: Subscription) -> dict[str, Layer]:

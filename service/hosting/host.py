@@ -12,12 +12,13 @@ from poseblend.commands.reads.entities import VIEWS, View, list_page
 from poseblend.commands.reads.pages import Page
 from poseblend.commands.reads.poses import Selection
 from poseblend.commands.reads.world import moment
-from poseblend.physics.queries.specs import Overlap, Ray, SphereCast
+from poseblend.physics.queries.specs import Overlap, Ray
 from poseblend.scene.assets.loading import load_asset
 from poseblend.scene.assets.options import AssetOptions
 from poseblend.service.bodies import RawBody, parsed
 from poseblend.service.hosting.exchange import Exchange, encode
 from poseblend.service.hosting.open_worlds import OpenWorlds
+from poseblend.service.hosting.queries import answer_query
 from poseblend.service.hosting.recordings import RecordingRequests
 from poseblend.service.hosting.services import Services
 from poseblend.service.hosting.snapshots import SnapshotRequests
@@ -63,15 +64,18 @@ class Host:
         assert not isinstance(body, RawBody)
         return body
 
-    def take_message(self, data: bytes) -> ClientMessage:
-        """A large message from a stream. One that changes the world is answered here, and any other is handed back."""
+    def take_message(self, data: bytes, short: bool) -> ClientMessage:
+        """A large message from a stream. One for the world is answered here, and any other is handed back."""
         with self._status.interruptible():
             message = read_message(data, self._settings)
         with naming_ref(message.ref):
             if message.kind == "step":
                 return ClientMessage(message.ref, "answered", self.step(message.body))
             if message.kind == "commands":
-                return ClientMessage(message.ref, "answered", self.apply(message.body, True))
+                return ClientMessage(message.ref, "answered", self.apply(message.body, True, short))
+            if message.kind == "query":
+                with self._status.interruptible():
+                    return ClientMessage(message.ref, "answered", encode(self.query(message.body)))
         return message
 
     def get_world(self) -> dict[str, Any]:
@@ -83,14 +87,19 @@ class Host:
     def step(self, request: Step) -> bytes:
         self._settings.check("max_steps", request.steps)
         stored, named = self._exchange.stored, request.poses if isinstance(request.poses, list) else []
-        _, events, seconds = stored.change(request.commands, request.steps, False, named)
+        results, events, seconds = stored.change(
+            request.commands, request.steps, "short" if request.results else "none", named
+        )
         with self._status.interruptible():
             now, poses = moment(stored.world), None
             if request.poses is True:
                 poses = Selection.everything(stored.world).views()
             elif request.poses is not False:
                 poses = Selection.named(stored.world, named).views()
-            answer = encode({**now, "events": events, "poses": poses})
+            asked = {"results": results} if request.results else {}
+            if request.queries:
+                asked["queries"] = [answer_query(stored.world, query) for query in request.queries]
+            answer = encode({**now, "events": events, "poses": poses, **asked})
         number = self._exchange.number
         self._exchange.commit(
             answer, lambda: stored.store(request.commands, request.steps, now["checksum"], seconds, number)
@@ -98,10 +107,10 @@ class Host:
         stored.feed.publish(events)
         return answer
 
-    def apply(self, commands: list[Command], as_batch: bool) -> bytes:
+    def apply(self, commands: list[Command], as_batch: bool, short: bool = False) -> bytes:
         stored, number = self._exchange.stored, self._exchange.number
         try:
-            results, _, seconds = stored.change(commands, 0, True, [])
+            results, _, seconds = stored.change(commands, 0, "short" if short else "full", [])
         except Exception as error:
             if not as_batch:
                 getattr(error, "details", {}).pop("index", None)
@@ -152,12 +161,7 @@ class Host:
         return {"step": world.step_count, "time": world.time, "actors": [balance_view(world, name) for name in actors]}
 
     def query(self, query: Ray | Overlap | Rays) -> dict[str, Any]:
-        world = self._exchange.stored.world
-        if isinstance(query, Rays):
-            return {"hits": world.raycast_many(query.rays)}
-        if isinstance(query, Overlap):
-            return {"hits": world.overlap(**dict(query))}
-        return {"hit": (world.sphere_cast if isinstance(query, SphereCast) else world.raycast)(**dict(query))}
+        return answer_query(self._exchange.stored.world, query)
 
     def frame(self, subscription: Subscription, cursor: StreamCursor) -> Frame:
         stored = self._exchange.stored

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from poseblend.baking.recording.chunks import Chunk, read_cast
-from poseblend.commands.apply import apply
+from poseblend.commands.apply import Results, apply
 from poseblend.commands.command import Command, parse_commands
 from poseblend.commands.fingerprint import engine_fingerprint
 from poseblend.commands.migration import from_version_1
@@ -79,7 +79,7 @@ class StoredWorld:
         return describe_world(self.id, dict(world.spec), world.step_count, world.checksum(), self.time_scale) | counts
 
     def change(
-        self, commands: list[Command], steps: int, with_results: bool, needed_nodes: list[str]
+        self, commands: list[Command], steps: int, wanted: Results, needed_nodes: list[str]
     ) -> tuple[list[Any], list[Event], float]:
         """Gives the commands' results, the steps' events, and what replaying them costs. `store` must follow."""
         self.flush()
@@ -89,7 +89,7 @@ class StoredWorld:
         with self._status.interruptible():
             with transaction(world):
                 if commands:
-                    results = apply(world, commands, self._services.assets.find, steps, with_results)
+                    results = apply(world, commands, self._services.assets.find, steps, wanted)
                 if steps or self.time_scale is not None:
                     _check_after(world, commands)
                 if needed_nodes:

@@ -10,7 +10,7 @@ export class Session extends EventTarget {
   connected = false;
   parts = new Map();
   selection = null; // { id, bone }, where `bone` is an index in the actor's asset, or null.
-  #options = { parts: true, layers: true };
+  #options = { format: "packed", parts: true, layers: true };
   #assets = new Map();
 
   constructor(client) {

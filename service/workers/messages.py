@@ -50,6 +50,7 @@ class StreamCursor(NamedTuple):
     status: object = None
     layout: object = None
     state: object = None
+    ticket: int | None = None  # For its encoder, in the compact format.
 
 
 class Frame(NamedTuple):

@@ -16,7 +16,9 @@ const DECODERS = {
   KHR_meshopt_compression: meshopt,
   async KHR_texture_basisu(renderer) {
     const { KTX2Loader } = await import("three/addons/loaders/KTX2Loader.js");
-    return { ktx2Loader: new KTX2Loader().detectSupport(renderer) };
+    // With no renderer to ask what the graphics card takes, textures are unpacked to plain pixels.
+    const loader = new KTX2Loader();
+    return { ktx2Loader: renderer ? loader.detectSupport(renderer) : Object.assign(loader, { workerConfig: {} }) };
   },
 };
 
@@ -26,22 +28,23 @@ async function meshopt() {
 
 export class Models {
   #client;
+  #described = new Map();
   #loaded = new Map();
   #decoders = new Map();
 
-  constructor(client, renderer) {
+  constructor(client, renderer = null) {
     this.#client = client;
     this.renderer = renderer;
   }
 
   /** Gives a scene to clone, for an asset's description. */
   load(asset) {
-    if (!this.#loaded.has(asset.id)) {
-      const loading = this.read(asset);
-      loading.catch(() => this.#loaded.delete(asset.id));
-      this.#loaded.set(asset.id, loading);
-    }
-    return this.#loaded.get(asset.id);
+    return once(this.#loaded, asset.id, () => this.read(asset));
+  }
+
+  /** An asset's nodes, clips and roles. They never change. */
+  describe(id) {
+    return once(this.#described, id, () => this.#client.call("GET", `/v1/assets/${id}`));
   }
 
   /** Frees the models of all other assets. */
@@ -82,7 +85,13 @@ export class Models {
   }
 }
 
-/** The server does the animating, and the stage has its own lights and camera. */
+/** Keeps a promise, unless it fails. */
+function once(promises, key, start) {
+  if (!promises.has(key)) promises.set(key, start()).get(key).catch(() => promises.delete(key));
+  return promises.get(key);
+}
+
+/** The server does the animating, and the page has its own lights and camera. */
 function prepare(json, asset) {
   const below = new Set(json.nodes.flatMap((node) => node.children ?? []));
   const roots = [...json.nodes.keys()].filter((index) => !below.has(index));

@@ -25,10 +25,19 @@ export class PosedModel {
     });
   }
 
-  pose(moment, layer) {
+  /** `space` is the matrix of the server's world in the scene, if they are not the same. */
+  pose(moment, layer = null, space = null) {
     for (const [id, { matrixWorld, parent }] of this.nodes) {
-      if (!readMatrix(moment, id, layer, matrixWorld)) matrixWorld.copy(parent.matrixWorld).scale(NOTHING); // It was deleted.
+      const wasDeleted = !readMatrix(moment, id, layer, matrixWorld);
+      if (wasDeleted) matrixWorld.copy(parent.matrixWorld).scale(NOTHING);
+      else if (space) matrixWorld.premultiply(space);
     }
     return this.root;
+  }
+
+  /** Geometry and materials belong to the model, and stay. */
+  dispose() {
+    this.root.removeFromParent();
+    for (const mesh of this.meshes) mesh.skeleton?.dispose();
   }
 }

@@ -1,7 +1,7 @@
 // From the stream's ten numbers to three.js.
 import * as THREE from "three";
 
-const numbers = new Float32Array(10);
+const numbers = new Float64Array(10);
 const position = new THREE.Vector3();
 const rotation = new THREE.Quaternion();
 const scale = new THREE.Vector3();

@@ -40,9 +40,7 @@ export class Puppet {
   }
 
   dispose() {
-    for (const copy of [this.result, this.#ghost].filter(Boolean)) {
-      copy.root.removeFromParent();
-      for (const mesh of copy.meshes) mesh.skeleton?.dispose();
-    }
+    this.result.dispose();
+    this.#ghost?.dispose();
   }
 }
