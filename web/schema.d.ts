@@ -2381,7 +2381,11 @@ export interface components {
              * @enum {string}
              */
             owner?: "manual" | "animation" | "kinematic" | "physics" | "blended" | "constraint" | "network";
-            /** @description What raises the limit that it is past. */
+            /** @description The name of the limit that it is past. */
+            limit?: string;
+            /** @description That limit's value. */
+            maximum?: number;
+            /** @description The environment variable that raises it. */
             setting?: string;
             /** @description Where in a text file the fault is. */
             line?: number;
@@ -3405,7 +3409,11 @@ export interface components {
              * @enum {string}
              */
             owner?: "manual" | "animation" | "kinematic" | "physics" | "blended" | "constraint" | "network";
-            /** @description What raises the limit that it is past. */
+            /** @description The name of the limit that it is past. */
+            limit?: string;
+            /** @description That limit's value. */
+            maximum?: number;
+            /** @description The environment variable that raises it. */
             setting?: string;
             /** @description Where in a text file the fault is. */
             line?: number;

@@ -49,6 +49,10 @@ class Selection:
                 rows.update(graph.subtree(top))
         return cls(world, tuple(map(graph.id_of, sorted(rows))), np.array(sorted(rows), np.int64))
 
+    def in_order(self, places: list[int]) -> Self:
+        """Those at these indices."""
+        return type(self)(self.world, tuple(map(self.ids.__getitem__, places)), self._rows[np.array(places, np.int64)])
+
     def poses(self) -> Array:
         """World position, rotation and scale, as (nodes, 10)."""
         return self.world._simulation.scene.graph.world_poses(self._rows)

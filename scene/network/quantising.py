@@ -13,7 +13,7 @@ import numpy as np
 from poseblend.scene.kernel import Array, Floats, Floats2, Ints, inline, kernel
 from poseblend.scene.maths.poses import NO_FRAME, frame, put_frame, to_inner, to_outer
 from poseblend.scene.maths.quaternions import Quat, inverse, multiply
-from poseblend.scene.maths.vectors import clamp, distance, dot, scaled, vec
+from poseblend.scene.maths.vectors import clamp, dot, scaled, sub, vec
 
 # The tables of a frame. Each has three numbers for every node.
 HEADS, ROTATIONS, POSITIONS, SCALES = TABLES = range(4)
@@ -66,7 +66,7 @@ def _update_rotation(code: Ints, wanted: Quat, step: float) -> Quat:
 @kernel
 def quantise(
     poses: Floats2,
-    scales: Bits2,
+    as_bits: Bits2,
     jumps: Ints,
     parents: Ints,
     order: Ints,
@@ -76,7 +76,7 @@ def quantise(
 ) -> None:
     """Change the `codes`, of shape (tables, nodes, 3), that no longer give `poses` nearly enough.
 
-    `scales` are the poses' as the bits of float32. `parents` are indices or -1, and `order` has parents first.
+    `as_bits` are the poses as the bits of float32. `parents` are indices or -1, and `order` has parents first.
     `heights` are those of actors at a scale of 1, and 0 for other nodes.
     """
     for node in order:
@@ -100,12 +100,13 @@ def quantise(
         position, rotation = frame(poses[node])
         turn = _update_rotation(codes[ROTATIONS, node], multiply(inverse(outer[1]), rotation), step)
         code, wanted = codes[POSITIONS, node], to_inner(outer, position)
-        if not distance((code[0] * step, code[1] * step, code[2] * step), wanted) <= slack:
+        gap = sub((code[0] * step, code[1] * step, code[2] * step), wanted)
+        if not dot(gap, gap) <= slack * slack:
             code[0], code[1], code[2] = _code(wanted[0] / step), _code(wanted[1] / step), _code(wanted[2] / step)
         put_frame(own, (to_outer(outer, (code[0] * step, code[1] * step, code[2] * step)), multiply(outer[1], turn)))
 
         for axis in range(3):
-            size = int(scales[node, axis]) - ONE_AS_BITS
+            size = int(as_bits[node, 7 + axis]) - ONE_AS_BITS
             if abs(size - codes[SCALES, node, axis]) > step * 2.0**_FLOAT32_BITS:
                 codes[SCALES, node, axis] = size
 

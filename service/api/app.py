@@ -62,7 +62,7 @@ def create_app(settings: Settings, when_ready: Callable[[Pool], Coroutine[Any, A
         redoc_url=None,
         redirect_slashes=False,
         static_url=DOCS_FILES_PATH,
-        swagger_ui_parameters={"validatorUrl": None},
+        swagger_ui_parameters={"validatorUrl": None, "defaultModelsExpandDepth": 0},
         separate_input_output_schemas=False,
         generate_unique_id_function=lambda route: route.name,
         exception_handlers=dict.fromkeys((PoseblendError, RequestValidationError, HTTPException, Exception), _on_error),

@@ -1,5 +1,6 @@
 """The compact format, in which a frame says only how it differs from the last. docs/live.md describes it."""
 
+import functools
 import itertools
 import struct
 import time
@@ -17,6 +18,13 @@ _KEPT_SECONDS = 120.0
 _MOST_KEPT_NODES = 1_000_000  # Over all of a world's streams. Each takes about 150 bytes.
 
 
+@functools.lru_cache(maxsize=4)
+def _workspace(nodes: int) -> tuple[Array, Array, Array]:
+    """Kept, since fresh memory of this size costs as much as the coding."""
+    codes = 3 * len(TABLES) * nodes
+    return np.empty(codes, np.int64), np.empty((nodes, SCRATCH_COLUMNS)), np.empty(MOST_BYTES_A_CODE * codes, np.uint8)
+
+
 class Encoder:
     """What one client has been sent."""
 
@@ -29,35 +37,36 @@ class Encoder:
 
     def change_nodes(self, chosen: Selection, actors: dict[str, str], missing: list[str]) -> dict[str, object] | None:
         """Nodes that stay keep their order and their codes, and new ones follow them. Gives what to tell the client."""
-        before, wanted = self.selection.ids, set(chosen.ids)
-        stays, known = [name in wanted for name in before], set(before)
-        removed, added = [name for name in before if name not in wanted], [n for n in chosen.ids if n not in known]
+        before, added = self.selection.ids, dict(zip(chosen.ids, itertools.count()))
+        no_longer = [name for name in self._actors if name not in actors and name in added]
         new_actors = {name: asset for name, asset in actors.items() if self._actors.get(name) != asset}
-        no_longer = [name for name in self._actors if name not in actors and name in wanted]
+        places = np.array([added.pop(name, -1) for name in before], np.int64)  # Which leaves only the new ones.
+        stays, removed = np.flatnonzero(places >= 0), [before[at] for at in np.flatnonzero(places < 0)]
         is_same = not (removed or added or new_actors or no_longer) and missing == self._missing
 
-        self.selection = Selection.named(chosen.world, [*itertools.compress(before, stays), *added])
+        self.selection = chosen.in_order([*places[stays].tolist(), *added.values()])
         self._tree, self._actors, self._missing = tree_of(self.selection), actors, missing
-        blank = np.zeros((len(TABLES), len(added), 3), np.int64)
-        self._codes = np.ascontiguousarray(np.concatenate([self._codes[:, np.array(stays, bool)], blank], axis=1))
+        codes = np.zeros((len(TABLES), len(chosen.ids), 3), np.int64)
+        codes[:, : len(stays)] = self._codes.take(stays, axis=1) if removed else self._codes
+        self._codes = codes
         if is_same:
             return None
         self.sent_step = None
-        changes = {"removed": removed, "added": added, "actors": new_actors | dict.fromkeys(no_longer)}
+        changes = {"removed": removed, "added": list(added), "actors": new_actors | dict.fromkeys(no_longer)}
         return {"type": "nodes_changed", **changes, "missing": missing}
 
     def frame(self, shown: Array, layers: bytes, even_if_still: bool) -> bytes | None:
         """`shown` are the poses of `selection`. None if the client has them already."""
-        world, before, codes = self.selection.world, self._codes, self._codes.copy()
+        world, codes, (before, scratch, out) = self.selection.world, self._codes, _workspace(len(shown))
         with np.errstate(over="ignore"):
-            scales = shown[:, 7:].astype(np.float32, order="C").view(np.int32)
-        scratch, out = np.empty((len(shown), SCRATCH_COLUMNS)), np.empty(MOST_BYTES_A_CODE * codes.size, np.uint8)
-        quantise(shown, scales, jump_counts(self.selection), *self._tree, codes, scratch)
-        length = write_differences(before.ravel(), codes.ravel(), out)
+            as_bits = shown.astype(np.float32).view(np.int32)
+        before[:] = codes.ravel()
+        quantise(shown, as_bits, jump_counts(self.selection), *self._tree, codes, scratch)
+        length = write_differences(before, codes.ravel(), out)
         held_until, self._read_at = self._read_at, world.time
         if not (length or even_if_still or layers != self._layers or self.sent_step is None):
             return None
-        self._codes, self._layers, self.sent_step = codes, layers, world.step_count
+        self._layers, self.sent_step = layers, world.step_count
         header = COMPACT_HEADER.pack(b"PBC1", len(shown), world.step_count, world.time, held_until, len(layers))
         return header + layers + out[:length].tobytes()
 

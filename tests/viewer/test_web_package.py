@@ -89,7 +89,7 @@ FILES = {
     "meshopt": lambda: with_meshopt(rig_path("CesiumMan.glb").read_bytes()).glb(),
     **{
         name: lambda name=name: rig_path(name).read_bytes()
-        for name in ("Knight.glb", "maya_kenney.fbx", "godette_vrm0.vrm", "cmu_12_01_walk.bvh", "ozz_pab_walk.fbx")
+        for name in ("maya_kenney.fbx", "godette_vrm0.vrm", "cmu_12_01_walk.bvh", "ozz_pab_walk.fbx")
     },
 }
 

@@ -21,7 +21,9 @@ class Refusal(Answer):
     nearest: list[str] = sometimes("Names that exist, like the one that does not.")
     node: str = sometimes("The node that is at fault.")
     owner: Authority = sometimes("The authority that forbids it.")
-    setting: str = sometimes("What raises the limit that it is past.")
+    limit: str = sometimes("The name of the limit that it is past.")
+    maximum: float = sometimes("That limit's value.")
+    setting: str = sometimes("The environment variable that raises it.")
     line: int = sometimes("Where in a text file the fault is.")
 
 
