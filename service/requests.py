@@ -1,6 +1,7 @@
 """What can be asked of a world that is not a command, and so cannot be in a batch."""
 
-from typing import Annotated, Literal
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, Strict
 
@@ -49,6 +50,10 @@ class Step(Spec):
         default_factory=list, max_length=1000, fail_fast=True, description="Answered after the last step."
     )
     results: Flag = Field(False, description="Whether to answer with each command's short result.")
+
+    def __repr_args__(self) -> Iterable[tuple[str | None, Any]]:
+        """Stored answers are found by a digest of this, so a newer field counts only if it is used."""
+        return [(name, value) for name, value in super().__repr_args__() if value or name not in ("queries", "results")]
 
 
 class Run(Spec):

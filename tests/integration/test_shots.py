@@ -1,5 +1,6 @@
 """Queries away from their own routes, shots, and short answers."""
 
+import hashlib
 import json
 
 import pytest
@@ -7,7 +8,7 @@ from numpy.testing import assert_allclose
 
 from poseblend.service.bodies import SMALL_BYTES
 from tests.integration.test_live import open_stream, take
-from tests.support.server import CUBE, SPHERE, Server, problem
+from tests.support.server import CUBE, SPHERE, Server, problem, read_store
 
 HERO = {"op": "create_actor", "id": "hero", "asset": "mannequin", "ragdoll": {}}
 BALL = {"op": "create_node", "id": "ball", "authority": "physics", "body": {"colliders": [SPHERE], "mass": 2}}
@@ -56,6 +57,16 @@ def test_a_step_with_a_bad_query_changes_nothing(server):
         body = {"commands": [{"op": "fall", "actor": "hero"}], "queries": [query]}
         problem(world.attempt("POST", "/step", body), 422)
         assert world("GET")["checksum"] == before
+
+
+def test_a_retry_of_a_step_is_known_by_its_queries_and_without_any_as_stores_already_have_it(server):
+    world, key = furnished(server), {"Idempotency-Key": "first"}
+    world("POST", "/step", {"steps": 3}, headers=key)
+    stored = f"POST {world.path}/step (Step(steps=3, commands=[], poses=False),)"
+    digests = read_store(server, f"SELECT digest FROM answers WHERE world = '{world.id}'")
+    assert digests == [(hashlib.sha256(stored.encode()).hexdigest(),)]
+    other = world.attempt("POST", "/step", {"steps": 3, "queries": [{"type": "raycast", **DOWN}]}, headers=key)
+    assert problem(other, 422)["code"] == "idempotency_key_reused"
 
 
 def test_a_shot_is_a_ray_and_the_hit_on_what_it_meets(server):
