@@ -7,6 +7,7 @@ import sys
 NAMES = (
     "simulated",
     "staggering",
+    "heaps",
     "undisturbed",
     "crowd",
     "steering",
