@@ -35,7 +35,9 @@ def dropped(heaps: int, each: int, seed: int) -> PhysicsWorld:
     for middle in grid(heaps, _HEAPS_APART):
         for index in range(each):
             x, z, half_turn = *random.uniform(-0.5, 0.5, 2), random.uniform(0, np.pi)
-            lying = np.sqrt(0.5) * np.array([np.cos(half_turn), np.sin(half_turn), -np.sin(half_turn), np.cos(half_turn)])
+            lying = np.sqrt(0.5) * np.array(
+                [np.cos(half_turn), np.sin(half_turn), -np.sin(half_turn), np.cos(half_turn)]
+            )
             place = np.add(middle, (x, 0.4 + 0.4 * index, z))
             world.add_actor("mannequin", position=place, rotation=lying, ragdoll={}).fall(protect=False)
     world.step()
@@ -125,7 +127,7 @@ def quality(runs: list[Run], world: PhysicsWorld) -> str:
         [[_stretch(frames, limbs["offset"][0], links.parent) for frames in each.frames] for each in runs]
     )
     return (
-        f"overlap in cm: mean {depths.mean():.2f}, worst {depths.max():.1f}, worst at the end {depths[:, -1].max():.1f}; "
+        f"overlap in cm: mean {depths.mean():.2f}, worst {depths.max():.1f}, at the end {depths[:, -1].max():.1f}; "
         f"stretch: worst {stretches.max():.1f}, at the end {stretches[:, -1].max():.1f}; "
         f"slowest step {1e3 * np.median([each.seconds.max() for each in runs]):.1f} ms"
     )

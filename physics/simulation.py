@@ -245,6 +245,7 @@ class Simulation:
 
     def teleported(self, row: int, frame: Array) -> None:
         self.bodies.teleported(row, frame)
+        self.characters.teleported(row)
 
     def forget(self, row: int) -> None:
         self.drop_body(row)

@@ -3,7 +3,7 @@
 import math
 
 from poseblend.physics.articulation.kinematics import point_velocity
-from poseblend.physics.articulation.records import Links, Motors, Ragdolls, Touches, capsule
+from poseblend.physics.articulation.records import Links, Motors, Ragdolls, Reaches, Touches, capsule
 from poseblend.physics.bodies.proximity import may_reach
 from poseblend.physics.bodies.records import DYNAMIC, Bodies, can_meet, velocity_at
 from poseblend.physics.geometry.aabb_tree import next_near
@@ -11,6 +11,7 @@ from poseblend.physics.geometry.distance import between_segments, deepest_along,
 from poseblend.scene.graph.records import Nodes
 from poseblend.scene.graph.world import is_below
 from poseblend.scene.kernel import Floats, Floats2, Ints, Row, inline, kernel
+from poseblend.scene.maths.indices import offset
 from poseblend.scene.maths.poses import frame, to_inner, to_outer
 from poseblend.scene.maths.quaternions import rotate
 from poseblend.scene.maths.vectors import (
@@ -52,18 +53,27 @@ def _top_speed(link: Row, limb: Row) -> float:
 
 
 @kernel
-def measure_ragdolls(ragdolls: Ragdolls, present: Ints, links: Links, dt: float, boxes: Floats2) -> None:
+def measure_ragdolls(
+    ragdolls: Ragdolls, present: Ints, links: Links, dt: float, boxes: Floats2, reaches: Reaches
+) -> None:
     """Note the fastest limb of each, and write a box around all that it can reach in this substep."""
     for place in range(len(present)):
         ragdoll, box = ragdolls[present[place]], boxes[place]
         ragdoll.fastest = 0.0
         box[:3] = math.inf
         box[3:] = -math.inf
+        whole = reaches[ragdoll.first_motor].ragdoll
+        whole[:3] = math.inf
+        whole[3:] = -math.inf
         for index in range(ragdoll.count):
             link, limb = links[ragdoll.links + index], ragdoll.limbs[index]
             ragdoll.fastest = max(ragdoll.fastest, length(vec(limb.linear)))
             reach = _half_length(link) + 2.0 * _top_speed(link, limb) * dt + _BOX_MARGIN * ragdoll.height
+            (start, end), own = capsule(link, frame(limb.frame)), reaches[ragdoll.first_motor + index].limb
+            margin = link.radius + _LIMB_MARGIN * ragdoll.height + _top_speed(link, limb) * dt
             for axis in range(3):
+                own[axis], own[axis + 3] = min(start[axis], end[axis]) - margin, max(start[axis], end[axis]) + margin
+                whole[axis], whole[axis + 3] = min(whole[axis], own[axis]), max(whole[axis + 3], own[axis + 3])
                 box[axis] = min(box[axis], limb.centre[axis] - reach)
                 box[axis + 3] = max(box[axis + 3], limb.centre[axis] + reach)
 
@@ -136,6 +146,7 @@ def _against_body(
                 continue
             touch, count = touches[at], max(count, at + 1)
             _fill(touch, ragdoll, row, index, point, normal, gap)
+            touch.ordinal = at - first
             touch.other_body, touch.friction = body_row, ragdoll.friction * friction_of(data, convex)
             put(touch.core, to_inner(frame(limb.frame), centre))
             put(touch.other_velocity, velocity_at(body, vec(touch.other_point)))
@@ -205,8 +216,22 @@ def in_one_place(first: Vec, second: Vec, height: float) -> bool:
 
 
 @inline
+def _overlap(a: Floats, b: Floats) -> bool:
+    """Of two boxes. It has no branches, since which way they would go cannot be foreseen."""
+    return bool((a[0] <= b[3]) & (b[0] <= a[3]) & (a[1] <= b[4]) & (b[1] <= a[4]) & (a[2] <= b[5]) & (b[2] <= a[5]))
+
+
+@inline
 def _between(
-    ragdolls: Ragdolls, links: Links, motors: Motors, row: int, other_row: int, dt: float, touches: Touches, count: int
+    ragdolls: Ragdolls,
+    links: Links,
+    motors: Motors,
+    reaches: Reaches,
+    row: int,
+    other_row: int,
+    dt: float,
+    touches: Touches,
+    count: int,
 ) -> int:
     """Touches between two ragdolls, or within one. They may take half the room, and leave the rest for floors."""
     ragdoll, other = ragdolls[row], ragdolls[other_row]
@@ -216,9 +241,12 @@ def _between(
     ):
         return count
     for index in range(ragdoll.count):
-        overlaps = links[ragdoll.links + index].overlaps
+        overlaps, box = links[ragdoll.links + index].overlaps, reaches[ragdoll.first_motor + index].limb
+        if not _overlap(box, reaches[other.first_motor].ragdoll):
+            continue
         for other_index in range(index + 1 if other_row == row else 0, other.count):
-            if count < len(touches) // 2 and (other_row != row or overlaps[other_index] < math.inf):
+            is_near = _overlap(box, reaches[offset(other.first_motor + other_index)].limb)
+            if is_near and count < len(touches) // 2 and (other_row != row or overlaps[other_index] < math.inf):
                 count += _against_limb(ragdolls, links, motors, row, index, other_row, other_index, dt, touches[count])
     return count
 
@@ -231,6 +259,7 @@ def find_touches(
     tree: Floats,
     links: Links,
     motors: Motors,
+    reaches: Reaches,
     bodies: Bodies,
     data: Floats,
     dt: float,
@@ -249,7 +278,7 @@ def find_touches(
         while leaf >= 0:
             if leaf >= own or ragdolls[rows[leaf]].resting:
                 first, second = min(rows[own], rows[leaf]), max(rows[own], rows[leaf])
-                count = _between(ragdolls, links, motors, first, second, dt, touches, count)
+                count = _between(ragdolls, links, motors, reaches, first, second, dt, touches, count)
             leaf = next_near(tree, len(rows), leaf, box, 0.0)
 
     for body_row in range(len(bodies) - 1, -1, -1):

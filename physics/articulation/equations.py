@@ -11,10 +11,12 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from poseblend.scene.kernel import Array, Floats, Row, always_inline, inline
+from poseblend.scene.maths.indices import offset
 from poseblend.scene.maths.vectors import Vec
 from poseblend.scene.storage.table import struct
 
 EQUATION = struct(
+    warm=bool,  # It starts from its impulse of the last substep.
     start=int,
     end=int,
     following=int,  # The next equation of the same island.
@@ -39,7 +41,8 @@ UNKNOWN = struct(
     push=float,
     scale=float,  # For a body's: the square root of its mass or inertia.
     island=int,
-    first=int,  # In an island's own unknown: its first equation.
+    first=int,  # In an island's own unknown: its first equation,
+    warm=bool,  # and whether all its equations are.
 )
 # An equation of a joint that is solved exactly, together with the others of its block.
 LOCK = struct(
@@ -83,7 +86,7 @@ def begin(system: System) -> Row:
     equation = system.equations[system.tally.equations]
     system.tally.equations += 1
     equation.start = equation.end = system.tally.entries
-    equation.lock = equation.normal = -1
+    equation.warm, equation.lock, equation.normal = False, -1, -1
     equation.low = equation.push_low = -math.inf
     equation.high = equation.push_high = equation.most = equation.most_push = math.inf
     equation.softness = equation.impulse = equation.push = 0.0
@@ -100,9 +103,10 @@ def append(system: System, equation: Row, index: int, value: float) -> None:
 
 @inline
 def weigh(system: System, equation: Row) -> None:
-    equation.weight = 0.0
+    weight = 0.0
     for at in range(equation.start, equation.end):
-        equation.weight += system.entries[at].value ** 2
+        weight += system.entries[offset(at)].value ** 2
+    equation.weight = weight
 
 
 @always_inline

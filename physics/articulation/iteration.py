@@ -14,6 +14,8 @@ from poseblend.scene.maths.vectors import clamp
 _SETTLED_SPEED = 1e-4  # m/s or rad/s. An island is solved once no equation changes by more in a pass.
 _NO_WEIGHT = 1e-14  # An equation with less has nothing that can yield.
 _PLAIN_PASSES = 3  # At the end, so that every impulse is within its bounds.
+_WARM_SHARE, _WARM_PUSH_SHARE = 0.2, 0.1  # Of the passes, for an island that is warm started: on speeds, and on pushes.
+_WARM_PLAIN_PASSES = 1
 
 
 @inline
@@ -100,6 +102,7 @@ def find_islands(system: System) -> None:
         equation = equations[index]
         if equation.end > equation.start and equation.weight > _NO_WEIGHT:
             island = unknowns[_island_of(unknowns, entries[equation.start].index)]
+            island.warm = equation.warm and (island.warm or island.first < 0)
             equation.following, island.first = island.first, index
 
 
@@ -107,11 +110,14 @@ def find_islands(system: System) -> None:
 def relax(system: System, iterations: int, pushes: bool) -> None:
     """Solve each island until it has settled."""
     for index in range(len(system.unknowns)):
-        first, last_energy = system.unknowns[index].first, 0.0
-        for left in range(iterations if first >= 0 else 0, 0, -1):
+        island, last_energy = system.unknowns[index], 0.0
+        first, passes, plain = island.first, iterations if island.first >= 0 else 0, _PLAIN_PASSES
+        if island.warm:
+            passes, plain = math.ceil(passes * (_WARM_PUSH_SHARE if pushes else _WARM_SHARE)), _WARM_PLAIN_PASSES
+        for left in range(passes, 0, -1):
             worst, energy = _sweep(system, first, pushes)
             if worst < _SETTLED_SPEED:
                 break
-            if left > _PLAIN_PASSES:
+            if left > plain:
                 _go_on(system, first, energy / last_energy if energy < last_energy else 0.0, pushes)
             last_energy = energy

@@ -79,6 +79,7 @@ def add_limits(
         relative, driven = quat(limb.relative), motor.leeway > _LEAST_LEEWAY
         angles, half = joint_angles(link, relative), _stops(link, 0.0 if driven else inset)
         for axis in range(3):
+            limb.scratch.limits[axis] = -1
             limb.scratch.widest[axis] = math.inf if driven else max(half[axis], abs(angles[axis]) - due_back)
         # A target may go where it likes, so the limits of a joint that follows one take it in.
         target = joint_angles(link, turned(quat(motor.rotation), scaled(vec(motor.spin), step))) if driven else ZERO
@@ -98,6 +99,7 @@ def add_limits(
                 slopes = angle_slopes(link, relative, angles)
             if not begin_limit(system, ragdoll, links, factors, index, slopes, axis):
                 continue
+            limb.scratch.limits[axis] = system.tally.equations - 1
             equation = system.equations[system.tally.equations - 1]
             equation.low, equation.high = min(under, 0.0) / dt, max(over, 0.0) / dt
             if not driven:

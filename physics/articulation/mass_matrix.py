@@ -8,6 +8,7 @@ import math
 
 from poseblend.physics.articulation.records import Links, Work
 from poseblend.scene.kernel import Floats, Ints, Row, inline
+from poseblend.scene.maths.indices import offset
 from poseblend.scene.maths.matrices import Mat, mat
 from poseblend.scene.maths.quaternions import quat_at, rotate
 from poseblend.scene.maths.vectors import (
@@ -27,6 +28,13 @@ from poseblend.scene.maths.vectors import (
     vec,
     vec_at,
 )
+
+
+@inline
+def rows_of_joint(start: int, width: int, unknown: int) -> tuple[int, int, int]:
+    """Where the rows of an unknown and of the next two start."""
+    first = start + unknown * width
+    return offset(first), offset(first + width), offset(first + 2 * width)
 
 
 @inline
@@ -114,26 +122,42 @@ def factor(ragdoll: Row, links: Links, matrix: Floats) -> None:
     width = ragdoll.width
     for unknown in range(2 + 3 * ragdoll.count, -1, -1):
         above, depth = _lineage(ragdoll, links, unknown)
-        row = matrix[unknown * width : unknown * width + depth + 1]
-        pivot = 1.0 / row[depth]
-        for level in range(depth - 1, -1, -1):
-            share, other = row[level] * pivot, matrix[above[level] * width :]
+        row = offset(unknown * width)
+        pivot = 1.0 / matrix[row + offset(depth)]
+        for level in range(depth - 1, depth - depth % 3 - 1, -1):  # The others of its own joint.
+            share, other = matrix[row + offset(level)] * pivot, offset(above[level] * width)
             for column in range(level + 1):
-                other[column] -= share * row[column]
-            row[level] = share
-        row[depth] = math.sqrt(pivot)
+                matrix[other + column] -= share * matrix[row + column]
+            matrix[row + offset(level)] = share
+        for joint in range(depth // 3 - 1, -1, -1):
+            at = offset(3 * joint)
+            (x_row, y_row, z_row), own = rows_of_joint(0, width, above[at]), vec_at(matrix, row + at)
+            x, y, z = scaled(own, pivot)
+            for each in range(joint + 1):
+                column = offset(3 * each)
+                values = vec_at(matrix, row + column)
+                put_at(matrix, x_row + column, add_scaled(vec_at(matrix, x_row + column), values, -x))
+                put_at(matrix, y_row + column, add_scaled(vec_at(matrix, y_row + column), values, -y))
+                put_at(matrix, z_row + column, add_scaled(vec_at(matrix, z_row + column), values, -z))
+            put_at(matrix, row + at, (x, y, z))
+        matrix[row + offset(depth)] = math.sqrt(pivot)
 
 
 @inline
 def to_speeds(ragdoll: Row, links: Links, matrix: Floats, values: Floats) -> None:
     """v = L⁻¹·D^-½·u: from the solver's scaled velocities to the joints' own, in place."""
-    for unknown in range(3 + 3 * ragdoll.count):
-        above, depth = _lineage(ragdoll, links, unknown)
-        row = matrix[unknown * ragdoll.width :]
-        value = values[unknown] * row[depth]
-        for level in range(depth):
-            value -= row[level] * values[above[level]]
-        values[unknown] = value
+    for joint in range(1 + ragdoll.count):
+        above, depth = _lineage(ragdoll, links, 3 * joint)
+        x_row, y_row, z_row = rows_of_joint(0, ragdoll.width, 3 * joint)
+        own, (x, y, z) = offset(depth), vec_at(values, 3 * joint)
+        x, y, z = x * matrix[x_row + own], y * matrix[y_row + own + 1], z * matrix[z_row + own + 2]
+        for level in range(own):
+            speed = values[offset(above[level])]
+            x -= matrix[x_row + level] * speed
+            y -= matrix[y_row + level] * speed
+            z -= matrix[z_row + level] * speed
+        y -= matrix[y_row + own] * x
+        put_at(values, 3 * joint, (x, y, z - matrix[z_row + own] * x - matrix[z_row + own + 1] * y))
 
 
 @inline
@@ -141,10 +165,10 @@ def solve_speeds(ragdoll: Row, links: Links, matrix: Floats, values: Floats) -> 
     """v = M⁻¹·p: from momenta to the joints' velocities, in place."""
     for unknown in range(2 + 3 * ragdoll.count, -1, -1):
         above, depth = _lineage(ragdoll, links, unknown)
-        row, value = matrix[unknown * ragdoll.width :], values[unknown]
+        row, value = offset(unknown * ragdoll.width), values[unknown]
         for level in range(depth):
-            values[above[level]] -= row[level] * value
-        values[unknown] = value * row[depth]
+            values[offset(above[level])] -= matrix[row + level] * value
+        values[unknown] = value * matrix[row + depth]
     to_speeds(ragdoll, links, matrix, values)
 
 
@@ -152,7 +176,7 @@ def solve_speeds(ragdoll: Row, links: Links, matrix: Floats, values: Floats) -> 
 def scaled_speed(ragdoll: Row, links: Links, matrix: Floats, speeds: Floats, unknown: int) -> float:
     """One entry of u = D^½·L·v, which is the inverse of `to_speeds`."""
     above, depth = _lineage(ragdoll, links, unknown)
-    row, value = matrix[unknown * ragdoll.width :], speeds[unknown]
+    row, value = offset(unknown * ragdoll.width), speeds[unknown]
     for level in range(depth):
-        value += row[level] * speeds[above[level]]
-    return float(value / row[depth])
+        value += matrix[row + level] * speeds[offset(above[level])]
+    return float(value / matrix[row + depth])

@@ -57,6 +57,7 @@ WORK = struct(
 LIMB_SCRATCH = struct(
     joint_spin=3,  # rad/s against its parent, along the world's axes.
     widest=3,  # The joint angles that this substep may end at, to either side.
+    limits=(np.int64, (3,)),  # The equation on each of those angles, or -1.
 )
 
 LIMB = struct(
@@ -69,7 +70,18 @@ LIMB = struct(
     angular=3,
     impulse=3,  # From outside, to be taken in the next substep.
     angular_impulse=3,
+    limit_impulses=3,  # In a heap: those on its joint's angles in the last substep.
     scratch=LIMB_SCRATCH,
+)
+
+MOST_KEPT = 48  # Contacts whose impulses a ragdoll in a heap keeps for the next substep.
+
+# Worked out again in each substep.
+HEAP_SCRATCH = struct(
+    warm=bool,  # It is awake, and in a heap.
+    leader=int,  # The way to the ragdoll that stands for all those that it lies with,
+    size=int,  # in which this counts them.
+    kept=int,  # How many impulses it has kept so far.
 )
 
 RAGDOLL = record(
@@ -96,10 +108,13 @@ RAGDOLL = record(
     first_motor=int,  # Scratch: where its parts of the step's buffers start.
     first_unknown=int,
     first_factor=int,
+    heap=HEAP_SCRATCH,
     values=3 + 3 * MOST_LINKS,  # Scratch: a number for each unknown.
     driven=3 + 3 * MOST_LINKS,  # Scratch: the velocities that the motors alone would give.
     limbs=(LIMB, (MOST_LINKS,)),
     slips=3 * MOST_LINKS,  # While it is loaded: how fast each limb's springs last gave way, in rad/s and m/s.
+    kept_keys=(np.int64, (MOST_KEPT,)),  # In a heap: the contacts that pushed on it in the last substep, up to a 0,
+    kept_impulses=(MOST_KEPT, 3),  # and by how much.
 )
 
 # A spring from a point of a limb to a moving place in the world.
@@ -150,6 +165,9 @@ LOAD = struct(
     lags=9,  # and how far the motors alone leave it short of its goal, in rad/s or m/s.
 )
 
+# Boxes around all that can be touched in this substep. They are in the same places as the motors.
+REACH = struct(limb=6, ragdoll=6)  # Only the first limb's has the ragdoll's.
+
 # Each side is a body, or a limb of a ragdoll. The normal points from the second side to the first.
 TOUCH = struct(
     repeated=bool,  # pybullet is to find this impulse again for itself, so it is not handed over.
@@ -161,6 +179,7 @@ TOUCH = struct(
     other_ragdoll=int,
     other_limb=int,
     other_body=int,
+    ordinal=int,  # Against a body: its place among the touches of this limb with that.
     equation=int,
     point=3,
     other_point=3,
@@ -181,6 +200,7 @@ Links = Annotated[Array, LINK]
 Ragdolls = Annotated[Array, RAGDOLL]
 Motors = Annotated[Array, MOTOR]
 Loads = Annotated[Array, LOAD]
+Reaches = Annotated[Array, REACH]
 Work = Annotated[Array, WORK]
 Touches = Annotated[Array, TOUCH]
 
@@ -197,7 +217,7 @@ def wake(ragdoll: Row) -> None:
 
 @inline
 def freeze(ragdoll: Row) -> None:
-    ragdoll.resting = True
+    ragdoll.resting, ragdoll.fastest = True, 0.0
     for index in range(ragdoll.count):
         put(ragdoll.limbs[index].linear, ZERO)
         put(ragdoll.limbs[index].angular, ZERO)

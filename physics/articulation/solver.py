@@ -11,6 +11,7 @@ from poseblend.physics.articulation.collisions import find_touches, measure_ragd
 from poseblend.physics.articulation.correction import correct_positions
 from poseblend.physics.articulation.effort import load_with_springs, note_slips, take_forces
 from poseblend.physics.articulation.equations import ENTRY, EQUATION, LOCK, MOST_ENTRIES, TALLY, UNKNOWN
+from poseblend.physics.articulation.heaps import SMALLEST_HEAP, keep_impulses, warm_start
 from poseblend.physics.articulation.integration import advance_ragdolls
 from poseblend.physics.articulation.motors import drive_ragdolls
 from poseblend.physics.articulation.projection import (
@@ -22,13 +23,14 @@ from poseblend.physics.articulation.projection import (
     take_pushes,
 )
 from poseblend.physics.articulation.ragdolls import NO_ROWS, RagdollSet
-from poseblend.physics.articulation.records import TOUCH, WORK
+from poseblend.physics.articulation.records import REACH, TOUCH, WORK
 from poseblend.physics.articulation.rigid import BODY_UNKNOWNS
 from poseblend.physics.articulation.snags import find_strains, update_snags
 from poseblend.physics.articulation.substep import assemble_joints, assemble_ragdolls, hand_over, measure_joints, solve
 from poseblend.physics.articulation.supports import NO_TOUCHES, ContactsFor, Supports
 from poseblend.physics.articulation.swings import Swings
 from poseblend.physics.bodies.proximity import update_bounds
+from poseblend.physics.bodies.records import DYNAMIC
 from poseblend.physics.bodies.system import BodySystem
 from poseblend.physics.bullet.sync import Contact
 from poseblend.physics.geometry.aabb_tree import box_tree
@@ -71,7 +73,8 @@ class ArticulationSolver:
         """Before pybullet's substep. Gives the touches that it solved."""
         ragdolls, bodies, swings = self._ragdolls, self._bodies.table.rows, self._swings
         struck = swings.find_props()
-        if not len(ragdolls.present) and not self._joints.table.count and not swings.any_riding:
+        may_touch = len(ragdolls.moving) or (len(ragdolls.present) and self._bodies.counts[DYNAMIC])
+        if not may_touch and not self._joints.table.count and not swings.any_riding:
             return NO_TOUCHES
         rows, links, moving = ragdolls.table.rows, ragdolls.links.data, ragdolls.moving
         dt, work = self._dt, self._buffer("work", WORK, MOST_LINKS)
@@ -87,6 +90,8 @@ class ArticulationSolver:
             system = self._make_room(yielding, room, ragdolls.unknown_count)
             self._solve_speeds(system, yielding, everything, work, factors)
             hand_over(*system, bodies, yielding, everything, self._bodies.gravity, dt)
+            if self._may_be_heaped():
+                keep_impulses(system[0], rows, moving, touches)
             if len(moving):
                 advance_ragdolls(system[2], rows, moving, links, work, factors, self._pushed, dt)
                 correct_positions(
@@ -127,6 +132,8 @@ class ArticulationSolver:
         for attempt in itertools.count(1):
             self._assemble_joints(system, yielding, loaded)
             assemble_ragdolls(*system, bodies, rows, moving, links, work, motors, factors, touches, dt, spec.dt)
+            if self._may_be_heaped():
+                warm_start(*system, bodies, rows, ragdolls.present, self._touches)
             solve(*system, spec.iterations, True)
             overloaded = len(loaded) and note_slips(system[2], rows, loaded, links, loads, factors, dt)
             if overloaded and attempt < _MOST_ATTEMPTS:  # No joint breaks under a force that no muscle could give.
@@ -136,6 +143,9 @@ class ArticulationSolver:
             bounded = len(loaded) and find_strains(joints, on_limbs, bodies, rows, links, dt)
             if not (broke or bounded or (strained and attempt < _MOST_ATTEMPTS)):
                 return
+
+    def _may_be_heaped(self) -> bool:
+        return len(self._ragdolls.present) >= SMALLEST_HEAP and len(self._ragdolls.moving) > 0
 
     def close_joints(self) -> None:
         """After pybullet's substep."""
@@ -215,7 +225,8 @@ class ArticulationSolver:
     def _find_touches(self) -> Array:
         ragdolls, bodies, present = self._ragdolls, self._bodies, self._ragdolls.present
         rows, links, boxes = ragdolls.table.rows, ragdolls.links.data, np.empty((len(present), 6))
-        measure_ragdolls(rows, present, links, self._dt, boxes)
+        reaches = self._buffer("reaches", REACH, len(ragdolls.motors))
+        measure_ragdolls(rows, present, links, self._dt, boxes, reaches)
         tree, order = box_tree(boxes)
         update_bounds(bodies.table.rows)
         touches = self._buffer("touches", TOUCH, _TOUCHES_PER_RAGDOLL * len(present))
@@ -226,6 +237,7 @@ class ArticulationSolver:
             tree,
             links,
             ragdolls.motors,
+            reaches,
             bodies.table.rows,
             bodies.geometry.data,
             self._dt,

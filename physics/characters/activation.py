@@ -104,7 +104,11 @@ def _watch_other(
     if _shows_simulation(character) or other_rests:
         speed = length(vec(own.velocity))
         if own.in_solver:
-            speed = 0.0 if ragdoll.resting else max(speed, ragdoll.fastest)
+            # Those in a heap would else keep each other awake for ever.
+            lies_still = ragdoll.resting or (
+                other_rests and character.state == FALLEN and character.senses.still_time > 0.0
+            )
+            speed = 0.0 if lies_still else max(speed, ragdoll.fastest)
         margin = _margin(other.height, speed + length(vec(others.velocity)), dt)
         if _shows_simulation(other) and not (other_rests and speed > _WAKING_SPEED):
             return

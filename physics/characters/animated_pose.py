@@ -5,7 +5,7 @@ from poseblend.physics.articulation.records import Links, Ragdolls
 from poseblend.physics.characters.records import Characters
 from poseblend.physics.characters.states import FALLEN
 from poseblend.scene.graph.records import Nodes
-from poseblend.scene.graph.world import refresh, world_frame
+from poseblend.scene.graph.world import refresh, refresh_below, world_frame
 from poseblend.scene.kernel import Ints, Row, inline, kernel
 from poseblend.scene.maths.poses import chain, frame, put_frame, to_inner, to_outer, undone
 from poseblend.scene.maths.quaternions import (
@@ -37,10 +37,12 @@ def read_animated(nodes: Nodes, character: Row, ragdoll: Row, links: Links) -> N
     hips = nodes[character.activation.hips]
     for index in range(character.count):
         limb = character.limbs[index]
-        position, rotation = world_frame(nodes, limb.node)
+        above = links[ragdoll.links + index].parent
+        refresh_below(nodes, character.limbs[above].node if index else -1, limb.node)
+        position, rotation = frame(nodes[limb.node].world)
         put_frame(limb.animated.end, (position, rotation))
         if index:
-            parent = frame(character.limbs[links[ragdoll.links + index].parent].animated.end)
+            parent = frame(character.limbs[above].animated.end)
             size, hips_size = length(vec_at(nodes[limb.node].world, 7)), length(vec_at(hips.world, 7))
             ragdoll.limbs[index].hidden = size < _HIDDEN_SCALE * hips_size
             put(ragdoll.limbs[index].offset, to_inner(parent, position))

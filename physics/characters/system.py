@@ -290,6 +290,11 @@ class CharacterSystem(CharacterTables):
         count = collect_notices(self.table.rows, self.active, self.dt, found)
         return [event for row in found[:count].tolist() for event in self._report(row)]
 
+    def teleported(self, node: int) -> None:
+        """Others may be asleep on one that is down."""
+        if node in self.table.by_node and self.table[self.table.by_node[node]]["state"] == states.FALLEN:
+            self._bodies.shake()
+
     def forget(self, node: int) -> None:
         if node in self.table.by_node:
             self.on_new_limbs(self.table.by_node[node], True)

@@ -23,7 +23,7 @@ _SCRATCH = {
     "bodies": ("bounds",),
     "joints": ("wrenches",),
     "characters": ("limbs.shown",),
-    "ragdolls": ("values", "driven", "limbs.scratch"),
+    "ragdolls": ("heap", "values", "driven", "limbs.scratch"),
 }
 
 
