@@ -42,6 +42,7 @@ from poseblend.scene.maths.vectors import (
 _REPLAN, _REPLAN_ON_EDGES = 0.02, 0.12  # A footprint is planned again once it is wanted so far from where it was.
 _LEAST_LIFT, _CLEARANCE = 0.025, 0.02  # Of a swinging foot: in mid-swing, and over an edge.
 _PACE = 0.08  # Between two looks at the ground on the way to a footprint.
+_STAIR = 0.12  # Any leg can step so far over the other foot.
 _OVERHEAD = 0.85  # What is lower over the ground than this is in the way.
 # Shares of a swing.
 _LEAST_SWING = 0.5  # A foot that the cycle finds planted with less of one left stays so.
@@ -51,6 +52,7 @@ _LIFTING = 0.35  # Over which the clip's height of the foot comes in and goes ou
 _TAKE_OFF = 0.8  # Rise over run, with which a foot leaves the ground and meets it.
 _OVER_ARCH = 0.54  # The share of its lift that it keeps over an arch.
 _WRAPPED = 0.1  # Strides. A landing that has become so much further off is the next one.
+_HIGHEST_STEP, _ON_STAIRS = 0.42, 0.2  # Leg lengths over the other foot, on stairs of at least this grade.
 _MOST_PACES = 16
 _LEAST_CADENCE = 0.1  # Strides in a second.
 _FORESIGHT = 0.35  # Seconds over which it averages the speed at which it is leaving a foot behind.
@@ -154,9 +156,9 @@ def _is_plain(near: Nearby, own: Row) -> bool:
 
 
 @inline
-def _reachable(near: Nearby, own: Row, footing: Row, leg: Row, point: Vec) -> Vec:
-    """Pace the ground from the body to a point, and stop short of a wall. Gives the place, with the ground's height."""
-    size, start = footing.stature * footing.scale, vec(own.place)
+def _reachable(near: Nearby, own: Row, footing: Row, side: int, point: Vec) -> Vec:
+    """Pace the ground from the body to a point, and stop short of a wall or too high a stair. Gives the place."""
+    leg, size, start = footing.legs[side], footing.stature * footing.scale, vec(own.place)
     way, toes = level_part(sub(point, start)), max(leg.tip, -leg.heel) * footing.scale + _CLEARANCE * size
     along, whole, height = unit(way, way_of(own.heading)), length(way), start[1]
     chest = start[0], start[1] + _OVERHEAD * size + max(own.grade, 0.0) * whole, start[2]
@@ -164,10 +166,12 @@ def _reachable(near: Nearby, own: Row, footing: Row, leg: Row, point: Vec) -> Ve
     count = min(int(room / (_PACE * size)) + 1, _MOST_PACES)
     pace, heights = room / count, height
     step = footing.step_height + EDGE * size + pace * own.most_grade
+    climb = max(_HIGHEST_STEP * footing.leg_length * footing.scale, _STAIR * size) + 2.0 * own.slope * whole
+    ceiling = max(footing.feet[1 - side].goal.place[1] + climb, start[1] + EDGE * size)
     for index in range(1, count + 1):
         x, _, z = add_scaled(start, along, index * pace)
         found = ground_below(near, (x, height + _OVERHEAD * size, z), _OVERHEAD * size + step)[0]
-        if found > height + step:
+        if found > height + step or (found > ceiling and own.stairs > _ON_STAIRS):
             room = (index - 1) * pace
             break
         height = found if found > -math.inf else height
@@ -244,7 +248,7 @@ def _plan(near: Nearby, own: Row, footing: Row, side: int, span: float, is_new: 
         ground = ground_below(near, (point[0], point[1] + reach, point[2]), 2.0 * reach)[0]
         point = point[0], ground if ground > -math.inf else point[1], point[2]
     else:
-        point = _reachable(near, own, footing, leg, point)
+        point = _reachable(near, own, footing, side, point)
     fit_footprint(near, footing, leg, point, yaw, not is_plain, foot.goal)
     put(foot.aside, level_part(sub(vec(foot.goal.place), wanted)))
     arch = _arch(swing) if swing.clears and not is_new else -math.inf

@@ -63,6 +63,8 @@ _AIR_SECONDS = 0.1  # The time constant with which a foot in the air goes to whe
 _AIR_CLEARANCE = 0.01  # In heights: over the edge that it is leaving.
 _TUCK = 0.1  # In heights: how far it draws its feet up at the top of a jump.
 _TUCK_SPEED = 1.6  # Heights per second, up or down, at which its legs are straight again.
+_REACHING_SECONDS = 0.08  # Going down, a runner's feet go ahead by as far as it goes in this time.
+_RUNNING = 1.0  # Heights per second, from which it counts as one, and in full at twice that.
 _GATHERING = 0.5  # The share of their way to its axis that its feet have come by then, going down.
 
 
@@ -121,7 +123,10 @@ def _gathered(near: Nearby, own: Row, footing: Row, side: int, base: Vec) -> Vec
     way, sole = unit(away, Z_AXIS), max(leg.tip, -leg.heel) * footing.scale
     kept = length(away) * (1.0 - _GATHERING * smoothstep(-own.velocity[1] / (_TUCK_SPEED * size)))
     room = cast_nearby(near, add_scaled(vec(own.place), Y_AXIS, EDGE * size), way, 0.0, kept + sole)[0]
-    return add_scaled(base, way, max(room - sole, 0.0) - length(away))
+    blocked = (kept - max(room - sole, 0.0)) * smoothstep((own.take_off - own.place[1]) / (_TUCK * size))
+    ahead = _REACHING_SECONDS * smoothstep(length(vec(own.moving)) / (_RUNNING * size) - 1.0)
+    ahead *= smoothstep(-own.velocity[1] / (_TUCK_SPEED * size))
+    return add_scaled(add_scaled(base, way, kept - blocked - length(away)), vec(own.moving), ahead)
 
 
 @out_of_line

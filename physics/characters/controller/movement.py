@@ -157,13 +157,13 @@ def _grade(near: Nearby, own: Row, footing: Row, way: Vec) -> float:
 
 
 @out_of_line
-def _steepness_ahead(near: Nearby, own: Row, footing: Row) -> tuple[float, float]:
+def _steepness_ahead(near: Nearby, own: Row, footing: Row, way: Vec) -> tuple[float, float]:
     """With the part that is in steps. So its stride is short when it comes to stairs. A wall or a ledge is level."""
     if len(near.rows) == 1 and near.surfaces[near.rows[0]].grid >= 0:
         return 0.0, 0.0
     braking = min(_BRAKING_SECONDS * length(vec(own.moving)), footing.stature * footing.scale)
     span = max(_NEXT_STEP * footing.leg_length * footing.scale, braking)
-    (x, y, z), reach = add_scaled(vec(own.place), unit(vec(own.moving), ZERO), span), footing.step_height + 0.5 * span
+    (x, y, z), reach = add_scaled(vec(own.place), unit(way, ZERO), span), footing.step_height + 0.5 * span
     height, normal, found = ground_below(near, (x, y + reach, z), 2.0 * reach)
     if found >= 0 and abs(height - y) > footing.step_height:
         midway = ground_below(near, (0.5 * (x + own.place[0]), y + reach, 0.5 * (z + own.place[2])), 2.0 * reach)[0]
@@ -173,7 +173,7 @@ def _steepness_ahead(near: Nearby, own: Row, footing: Row) -> tuple[float, float
 
 
 @always_inline
-def _follow_ground(near: Nearby, own: Row, footing: Row, rise: float, dt: float) -> None:
+def _follow_ground(near: Nearby, own: Row, footing: Row, wanted: Vec, rise: float, dt: float) -> None:
     """Its level is told how fast the ground is rising, so on a slope or on stairs it does not lag."""
     speed, size = length(vec(own.moving)), footing.stature * footing.scale
     if not own.grounded:
@@ -184,7 +184,8 @@ def _follow_ground(near: Nearby, own: Row, footing: Row, rise: float, dt: float)
     if speed > STILL:
         span = clamp(_LOOK_AHEAD_SECONDS * speed, _NEAREST_LOOK * size, _FURTHEST_LOOK * size)
         grade = _grade(near, own, footing, scaled(vec(own.moving), span / speed))
-    steepness, stairs = _steepness_ahead(near, own, footing) if speed > STILL else (0.0, 0.0)
+    way = wanted if length(wanted) > STILL and not own.slides else vec(own.moving)  # It looks before it turns.
+    steepness, stairs = _steepness_ahead(near, own, footing, way) if length(way) > STILL else (0.0, 0.0)
     own.steepness = eased(own.steepness, max(abs(grade), steepness), _GRADE_SECONDS, dt)
     own.stairs = eased(own.stairs, max(abs(grade) - own.slope, stairs), _GRADE_SECONDS, dt)
     own.grade = eased(own.grade, grade, _GRADE_SECONDS, dt)
@@ -230,7 +231,7 @@ def _go(mover: Mover, extra: Vec, gravity: float, bounds: float) -> None:
         own.cycle.dip += max(own.landing * dt - abs(own.place[1] - start[1]), 0.0)
         own.cycle.dip_speed += own.landing
         own.notices &= ~LANDED if own.landing < _SOFT_LANDING else -1
-    _follow_ground(mover.near, own, footing, own.place[1] - start[1], dt)
+    _follow_ground(mover.near, own, footing, wanted, own.place[1] - start[1], dt)
 
 
 @inline

@@ -14,6 +14,7 @@ _NEAR_ENOUGH = 0.003  # In heights.
 _AIR_CONTROL = 0.3  # The share of its acceleration that it has in the air.
 _FASTEST_CLIMB = 1.0  # m/s up or down, for each square root of a metre of its height.
 _STAIR_CARE, _UNEVEN = 1.6, 0.2  # On stairs its speed is divided by 1 and this many times their grade over that.
+_TURN_CARE = 3.0  # The same, for its turning.
 _USUAL_LEG = 0.45  # In heights. To shorter legs, stairs are so much steeper.
 _TURNING_PACE = 0.35  # The share of its speed with which it goes off at right angles to the way that it faces.
 _PIVOT_SPEED = 0.7  # m/s for each square root of a metre of its height. Any faster, it brakes before it turns about,
@@ -70,7 +71,8 @@ def _turn(own: Row, wanted: Vec, size: float, dt: float) -> float:
         x, _, z = moving if slides else wanted
         gap = wrapped(math.atan2(x, z) - own.heading)
         now = _without_skidding(own, gap, size)
-    own.spin = clamp(spring_speed(now, own.spin, 0.0, _TURN_FREQUENCY, dt), -own.turn_speed, own.turn_speed)
+    fastest = own.turn_speed / (1.0 + _TURN_CARE * max(own.stairs - _UNEVEN, 0.0))
+    own.spin = clamp(spring_speed(now, own.spin, 0.0, _TURN_FREQUENCY, dt), -fastest, fastest)
     own.spin = own.spin if abs(own.spin) > 1e-9 else 0.0
     own.heading = wrapped(own.heading + own.spin * dt)
     return gap

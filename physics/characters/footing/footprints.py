@@ -10,7 +10,7 @@ from poseblend.scene.maths.vectors import Y_AXIS, Vec, add_scaled, dot, put, uni
 
 # In heights.
 EDGE = 0.025  # Ground that is further off the plane of a sole is another tread.
-_TOE_ROOM, _HEEL_ROOM, _HALF_WIDTH = 0.03, 0.018, 0.03  # What a footprint keeps clear around it.
+_TOE_ROOM, _HEEL_ROOM, _HALF_WIDTH = 0.03, 0.018, 0.04  # What a footprint keeps clear around it.
 _NUDGE, _MOST_NUDGES = 0.015, 6  # It is tried so many times this far ahead and back, until it is on one tread.
 _LEAST_REACH = 0.12  # How far up and down it looks for ground, however low a step it may take.
 _BORNE = 0.6  # The share of the way to its tip that must have ground under it.

@@ -380,3 +380,20 @@ def test_a_refused_change_leaves_the_ragdoll_as_it_was():
     assert (actor.ragdoll, world.checksum()) == before
     with pytest.raises(Conflict, match="has no ragdoll"):
         PhysicsWorld().add_actor("mannequin").update_ragdoll(mass=3)
+
+
+def test_on_its_back_with_its_head_downhill_it_rolls_over_and_stands_on_no_shoulders():
+    world, ((centre, size, rotation),) = PhysicsWorld(), PLACES["slope"]
+    body(world, "slope", centre, "static", rotation=rotation, colliders=box(*size, friction=2))
+    actor = world.add_actor("mannequin", clip="idle", height=1.75, rotation=about("y", 90), ragdoll={})
+    actor.hit("chest", (-120, 0, 0))
+    actor.fall(protect=True)
+    step_until(world, "settled", 12)
+    hips, head = (actor.bone(role).transform for role in ("hips", "head"))
+    assert hips.world_position[1] > head.world_position[1] + 0.15
+    actor.get_up()
+    world.step(3)
+    assert actor.clip == "getup_facedown"
+    while actor.state != "animated":
+        world.step()
+        assert hips.world_position[1] < head.world_position[1] + 0.55

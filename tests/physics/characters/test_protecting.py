@@ -172,3 +172,14 @@ def test_the_command_takes_the_same_option():
     called.fall(protect=True)
     apply(commanded.world, parse_commands([{"op": "fall", "actor": "hero", "protect": True}]), rig, 0)
     np.testing.assert_array_equal(watch_fall(called, limit=0.5).poses, watch_fall(commanded, limit=0.5).poses)
+
+
+@pytest.mark.parametrize("steps", [12, 30, 72])
+def test_one_that_faints_onto_its_knees_and_over_backward_gets_its_legs_out(steps):
+    world = PhysicsWorld(ground=True)
+    actor = world.add_actor(rig("ue_mannequiny.glb"), clip="idle", height=1.75, ragdoll={})
+    world.step(steps)
+    actor.fall()
+    fall = watch_fall(actor)
+    assert not fall.bridged and fall.seconds < 5
+    assert actor.bone("hips").transform.world_position[1] < 0.2

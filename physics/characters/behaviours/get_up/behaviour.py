@@ -188,9 +188,11 @@ class GetUp(Behaviour):
         placement.level_out(vec(normal))
 
         pace = clamp(math.sqrt(characters.table[row]["height"] / STANDARD_HEIGHT), _QUICKEST, _SLOWEST)
-        spec = clip_to_rise_by(actors, actor, characters.table.specs[row], placement.faces_up(), pace)
+        faces_up = placement.faces_up()
+        rolls_over = faces_up and placement.lies_head_down(vec(normal))  # Nobody sits up from there.
+        spec = clip_to_rise_by(actors, actor, characters.table.specs[row], faces_up and not rolls_over, pace)
         own["clip_floor"] = 0.0 if spec.capsules else placement.floor_of(spec)
-        travel = placement.where_it_lies(spec, depth, float(own["clip_floor"]))
+        travel = placement.where_it_lies(spec, depth, float(own["clip_floor"]), rolls_over)
         roll = placement.roll_into(spec, travel)
         fade = pace * (_INTO_CLIP + (_BEAST_PER_RADIAN if spec.rises else _PER_RADIAN) * length(roll))
         seconds = actors.playable(actor, spec).clip.duration

@@ -30,6 +30,7 @@ from poseblend.scene.maths.vectors import X_AXIS, Y_AXIS, Z_AXIS, ZERO, Vec, add
 from poseblend.scene.retargeting.rotations import applied
 
 _FLAT_ENOUGH = 0.85  # The sine of the slope under which an axis still has a heading.
+_HEAD_DOWN = 0.15  # The sine of a slope.
 _OTHER_FLOOR = 0.02  # In heights. A floor that is nearer than this to the clip's is the same one.
 _DEEPEST_DIP = 0.15  # In heights. A clip that has a capsule further under its floor is lifted.
 _UPRIGHT, _SAME_HEIGHT = 0.8, 0.15  # Between two poses of the hips: the cosine of the tilt, and heights.
@@ -65,10 +66,17 @@ class Placement:
         )
         return hips + sum(others) / max(len(legs), 1) > 0
 
-    def where_it_lies(self, spec: ActorClip, depth: float, floor: float) -> Frame:
+    def lies_head_down(self, normal: Vec) -> bool:
+        """Whether ground with this normal in the world falls away steeply from its hips toward its head."""
+        x, _, z = rotate(self._turn, rotate(self._bone_now(self._hips)[1], _body_axes(self._asset, self._hips)[0]))
+        return dot(unit((x, 0.0, z), ZERO), normal) > _HEAD_DOWN
+
+    def where_it_lies(self, spec: ActorClip, depth: float, floor: float, rolls_over: bool) -> Frame:
         """The travel that puts a clip's hips over the body's, and its `floor` so many metres under those."""
         lying, start = self._bone_now(self._hips), self._hips_in(spec, 0.0)
-        yaw = _yaw_between(start[1], lying[1], _body_axes(self._asset, self._hips)[0], may_fold=not spec.rises)
+        yaw = _yaw_between(
+            start[1], lying[1], _body_axes(self._asset, self._hips)[0], may_fold=not (spec.rises or rolls_over)
+        )
         return laid_over(start[0], lying[0], about_y(yaw), lying[0][1] - depth / self._scale - floor)
 
     def roll_into(self, spec: ActorClip, travel: Frame) -> Vec:

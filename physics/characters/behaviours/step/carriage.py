@@ -94,6 +94,7 @@ def _carry(own: Row, dt: float) -> None:
     )
     own.twist += own.twist_speed * dt
     braced = smoothstep(own.age / (_BRACING * own.tempo) - 0.5)
+    braced *= 1.0 - max(own.arms[0].reaching, own.arms[1].reaching)  # It keeps its head back from a wall.
     x, _, z = scaled(add_scaled(scaled(ahead, _HUNCH * braced), vec(own.heading), _LEAN_ALONG), own.vigour)
     x, _, z = add_scaled((x, 0.0, z), vec(own.heading), _PITCHING * alarm)
     put(own.lean, lerp(vec(own.lean), (z, 0.0, -x), share_of_gap(_LEAN_SECONDS * own.tempo, dt)))

@@ -10,11 +10,25 @@ from poseblend.physics.characters.states import REACTING
 from poseblend.scene.kernel import Ints, Row, inline, kernel
 from poseblend.scene.maths.approximate import way_of
 from poseblend.scene.maths.easing import eased
-from poseblend.scene.maths.quaternions import Quat, from_axes, inverse, multiply, put_quat, quat, quat_at, slerp
+from poseblend.scene.maths.quaternions import (
+    Quat,
+    about_y,
+    arc,
+    from_axes,
+    from_turn,
+    inverse,
+    multiply,
+    put_quat,
+    quat,
+    quat_at,
+    slerp,
+    to_turn,
+)
 from poseblend.scene.maths.vectors import (
     Y_AXIS,
     Vec,
     add_scaled,
+    capped,
     clamp,
     cross,
     distance,
@@ -31,7 +45,8 @@ from poseblend.scene.maths.vectors import (
 )
 
 # Strengths, as shares of the user's.
-_HIPS_PIN, _FOOT_PIN, _LEGS, _TRUNK, _ARMS, _BRACED_ARM = 0.88, 0.95, 0.85, 0.42, 0.68, 0.8
+_HIPS_PIN, _FOOT_PIN, _LEGS, _TRUNK, _ARMS, _BRACED_ARM = 0.88, 0.95, 0.85, 0.42, 0.68, 0.9
+_BRACED_TRUNK = 0.62  # It keeps its head from a wall.
 _LATE_FOOT_PIN, _LATE = 0.55, 0.05  # A foot that lands so many leg lengths from its place is not snatched there.
 _TENSE = 0.7  # The most, so that the trunk is seen to be thrown about where no blow has weakened it.
 _HIPS_TURN = 0.25  # The share of its pin that keeps the pelvis from turning.
@@ -46,7 +61,10 @@ _ELBOW, _ELBOW_SWING = 0.85, 0.25  # Radians.
 _REACH_FROM, _REACH_SECONDS = 1.9, 0.06  # It reaches for a wall from so many arm lengths off, with this time constant.
 _RESTING_ON = 0.2  # Seconds that a hand stays on the wall once it has caught itself.
 _BEHIND, _ACROSS = 0.5, 0.6  # The cosines from which a wall is behind it, and on an arm's other side.
-_PALM, _HAND_DROP = 0.12, 0.15  # In arm lengths: from the wrist to the wall, and under the shoulder.
+_PALM, _HAND_RISE = 0.13, 0.15  # In arm lengths: from the wrist to the wall, and over the shoulder.
+# Shares of its length that such an arm spans. The hand comes up first, or its fingers would catch on the wall.
+_DRAWN_UP, _STRAIGHTEST = 0.3, 0.9
+_PRONATION, _WRIST = 0.85, 0.68  # Radians that turn its palm to the wall, and its fingers up.
 
 
 @inline
@@ -72,20 +90,32 @@ def _off_wall(own: Row, way: Vec, shoulder: Vec, bone: float) -> Vec:
 
 
 @inline
-def _bracing(own: Row, shoulder: Vec, bone: float, out: Vec) -> tuple[Vec, Vec]:
+def _bracing_of(arm: Row) -> float:
+    """From 0 to 1, and ahead of its `reaching`."""
+    return smoothstep(2.0 * arm.reaching)
+
+
+@inline
+def _bracing(own: Row, shoulder: Vec, bone: float, out: Vec, reaching: float) -> tuple[Vec, Vec]:
     """The same for a hand on the wall. `bone` is the length of each half of the arm."""
     normal = vec(own.wall_normal)
     gap = max(dot(sub(shoulder, vec(own.wall)), normal) - 2.0 * _PALM * bone, 0.3 * bone)
-    way = add_scaled(scaled(normal, -gap), Y_AXIS, -2.0 * _HAND_DROP * bone * min(gap / bone - 1.0, 0.5))
-    cosine = min(length(way) / (2.0 * bone), 0.95)
+    way = add_scaled(scaled(normal, -gap), Y_AXIS, 2.0 * _HAND_RISE * bone)
+    cosine = min(length(way) / (2.0 * bone), _DRAWN_UP + (_STRAIGHTEST - _DRAWN_UP) * reaching**4)
     way = unit(way, out)
-    elbow, sine = unit(rejected(add_scaled(scaled(out, 0.5), Y_AXIS, -1.0), way), out), math.sqrt(1.0 - cosine * cosine)
+    elbow, sine = unit(rejected(add_scaled(scaled(out, 0.8), Y_AXIS, -1.0), way), out), math.sqrt(1.0 - cosine * cosine)
     return add_scaled(scaled(way, cosine), elbow, sine), add_scaled(scaled(way, cosine), elbow, -sine)
 
 
 @inline
-def _along(link: Row, way: Vec, hinge: Vec) -> Quat:
-    return multiply(from_axes(hinge, way, cross(hinge, way)), inverse(quat(link.plug)))
+def _along(way: Vec, hinge: Vec) -> Quat:
+    return from_axes(hinge, way, cross(hinge, way))
+
+
+@inline
+def _turned(link: Row, axes: Quat) -> Quat:
+    """A limb's rotation, for its side of its joint to have these axes."""
+    return multiply(axes, inverse(quat(link.plug)))
 
 
 @inline
@@ -108,16 +138,23 @@ def _throw_arm(own: Row, side: int, character: Row, ragdoll: Row, links: Links, 
     if own.at_wall:
         upper, lower = _off_wall(own, upper, shoulder, bone), _off_wall(own, lower, shoulder, bone)
     chest = quat_at(character.limbs[links[arm.upper].parent].animated.start, 3)
-    if arm.reaching > 1e-3:
-        braced = _bracing(own, shoulder, bone, out)
-        upper, lower = unit(lerp(upper, braced[0], arm.reaching), out), unit(lerp(lower, braced[1], arm.reaching), out)
-        chest = slerp(chest, quat_at(ragdoll.limbs[links[arm.upper].parent].frame, 3), arm.reaching)
-    hinge = unit(cross(upper, lower), Y_AXIS)
-    first, second = _along(links[arm.upper], upper, hinge), _along(links[arm.lower], lower, hinge)
-    share = smoothstep(own.weight) * max(smoothstep(own.vigour / _FULL_ARMS), arm.reaching)
-    strength = (_ARMS + (_BRACED_ARM - _ARMS) * arm.reaching) * character.limbs[arm.upper].controls.value[STRENGTH]
+    bracing = _bracing_of(arm)
+    if bracing > 1e-3:
+        braced = _bracing(own, shoulder, bone, out, arm.reaching)
+        upper, lower = unit(lerp(upper, braced[0], bracing), out), unit(lerp(lower, braced[1], bracing), out)
+        chest = slerp(chest, quat_at(ragdoll.limbs[links[arm.upper].parent].frame, 3), bracing)
+    hinge, mirror = unit(cross(upper, lower), Y_AXIS), 1.0 - 2.0 * side
+    forearm = multiply(_along(lower, hinge), about_y(mirror * _PRONATION * bracing))
+    first, second = _turned(links[arm.upper], _along(upper, hinge)), _turned(links[arm.lower], forearm)
+    share = max(smoothstep(own.weight) * smoothstep(own.vigour / _FULL_ARMS), bracing)
+    strength = (_ARMS + (_BRACED_ARM - _ARMS) * bracing) * character.limbs[arm.upper].controls.value[STRENGTH]
     _aim_joint(motors[arm.upper], multiply(inverse(chest), first), share, strength)
     _aim_joint(motors[arm.lower], multiply(inverse(first), second), share, strength)
+    for index in range(arm.lower + 1, character.count if bracing > 1e-3 else 0):
+        if links[index].parent == arm.lower:
+            raising = from_turn(capped(to_turn(arc(lower, Y_AXIS)), _WRIST))
+            hand = _turned(links[index], multiply(raising, forearm))
+            _aim_joint(motors[index], multiply(inverse(second), hand), bracing, strength)
 
 
 @inline
@@ -127,8 +164,9 @@ def _firm_up(own: Row, character: Row, ragdoll: Row, links: Links, motors: Motor
     pin = character.limbs[0].controls.value[PIN] * firm
     motors[0].pin.strength += _HIPS_PIN * pin - motors[0].pin.strength * firm
     motors[0].pin.turn_share = 1.0 - (1.0 - _HIPS_TURN) * firm
+    trunk = _TRUNK + (_BRACED_TRUNK - _TRUNK) * max(own.arms[0].reaching, own.arms[1].reaching)
     for index in range(1, character.count):
-        least = _TRUNK * firm * character.limbs[index].controls.value[STRENGTH]
+        least = trunk * firm * character.limbs[index].controls.value[STRENGTH]
         motors[index].strength = clamp(motors[index].strength, least, 1.0 - (1.0 - _TENSE) * firm)
     for side in range(2):
         index = own.strides[side].limb
