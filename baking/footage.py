@@ -65,6 +65,10 @@ class Performance(Subject):
         """World poses, (frames, bones, 10)."""
         return world_poses(self.asset.tree, self.local, self.poses)
 
+    def last_bones(self) -> Array:
+        """World poses in the last frame."""
+        return np.asarray(world_poses(self.asset.tree, self.local[-1:], self.poses[-1:])[0])
+
     @cached_property
     def capsule_ends(self) -> Array:
         """Of its ragdoll, as shown: (2, frames, bodies, 3)."""
@@ -91,15 +95,19 @@ class Performance(Subject):
         local[:, roots] = composed(composed(undone(frames[0]), frames)[:, None], local[:, roots])
         return local
 
-    def in_own_space(self, placed: bool = True) -> Array:
-        """Local poses in the file's units and axes. If `placed`, the roots carry the actor's place in the world."""
+    def in_own_space(self, placed: bool = True) -> list[Array]:
+        """Each bone's local poses in the file's units and axes. Most are views of `local`, and must not be changed.
+
+        If `placed`, the roots carry the actor's place in the world.
+        """
         outer = undone(self.upright)
         if placed:
             size = np.abs(self.poses[:, SCALE]).mean(axis=1, keepdims=True).repeat(3, axis=1)
             place = np.hstack([self.poses[:, POSITION] / self.scale, self.poses[:, ROTATION], size / self.scale])
-            outer = composed(outer, place)[:, None]
-        local, roots = self.local.copy(), self.asset.tree.levels[0]
-        local[:, roots] = composed(outer, local[:, roots])
+            outer = composed(outer, place)
+        local = list(self.local.swapaxes(0, 1))
+        for root in self.asset.tree.levels[0]:
+            local[root] = composed(outer, local[root])
         return local
 
 

@@ -9,6 +9,8 @@ from poseblend.scene.kernel import Array
 from poseblend.scene.maths import matrices, quaternions
 from poseblend.scene.maths.poses import POSITION, ROTATION, SCALE
 
+_BLOCK_FRAMES = 1024  # At a time, since matrices for a whole long take would need several times its memory.
+
 
 def _parts(values: Array) -> Any:
     return np.moveaxis(values, -1, 0)
@@ -81,6 +83,14 @@ def world_matrices(tree: Tree, local: Array, outer: Array | None = None) -> Arra
 
 def world_poses(tree: Tree, local: Array, outer: Array | None = None) -> Array:
     """As `world_matrices`, but (frames, nodes, 10). A rotation is the product of the local ones."""
+    result = np.empty(local.shape)
+    for first in range(0, len(local), _BLOCK_FRAMES):
+        block = slice(first, first + _BLOCK_FRAMES)
+        result[block] = _world_poses(tree, local[block], None if outer is None else outer[block])
+    return result
+
+
+def _world_poses(tree: Tree, local: Array, outer: Array | None) -> Array:
     placed, rotations = world_matrices(tree, local, outer), local[..., ROTATION].copy()
     if outer is not None:
         rotations[:, tree.levels[0]] = multiplied(outer[:, None, ROTATION], rotations[:, tree.levels[0]])

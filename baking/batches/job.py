@@ -79,5 +79,5 @@ def _fate(take: BakedTake, actor: Performance) -> dict[str, Any]:
         "state": STATES[actor.states[-1]],
         "hits": sum(event.type == "hit" for event in events),
         **{f"{kind}_at": firsts.get(kind) for kind in _MILESTONES},
-        "hips": actor.bones[-1, hips, POSITION].round(6).tolist(),
+        "hips": actor.last_bones()[hips, POSITION].round(6).tolist(),
     }

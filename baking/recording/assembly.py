@@ -1,12 +1,11 @@
 """From frames, which hold what there was at the time, to footage, which has a full column for everyone."""
 
-import itertools
 from collections.abc import Callable
 
 import numpy as np
 
 from poseblend.baking.footage import Footage, Performance, Prop
-from poseblend.baking.recording.frames import Frame
+from poseblend.baking.recording.reel import Reel
 from poseblend.baking.recording.tracks import Cast, Layout, Member
 from poseblend.physics.specs import WorldSpec
 from poseblend.scene.events import Event
@@ -14,13 +13,13 @@ from poseblend.scene.kernel import Array
 from poseblend.scene.maths.poses import REST_VALUES, SCALE
 
 
-def assemble(frames: list[Frame], cast: Cast, world: WorldSpec) -> Footage:
+def assemble(frames: Reel, cast: Cast, world: WorldSpec) -> Footage:
     return _Assembly(frames, cast).footage(world)
 
 
 class _Assembly:
-    def __init__(self, frames: list[Frame], cast: Cast) -> None:
-        self._frames, self._members = frames, list(cast.members.values())
+    def __init__(self, frames: Reel, cast: Cast) -> None:
+        self._frames, self._runs, self._members = frames, frames.runs(), list(cast.members.values())
         members, bones = len(cast.members), cast.bone_count
         self._poses = self._spread("poses", lambda layout: layout.members, np.full((members, 10), np.nan))
         self._jumps = self._spread("jumps", lambda layout: layout.members, np.full(members, -1, np.int32))
@@ -33,46 +32,46 @@ class _Assembly:
         self._clearances = self._spread("clearances", lambda layout: layout.limbs, np.full(bones, np.inf, "f4"))
         self._forces = self._spread("forces", lambda layout: layout.limbs, np.zeros((bones, 3), "f4"))
         self._applied = self._spread("applied", lambda layout: layout.ragdolls, np.zeros((members, 3), "f4"))
-        self._restored = np.diff([frame.step for frame in frames], prepend=frames[0].step) != 1
+        self._restored = np.diff(frames.steps, prepend=frames.steps[0]) != 1
 
     def footage(self, world: WorldSpec) -> Footage:
         seen = [member for member in self._members if not np.isnan(self._poses[:, member.column, 0]).all()]
-        events = (
-            Event(event, time=index * world.dt) for index, frame in enumerate(self._frames) for event in frame.events
-        )
+        events = (Event(event, time=index * world.dt) for index, event in self._frames.events)
         actors = tuple(self._performance(member) for member in seen if member.asset)
         props = tuple(Prop(*self._subject(member), member.colliders) for member in seen if not member.asset)
         return Footage(world, len(self._frames), actors, props, tuple(events))
 
     def _spread(self, name: str, columns_of: Callable[[Layout], Array], blank: Array) -> Array:
-        values, first = np.repeat(blank[None], len(self._frames), axis=0), 0
-        for layout, run in itertools.groupby(self._frames, lambda frame: frame.layout):
-            rows, columns = [getattr(frame.sample, name) for frame in run], columns_of(layout)
-            if len(columns):
-                values[first : first + len(rows), columns] = rows
-            first += len(rows)
+        values, first = np.zeros((len(self._frames), *blank.shape), blank.dtype), 0
+        if has_blank := blank.any():  # Zeros that are never written take no memory.
+            values[:] = blank
+        for run in self._runs:
+            columns, packed = columns_of(run.layout), run.arrays[name]
+            if len(columns) and (has_blank or not packed.is_zero()):
+                values[first : first + run.length, columns] = packed.unpacked()
+            first += run.length
         return values
 
     def _subject(self, member: Member) -> tuple[str, Array, Array, Array]:
         poses = self._poses[:, member.column]
         present = ~np.isnan(poses[:, 0])
-        jumps = np.column_stack([self._jumps[:, member.column], self._bone_jumps[:, member.bones]])
-        cuts = self._restored | np.diff(jumps, axis=0, prepend=jumps[:1]).any(axis=1)
-        return member.id, poses[_last_where(present)], present, cuts
+        cuts = self._restored.copy()
+        for jumps in (self._jumps[:, [member.column]], self._bone_jumps[:, member.bones]):
+            cuts[1:] |= (jumps[1:] != jumps[:-1]).any(axis=1)
+        return member.id, _held(poses, present), present, cuts
 
     def _performance(self, member: Member) -> Performance:
         assert member.asset is not None
         name, poses, present, cuts = self._subject(member)
-        local = self._local[_last_where(present), member.bones]
+        local = _held(self._local[:, member.bones], present)
         for bone in np.flatnonzero(np.isnan(local[..., 0]).any(axis=0)):
             gone = np.isnan(local[:, bone, 0])
-            local[:, bone] = REST_VALUES if gone.all() else local[_last_where(~gone), bone]
+            local[:, bone] = REST_VALUES if gone.all() else _held(local[:, bone], ~gone)
             local[gone, bone, SCALE] = 0.0
         # One at rest looks for no contacts, and has not lost those that it had.
         resting = self._resting[:, member.column]
-        awake = _last_where(~resting)
-        touching, forces = self._touching[awake, member.bones], self._forces[awake, member.bones]
-        clearances, applied = self._clearances[:, member.bones], self._applied[awake, member.column]
+        touching, forces = (_held(each[:, member.bones], ~resting) for each in (self._touching, self._forces))
+        clearances, applied = self._clearances[:, member.bones], _held(self._applied[:, member.column], ~resting)
         clips, times, fades = self._playing[:, member.column].T
         states = self._states[:, member.column]
         return Performance(
@@ -81,6 +80,8 @@ class _Assembly:
         )  # fmt: skip
 
 
-def _last_where(known: Array) -> Array:
-    """For each frame, the last one that is known, or else the first."""
-    return np.asarray(np.maximum.accumulate(np.where(known, np.arange(len(known)), known.argmax())))
+def _held(values: Array, known: Array) -> Array:
+    """In each frame, those of the last one that is known, or else the first. If all are known, it is no copy."""
+    if known.all():
+        return values
+    return np.asarray(values[np.maximum.accumulate(np.where(known, np.arange(len(known)), known.argmax()))])

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from poseblend.baking.recording.assembly import assemble
-from poseblend.baking.recording.frames import Frame, FrameReader
+from poseblend.baking.recording.frames import FrameReader
+from poseblend.baking.recording.reel import Reel
 from poseblend.baking.recording.tracks import Cast
 from poseblend.baking.take import Take
 from poseblend.physics.world import PhysicsWorld, StepResult
@@ -21,7 +22,7 @@ class Recorder:
     def __init__(self, world: PhysicsWorld) -> None:
         """Start recording `world`. The first frame is the world as it is now."""
         self._cast = Cast()
-        self._frames: list[Frame] = []
+        self._frames = Reel()
         self._reader = FrameReader(world, self._cast)
         self._spec, self._world = world.spec, world
         self.capture()

@@ -17,6 +17,7 @@ from poseblend.scene.kernel import Array
 from poseblend.scene.maths.poses import POSITION, ROTATION, SCALE
 
 VERSION = 1
+_BLOCK_POSES = 1 << 18
 
 
 def write_npz(footage: Footage, timeline: Timeline) -> bytes:
@@ -36,7 +37,8 @@ def arrays_of(footage: Footage, timeline: Timeline) -> dict[str, Array]:
         bones = [flags(actor)[:, None].repeat(len(actor.asset.names), axis=1) for actor in actors]
         return joined(bones + [flags(prop)[:, None] for prop in props], dtype=bool)
 
-    poses = joined([actor.bones for actor in actors] + [prop.poses[:, None] for prop in props], 10)
+    parts = [actor.bones for actor in actors] + [prop.poses[:, None] for prop in props]
+    poses = parts[0] if len(parts) == 1 else joined(parts, 10)
     nodes, cuts = _describe_nodes(footage), by_node(lambda subject: subject.cuts)
     local = joined(
         [actor.local[..., ROTATION] for actor in actors] + [prop.poses[:, None, ROTATION] for prop in props], 4
@@ -46,17 +48,29 @@ def arrays_of(footage: Footage, timeline: Timeline) -> dict[str, Array]:
     contacts, idle = [contacts_of(actor, footage.world) for actor in actors], np.zeros((footage.frames, len(props), 3))
     forces = timeline.means(joined([*(each[1] for each in contacts), idle], 3))
     touching = timeline.nearest(joined([*(each[0] for each in contacts), idle[..., 0] != 0], dtype=bool))
+    centre_cuts = joined([actor.cuts[:, None] for actor in actors], dtype=bool)
+
+    def by_block(make: Callable[[slice], Array]) -> Array:
+        """A few nodes at a time, since each needs several times its memory on the way."""
+        size = max(_BLOCK_POSES // footage.frames, 1)
+        starts = range(0, max(poses.shape[1], 1), size)
+        return np.concatenate([make(slice(at, at + size)).astype(np.float32) for at in starts], axis=1)
+
+    def moves(some: slice) -> Array:
+        return np.asarray(np.diff(poses[:, some, POSITION], axis=0) / dt)
+
+    def spins(some: slice) -> Array:
+        return turns(poses[:-1, some, ROTATION], poses[1:, some, ROTATION]) / dt
+
     numbers = {
-        "position": timeline.numbers(poses[..., POSITION]),
-        "rotation": without_flips(timeline.rotations(poses[..., ROTATION])),
-        "scale": timeline.numbers(poses[..., SCALE]),
-        "local_rotation": without_flips(timeline.rotations(local)),
-        "linear_velocity": timeline.numbers(rates(np.diff(poses[..., POSITION], axis=0) / dt, cuts)),
-        "angular_velocity": timeline.numbers(rates(turns(poses[:-1, :, ROTATION], poses[1:, :, ROTATION]) / dt, cuts)),
+        "position": by_block(lambda some: timeline.numbers(poses[:, some, POSITION])),
+        "rotation": by_block(lambda some: without_flips(timeline.rotations(poses[:, some, ROTATION]))),
+        "scale": by_block(lambda some: timeline.numbers(poses[:, some, SCALE])),
+        "local_rotation": by_block(lambda some: without_flips(timeline.rotations(local[:, some]))),
+        "linear_velocity": by_block(lambda some: timeline.numbers(rates(moves(some), cuts[:, some]))),
+        "angular_velocity": by_block(lambda some: timeline.numbers(rates(spins(some), cuts[:, some]))),
         "center_of_mass": timeline.numbers(centres),
-        "center_of_mass_velocity": timeline.numbers(
-            rates(np.diff(centres, axis=0) / dt, joined([actor.cuts[:, None] for actor in actors], dtype=bool))
-        ),
+        "center_of_mass_velocity": timeline.numbers(rates(np.diff(centres, axis=0) / dt, centre_cuts)),
         "contact_force": forces,
     }
     return {
@@ -64,7 +78,7 @@ def arrays_of(footage: Footage, timeline: Timeline) -> dict[str, Array]:
         "fps": np.array(timeline.fps, float),
         "time": timeline.times,
         **nodes,
-        **{name: values.astype(np.float32) for name, values in numbers.items()},
+        **{name: values.astype(np.float32, copy=False) for name, values in numbers.items()},
         "present": timeline.nearest(by_node(lambda subject: subject.present)),
         "contact": touching | (np.abs(forces) > 0).any(axis=2),
         "actor": np.array([actor.id for actor in actors], str),

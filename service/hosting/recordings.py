@@ -6,6 +6,7 @@ from typing import Any
 from poseblend.baking.footage import POSE_BYTES
 from poseblend.baking.recording.assembly import assemble
 from poseblend.baking.recording.chunks import Chunk, read_cast, read_frames
+from poseblend.baking.recording.reel import Reel
 from poseblend.baking.recording.tracks import Cast
 from poseblend.baking.take import Take
 from poseblend.baking.timeline import frame_count
@@ -67,7 +68,7 @@ class RecordingRequests:
         chunks = [Chunk(*row) for row in self._store.chunks(world)]
         if not chunks:
             raise _not_found()
-        take = Take(assemble(read_frames(chunks), read_cast(chunks, self._services.assets.find), spec))
+        take = Take(assemble(Reel(read_frames(chunks)), read_cast(chunks, self._services.assets.find), spec))
         footage = take.footage.only(wanted.actor) if wanted.actor else take.footage
         frames = frame_count(footage.seconds, footage.world.dt, wanted)
         self._settings.check("max_recording_bytes", frames * max(footage.width, 1) * POSE_BYTES)

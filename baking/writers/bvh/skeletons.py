@@ -24,7 +24,7 @@ POSITIONS = ["xposition", "yposition", "zposition"]
 @dataclass(frozen=True)
 class Motion:
     joints: list[Joint]  # Each is followed by all that are below it.
-    local: Array  # (frames, joints, 10)
+    local: list[Array]  # Each joint's poses, in the frames of the recording.
     adds: bool = False  # Position channels add to the OFFSET, instead of replacing it.
     source_frame: Array | None = None  # The input's own numbers at the start, which the angles stay near.
 
@@ -42,15 +42,16 @@ def own_motion(actor: Performance, timeline: Timeline) -> Motion:
         parent = source.joints[bone].parent
         if parent < 0 or asset.tree.children[parent] != [bone] or set(POSITIONS) <= set(source.joints[bone].channels):
             break
-        slide = (local[:, bone, POSITION] - source.joints[bone].offset) * local[:, parent, SCALE]
-        local[:, parent, POSITION] += rotated(local[:, parent, ROTATION], slide)
-        local[:, bone, POSITION] = source.joints[bone].offset
+        own, above = local[bone], local[parent] = local[bone].copy(), local[parent].copy()
+        slide = (own[:, POSITION] - source.joints[bone].offset) * above[:, SCALE]
+        above[:, POSITION] += rotated(above[:, ROTATION], slide)
+        own[:, POSITION] = source.joints[bone].offset
     first = round(timeline.nearest(actor.clip_times)[0] / (source.frame_time or 1.0))
     start = source.frames[min(first, len(source.frames) - 1)] if len(source.frames) else None
-    return Motion(source.joints, timeline.poses(local), asset.inferred["position_channels"] == "add", start)
+    return Motion(source.joints, local, asset.inferred["position_channels"] == "add", start)
 
 
-def made_motion(actor: Performance, timeline: Timeline) -> Motion:
+def made_motion(actor: Performance) -> Motion:
     """BVH joints have no rest rotation and no scale, so zero angles stand for the rig's rest pose."""
     asset = actor.asset
     nodes, parents = _hierarchy(asset)
@@ -59,7 +60,7 @@ def made_motion(actor: Performance, timeline: Timeline) -> Motion:
         poses = world_poses(asset.tree, local)
         return np.concatenate([poses, np.tile(REST_VALUES, (len(poses), 1, 1))], axis=1)[:, nodes]
 
-    rest, world = of_joints(asset.skeleton.rest[None])[0], of_joints(actor.in_own_space())
+    rest, world = of_joints(asset.skeleton.rest[None])[0], of_joints(np.stack(actor.in_own_space(), axis=1))
     world[..., ROTATION], world[..., SCALE] = multiplied(world[..., ROTATION], inverted(rest[:, ROTATION])), 1.0
     local, above = world.copy(), inverted(world[:, parents[1:], ROTATION])
     local[:, 1:, POSITION] = rotated(above, world[:, 1:, POSITION] - world[:, parents[1:], POSITION])
@@ -78,7 +79,7 @@ def made_motion(actor: Performance, timeline: Timeline) -> Motion:
         channels = (POSITIONS if node in carriers else []) + [f"{axis}rotation" for axis in order]
         joint = Joint(names[index], parent, tuple(offset), channels)
         joints.append(joint if children else replace(joint, end_site=tuple(tip - here)))
-    return Motion(joints, timeline.poses(local))
+    return Motion(joints, list(local.swapaxes(0, 1)))
 
 
 def _hierarchy(asset: Asset) -> tuple[list[int], list[int]]:

@@ -17,6 +17,7 @@ from poseblend.scene.kernel import Array
 from poseblend.scene.maths.poses import POSITION, ROTATION, SCALE
 
 _LEAST_MOVE, _LEAST_TURN = 1e-5, 1e-3  # In heights and in degrees: less than this needs no channel.
+_BLOCK_FRAMES = 1024  # Written at a time.
 
 
 def frame_time_of(asset: Asset) -> float | None:
@@ -26,21 +27,24 @@ def frame_time_of(asset: Asset) -> float | None:
 
 
 def write_bvh(actor: Performance, timeline: Timeline) -> bytes:
-    motion = (own_motion if actor.asset.skeleton.has_channels else made_motion)(actor, timeline)
+    motion = own_motion(actor, timeline) if actor.asset.skeleton.has_channels else made_motion(actor)
     orders = [_order(joint) for joint in motion.joints]
     first = np.array([_first_angles(motion, joint, order) for joint, order in zip(motion.joints, orders, strict=True)])
-    angles = smooth_angles(motion.local[..., ROTATION], orders, first)
+    angles = smooth_angles((timeline.rotations(each[:, ROTATION]) for each in motion.local), orders, first)
     least_move = _LEAST_MOVE * (figure_of(actor.asset.upright).height or 1.0)
     channels = [
-        _channels(joint, motion.local[:, index], orders[index], angles[:, index], motion.adds, least_move)
-        for index, joint in enumerate(motion.joints)
+        _channels(joint, timeline.numbers(local), order, own, motion.adds, least_move)
+        for joint, local, order, own in zip(motion.joints, motion.local, orders, angles.swapaxes(0, 1), strict=True)
     ]
-    text = io.StringIO()
-    text.writelines(f"{line}\n" for line in _hierarchy(motion.joints, [[name for name, _ in own] for own in channels]))
-    text.write(f"MOTION\nFrames: {len(timeline)}\nFrame Time: {1 / timeline.fps:.10f}\n")
-    columns = [values for own in channels for _, values in own]
-    np.savetxt(text, np.reshape(columns, (len(columns), len(timeline))).T.round(6) + 0.0, "%.6f")
-    return text.getvalue().encode()
+    lines = [*_hierarchy(motion.joints, [[name for name, _ in own] for own in channels]), "MOTION"]
+    lines += f"Frames: {len(timeline)}", f"Frame Time: {1 / timeline.fps:.10f}"
+    file, columns = io.BytesIO(), [values for own in channels for _, values in own]
+    file.writelines(f"{line}\n".encode() for line in lines)
+    for start in range(0, len(timeline), _BLOCK_FRAMES):
+        count = min(_BLOCK_FRAMES, len(timeline) - start)
+        block = np.reshape([values[start : start + count] for values in columns], (len(columns), count))
+        np.savetxt(file, block.T.round(6) + 0.0, "%.6f")
+    return file.getvalue()
 
 
 def _order(joint: Joint) -> str:
@@ -64,9 +68,9 @@ def _channels(
     unused = [
         (f"{axis}{kind}", values[:, column])
         for kind, axes, values in (
-            ("position", "xyz", slides if adds else local[:, POSITION]),
+            ("position", "xyz", slides if adds else local[:, POSITION].copy()),
             ("rotation", order, angles),
-            ("scale", "xyz", local[:, SCALE]),
+            ("scale", "xyz", local[:, SCALE].copy()),
         )
         for column, axis in enumerate(axes)
     ]

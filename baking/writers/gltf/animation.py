@@ -1,6 +1,6 @@
 """One animation, as it is added to a file."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
@@ -28,24 +28,26 @@ class Animation:
         nodes: Sequence[int],
         tree: Tree,
         rest: Array,
-        local: Array,
+        local: Iterable[Array],
         radii: Array,
         metres_per_unit: float = 1.0,
         always: Collection[tuple[int, int]] = (),
     ) -> None:
-        """A channel for each part of a node that leaves its rest, and for each node and path in `always`."""
-        local = local.copy()
-        local[..., ROTATION] = without_flips(local[..., ROTATION])
-        local[..., ROTATION] *= np.where((local[0, :, ROTATION] * rest[:, ROTATION]).sum(axis=1) < 0, -1, 1)[:, None]
-        kept = np.ones((*local.shape[:2], 3), bool)
+        """A channel for each part of a node that leaves its rest, and for each node and path in `always`.
+
+        `local` gives each node's poses in turn. Without a tolerance, only one node's are held at a time.
+        """
+        each_node: Iterable[Array] = map(_continuous, local, rest)
+        kept = np.broadcast_to(True, (len(self._times), len(nodes), 3))
         if self._tolerance:
-            kept = keys_to_keep(tree, local, radii, self._tolerance / metres_per_unit)
-        moved = (np.abs(local - rest) > _SAME * np.maximum(np.abs(rest), 1.0)).any(axis=0)
-        for index, node in enumerate(nodes):
+            each_node = np.fromiter(each_node, np.dtype((float, (len(self._times), 10))), len(nodes))
+            kept = keys_to_keep(tree, each_node.swapaxes(0, 1), radii, self._tolerance / metres_per_unit)
+        for index, (node, poses) in enumerate(zip(nodes, each_node, strict=True)):
+            moved = (np.abs(poses - rest[index]) > _SAME * np.maximum(np.abs(rest[index]), 1.0)).any(axis=0)
             for path, part in enumerate(PARTS):
-                if moved[index, part].any() or (index, path) in always:
+                if moved[part].any() or (index, path) in always:
                     self._unfold_matrix(node, rest[index])
-                    values = local[:, index, part]
+                    values = poses[:, part]
                     self.add_channel(node, PATHS[path], values, kept[:, index, path], part == SCALE and _blinks(values))
 
     def add_weights(self, node: int, weights: Array) -> None:
@@ -79,6 +81,13 @@ class Animation:
         node = self._file.raw["nodes"][index]
         if "matrix" in node:
             self._file.raw["nodes"][index] = {name: node[name] for name in node if name != "matrix"} | pose_fields(rest)
+
+
+def _continuous(poses: Array, rest: Array) -> Array:
+    """A copy whose rotations never flip their sign, and start on the side of the rest's."""
+    poses, rotations = poses.copy(), without_flips(poses[:, ROTATION])
+    poses[:, ROTATION] = -rotations if (rotations[0] * rest[ROTATION]).sum() < 0 else rotations
+    return poses
 
 
 def _blinks(scales: Array) -> bool:

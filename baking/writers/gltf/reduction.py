@@ -11,6 +11,7 @@ from poseblend.scene.maths.poses import POSITION, SCALE
 _LEAST_AGREEMENT = 0.5  # Keys over 120° apart get one between them, so that no player takes the other way round.
 _USABLE = 0.97  # Of the tolerance. The rest is left for rounding to 32 bits.
 _MOST_ROUNDS = 30
+_WINDOW_FRAMES = 2048  # At a time, with a key at each end, so that a long take needs no more memory for this.
 
 
 def keys_to_keep(tree: Tree, local: Array, radii: Array, tolerance: float) -> Array:
@@ -19,6 +20,14 @@ def keys_to_keep(tree: Tree, local: Array, radii: Array, tolerance: float) -> Ar
     Each node is taken as a ball of its radius, in its own units. No point of any ball strays further than
     `tolerance`, in the units of the roots, in any frame. That is measured, and not only estimated.
     """
+    kept = np.zeros((*local.shape[:2], 3), bool)
+    for first in range(0, max(len(local) - 1, 1), _WINDOW_FRAMES):
+        window = slice(first, first + _WINDOW_FRAMES + 1)
+        kept[window] = _keys_in_window(tree, np.ascontiguousarray(local[window]), radii, tolerance)
+    return kept
+
+
+def _keys_in_window(tree: Tree, local: Array, radii: Array, tolerance: float) -> Array:
     exact = world_matrices(tree, local)
     # Each channel starts with the whole tolerance. It is held tighter only where, and when, errors add up too far.
     allowances = np.repeat(tolerance * _allowances(tree, local, exact, radii)[None], len(local), axis=0)

@@ -48,6 +48,7 @@ def vrma_file(actor: Performance, timeline: Timeline, options: TakeOptions) -> G
     file.raw["extensions"] = {_EXTENSION: {"specVersion": "1.0", "humanoid": {"humanBones": bones}}}
     animation, nodes = Animation(file, timeline.times, options.tolerance), range(len(pose.names))
     keyed = {(0, TRANSLATION_PATH), *((node, ROTATION_PATH) for node in nodes)}
-    animation.add_tree(nodes, tree, rest, timeline.poses(local), np.full(len(rest), _REACH), always=keyed)
+    poses = map(timeline.poses, local.swapaxes(0, 1))
+    animation.add_tree(nodes, tree, rest, poses, np.full(len(rest), _REACH), always=keyed)
     animation.finish(options.name, 0, rest[0])
     return file

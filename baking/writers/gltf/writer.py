@@ -1,5 +1,6 @@
 """A take as glTF: one actor in its own file, or a whole scene in a new one."""
 
+import itertools
 from collections.abc import Callable
 
 import numpy as np
@@ -29,7 +30,7 @@ def actor_file(footage: Footage, timeline: Timeline, options: TakeOptions) -> Gl
     actor = footage.actors[0]
     asset, file = actor.asset, model_of(actor.asset)
     animation = Animation(file, timeline.times, options.tolerance)
-    local = timeline.poses(_on_the_bones(asset, actor.in_own_space()))
+    local = map(timeline.poses, _on_the_bones(asset, actor.in_own_space()))
     # What the file's other clips key is keyed here too, or some engines would keep their last value.
     keyed = {(track.node, track.path) for clip in asset.clips for track in clip.tracks}
     rest = asset.skeleton.rest if asset.model.has_document else figure_rest(asset)
@@ -81,8 +82,8 @@ class _Scene:
             actor, composed(actor.poses, actor.upright), children=[first + top for top in tops]
         )
         tree = Tree([*np.where(asset.tree.parents < 0, count, asset.tree.parents).tolist(), -1])
-        bones = self._timeline.poses(_on_the_bones(asset, actor.in_own_space(placed=False)))
-        local = np.concatenate([bones, place[:, None]], axis=1)
+        bones = map(self._timeline.poses, _on_the_bones(asset, actor.in_own_space(placed=False)))
+        local = itertools.chain(bones, [place])
         rest = np.vstack([figure_rest(asset) if is_figure else asset.skeleton.rest, self.rests[root]])
         radii = np.append(_radii(asset), _BARE_RADIUS / actor.scale)
         self.animation.add_tree([*range(first, first + count), root], tree, rest, local, radii)
@@ -95,7 +96,7 @@ class _Scene:
         shells = shells_of(prop.colliders)
         radius = max((np.linalg.norm(shell.vertices, axis=1).max() for shell in shells), default=_BARE_RADIUS)
         root, place = self._add_root(prop, prop.poses)
-        nodes, local, rest = [root], place[:, None], self.rests[root][None]
+        nodes, local, rest = [root], [place], self.rests[root][None]
         if shells:
             look = "moving" if np.ptp(prop.poses, axis=0).max() > 1e-9 else "fixed"
             if (prop.colliders, look) not in self._meshes:
@@ -106,7 +107,7 @@ class _Scene:
                 inner[:, SCALE] = 1 / np.where(np.abs(scales) < 1e-9, 1.0, scales)
                 holder = {"name": f"{prop.id}_shape", **pose_fields(inner[0])}
                 self.file.raw["nodes"][root]["children"] = [self.file.add("nodes", holder)]
-                nodes, local, rest = [root, root + 1], np.stack([place, inner], axis=1), np.vstack([rest, inner[0]])
+                nodes, local, rest = [root, root + 1], [place, inner], np.vstack([rest, inner[0]])
             holder["mesh"] = self._meshes[prop.colliders, look]
         self.animation.add_tree(nodes, Tree([-1, 0][: len(nodes)]), rest, local, np.full(len(nodes), radius))
         return root
@@ -135,7 +136,7 @@ class _Scene:
         return self.file.add("meshes", {"primitives": primitives})
 
 
-def _on_the_bones(asset: Asset, local: Array) -> Array:
+def _on_the_bones(asset: Asset, local: list[Array]) -> list[Array]:
     """Root motion moves the top of a rig, which is often an armature object. Animators want it on the bones."""
     if not asset.model.has_document:
         return local
@@ -149,15 +150,17 @@ def _on_the_bones(asset: Asset, local: Array) -> Array:
         rest, children = asset.skeleton.rest[node], tree.children[node]
         size = rest[SCALE][0]
         if nodes[node].skin is not None and not children and node not in animated:
-            local[:, node] = rest  # A skinned mesh goes by its joints alone.
+            local[node] = np.broadcast_to(rest, local[node].shape)  # A skinned mesh goes by its joints alone.
         elif (
             node in holders
             and nodes[node].mesh is None
             and size > 0
-            and np.allclose(local[:, node, SCALE], size, atol=0)
+            and np.allclose(local[node][:, SCALE], size, atol=0)
         ):
-            local[:, children] = composed(composed(undone(rest), local[:, node])[:, None], local[:, children])
-            local[:, node] = rest
+            moved = composed(undone(rest), local[node])
+            for child in children:
+                local[child] = composed(moved, local[child])
+            local[node] = np.broadcast_to(rest, moved.shape)
             pending += children
     return local
 

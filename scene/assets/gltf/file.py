@@ -57,10 +57,12 @@ class GltfFile:
         self.raw["scene"] = self.add("scenes", {"nodes": roots} if roots else {})
 
     def to_glb(self) -> bytes:
-        chunks = [(JSON_CHUNK, self._json({}), b" "), (BINARY_CHUNK, bytes(self.binary), b"\0")]
-        padded = [(kind, data + filler * (-len(data) % 4)) for kind, data, filler in chunks if data]
-        body = b"".join(struct.pack("<I4s", len(data), kind) + data for kind, data in padded)
-        return struct.pack("<4sII", GLB_MAGIC, 2, 12 + len(body)) + body
+        parts: list[bytes | bytearray] = []
+        for kind, data, filler in ((JSON_CHUNK, self._json({}), b" "), (BINARY_CHUNK, self.binary, b"\0")):
+            if data:
+                padding = filler * (-len(data) % 4)
+                parts += struct.pack("<I4s", len(data) + len(padding), kind), data, padding
+        return b"".join([struct.pack("<4sII", GLB_MAGIC, 2, 12 + sum(map(len, parts))), *parts])
 
     def to_text(self) -> bytes:
         return self._json({"uri": "data:application/octet-stream;base64," + base64.b64encode(self.binary).decode()})

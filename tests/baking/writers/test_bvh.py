@@ -126,7 +126,7 @@ def test_hips_with_no_position_channels_are_moved_by_the_root_above_them():
 def test_angles_run_on_through_gimbal_lock_and_whole_turns(order):
     angles = np.arange(241)[:, None] * [2, 3, -1.5] + [10, 0, 20]  # The middle one passes every lock exactly.
     rotations = Rotation.from_euler(order.upper(), angles, degrees=True)
-    found = smooth_angles(rotations.as_quat()[:, None], [order], angles[:1])[:, 0]
+    found = smooth_angles([rotations.as_quat()], [order], angles[:1])[:, 0]
     assert np.abs(found - angles).max() < 2
     assert (Rotation.from_euler(order.upper(), found, degrees=True) * rotations.inv()).magnitude().max() < 1e-6
 
