@@ -233,10 +233,17 @@ class Simulation:
             **self.characters.tables(),
         }
 
-    def restored(self) -> None:
+    def actor_tables(self) -> set[str]:
+        """The names of those that only `restored(with_actors=True)` can take new contents for."""
+        return {"nodes", "actors", *self.scene.actors.animator.tables("actor"), *self.characters.tables()}
+
+    def restored(self, with_actors: bool = True) -> None:
         """After the tables were replaced."""
-        systems = self.scene, self.bodies, self.joints, self.characters, self.loads, self.footings, self.controllers
-        for system in systems:
+        self.scene.restored(with_actors)
+        self.bodies.restored()
+        self.joints.restored()
+        (self.characters.restored if with_actors else self.characters.restarted)()
+        for system in (self.loads, self.footings, self.controllers):
             system.restored()
         self._bullet.reset()
 

@@ -21,7 +21,7 @@ from poseblend.physics.simulation import Simulation
 from poseblend.physics.snapshots.file import Snapshot
 from poseblend.physics.snapshots.state import capture, put_back
 from poseblend.physics.specs import Blast, WorldSpec
-from poseblend.scene.animation.specs import Play, RootMotion
+from poseblend.scene.animation.specs import RootMotion
 from poseblend.scene.arguments import (
     FilePath,
     RotationLike,
@@ -35,6 +35,7 @@ from poseblend.scene.arguments import (
 )
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.loading import as_asset
+from poseblend.scene.collection import without_collection
 from poseblend.scene.errors import Conflict, Invalid
 from poseblend.scene.events import Event
 from poseblend.scene.graph.node import Node
@@ -276,8 +277,8 @@ class PhysicsWorld(Listed):
             ragdoll = with_sources(ragdoll, self._simulation.scene.actors.lend)
             controller = with_sources(controller, self._simulation.scene.actors.lend)
             spec = _check_actor(spec_fields(ActorSpec, locals()))
-            asset, play = as_asset(asset), Play(**spec_fields(Play, vars(spec)))
-            row = self._simulation.scene.actors.create(spec.id, asset, play, spec.position, spec.rotation, spec.height)
+            asset = as_asset(asset)
+            row = self._simulation.scene.actors.create(spec.id, asset, spec, spec.position, spec.rotation, spec.height)
             self._simulation.scene.springs.add_from_file(row)
             if spec.ragdoll is not None:
                 self._simulation.characters.set_ragdoll(row, spec.ragdoll)
@@ -366,8 +367,10 @@ class PhysicsWorld(Listed):
     def snapshot(self) -> Snapshot:
         """Save the whole world. The solver is rebuilt, so that the world goes on exactly as any restore of it does."""
         self._simulation.require_open()
-        snapshot = capture(self._simulation)
-        self.restore(snapshot)
+        with without_collection():
+            snapshot = capture(self._simulation)
+            self._put_back(snapshot, just_taken=True)
+        self._simulation.scene.notify_subscribers()
         return snapshot
 
     def restore(self, snapshot: Snapshot) -> None:
@@ -377,7 +380,12 @@ class PhysicsWorld(Listed):
             raise Invalid(
                 "wrong_world", "The snapshot is of a world with other settings. Use PhysicsWorld.from_snapshot."
             )
-        put_back(self._simulation, snapshot)
+        with without_collection():
+            self._put_back(snapshot, just_taken=False)
+        self._simulation.scene.notify_subscribers()
+
+    def _put_back(self, snapshot: Snapshot, just_taken: bool) -> None:
+        put_back(self._simulation, snapshot, just_taken)
         scene = self._simulation.scene
         self._last_epoch = scene.graph.epoch
         nodes = set(self._simulation.bodies.table.by_node) - {-1}
@@ -386,7 +394,6 @@ class PhysicsWorld(Listed):
             body = scene.handle(row).get_component(RigidBody)
             assert body is not None
             body._world, body._spec = self, None
-        scene.notify_subscribers()
 
     @classmethod
     def from_snapshot(cls, snapshot: Snapshot, scene: Scene | None = None) -> Self:

@@ -145,7 +145,7 @@ class SceneState:
             **self.springs.tables(),
         }
 
-    def restored(self) -> None:
+    def restored(self, with_actors: bool = True) -> None:
         """After the tables were replaced: keep the handles whose nodes exist, and end the others."""
         self.graph.restored()
         held, self._handles = self._handles, {}
@@ -156,7 +156,9 @@ class SceneState:
         self.watched = {node: None for node in self.watched if node._index >= 0}
         intents = self.graph.intents.rows
         self.match_components(PoseTarget, set(intents["node"][intents["has_target"]].tolist()))
-        for system in (self.actors, self.keyframes, self.network, self.motions, self.constraints, self.springs):
+        if with_actors:
+            self.actors.restored()
+        for system in (self.keyframes, self.network, self.motions, self.constraints, self.springs):
             system.restored()
 
     def match_components(self, kind: type[Any], rows: set[int]) -> None:

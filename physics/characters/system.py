@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -61,6 +61,15 @@ _EVENTS = {
 _SMALLEST_SCALE, _LARGEST_SCALE = 1e-9, 1e9
 _FASTEST_THROW = 1e4  # m/s.
 _SPIN_LEVER = 0.25  # In heights: the arm at which an angular impulse counts as a blow.
+_MOST_PROTOTYPES = 16
+
+
+class _Prototype(NamedTuple):
+    """A new character, which the next of its asset, spec and scale is copied from."""
+
+    built: Built
+    rig: Rig
+    rows: dict[str, Array]  # By the name of the table.
 
 
 class CharacterSystem(CharacterTables):
@@ -71,16 +80,18 @@ class CharacterSystem(CharacterTables):
         self._graph, self._world, self._bodies, self._queued = scene.graph, world, bodies, queued
         self.riders = Riders(self)
         self._behaviours = [kind(self) for kind in BEHAVIOURS]
+        own = {f"behaviour_{each.name}": each.table for each in self._behaviours}
+        self._tables: dict[str, Attachments[Any]] = {"characters": self.table, "ragdolls": self.ragdolls.table, **own}
         self._get_up = self.behaviour(GetUp)
         # Told a character's row once it has other limbs, and whether it is about to have none.
         self.on_new_limbs: Callable[[int, bool], None] = lambda row, are_gone: None
         self._present = self.active = NO_ROWS  # In this step: those in the solver, and those with something to do.
         self._blows = np.zeros(0, BLOW)
+        self._prototypes: dict[tuple[Asset, RagdollSpec, float], _Prototype] = {}
 
     def tables(self) -> dict[str, Attachments[Any]]:
         """By the names under which they are stored. All have the same rows."""
-        own = {f"behaviour_{each.name}": each.table for each in self._behaviours}
-        return {"characters": self.table, "ragdolls": self.ragdolls.table, **own}
+        return self._tables
 
     def behaviour(self, kind: type[B]) -> B:
         return next(each for each in self._behaviours if isinstance(each, kind))
@@ -115,12 +126,14 @@ class CharacterSystem(CharacterTables):
     def set_ragdoll(self, actor: int, spec: RagdollSpec) -> None:
         """Give an actor a ragdoll, or change the one that it has. Its state and its controls stay."""
         graph, asset, bones = self._graph, self.scene.actors.asset_of(actor), self.scene.actors.bone_rows(actor)
-        scale = float(np.abs(graph.fresh(actor)["world"][7:]).mean())
+        scale = sum(map(abs, graph.fresh(actor)["world"][7:].tolist())) / 3
         if not _SMALLEST_SCALE < scale < _LARGEST_SCALE:
             raise Invalid("invalid_value", "The actor's scale is too far from 1 for a ragdoll. Give it a height.")
-        built = Built(spec=completed(asset, spec, scale), scale=scale)
-        moved = (graph.nodes.rows["parent"][bones] != np.append(bones, actor)[asset.tree.parents]).any()
-        if (bones < 0).any() or moved or self._bodies.table.by_node.keys() & bones.tolist():
+        like = self._prototypes.get((asset, spec, scale))
+        built = like.built if like else Built(spec=completed(asset, spec, scale), scale=scale)
+        nodes = [*bones.tolist(), actor]
+        moved = graph.nodes.rows["parent"][bones].tolist() != [nodes[each] for each in asset.tree.parents.tolist()]
+        if -1 in nodes or moved or self._bodies.table.by_node.keys() & nodes[:-1]:
             raise Conflict(
                 "bones_changed",
                 "Some of the actor's bones were removed, moved or given bodies. Create the actor again.",
@@ -131,10 +144,17 @@ class CharacterSystem(CharacterTables):
             return
         if graph.limits:
             graph.limits.check("max_ragdolls", self.table.count + 1)
-        for table in self.tables().values():
-            row = table.attach(actor)
+        for name, table in self.tables().items():
+            row = table.attach(actor, like=like.rows[name] if like else None)
         self.table.set_spec(row, built)
-        self.riders.add(actor, bones, self._link(row).riders)
+        rig = like.rig if like else self._configure(row)
+        if not like:
+            rows = {name: table.bytes_of(row) for name, table in self.tables().items()}
+            self._prototypes[asset, spec, scale] = _Prototype(built, rig, rows)
+            if len(self._prototypes) > _MOST_PROTOTYPES:
+                del self._prototypes[next(iter(self._prototypes))]
+        self._bind(row, rig, bones)
+        self.riders.add(actor, bones, rig.riders)
         graph.nodes.edit_many(bones, authority=BLENDED, in_ragdoll=True)
         graph.nodes.touch()
 
@@ -303,6 +323,12 @@ class CharacterSystem(CharacterTables):
             self.riders.remove(node)
             self._bodies.shake()
 
+    def restarted(self) -> None:
+        """What is left of `restored` when the tables are the same ones."""
+        for row in self.table.specs:
+            for behaviour in self._behaviours:
+                behaviour.bind(row)
+
     def restored(self) -> None:
         for table in self.tables().values():
             if not len(table.rows):  # A behaviour that the snapshot does not know starts with its defaults.
@@ -311,12 +337,13 @@ class CharacterSystem(CharacterTables):
                 table.replace(rows, {})
             if table.by_node != self.table.by_node or len(table.rows) != len(self.table.rows):
                 raise ValueError("the tables of its characters do not match")
+        whole: dict[tuple[Asset, int], tuple[Built, Built]] = {}  # It holds each stored spec, whose id is in its key.
         for row, built in self.table.specs.items():
             if (self.scene.actors.bone_rows(self.actor_of(row)) < 0).any():
                 raise ValueError("a ragdoll lacks some of its bones")
-            self.table.specs[row] = Built(
-                spec=completed(self.asset_of(row), built.spec, built.scale), scale=built.scale
-            )
+            if (key := (self.asset_of(row), id(built))) not in whole:
+                whole[key] = built, Built(spec=completed(key[0], built.spec, built.scale), scale=built.scale)
+            self.table.specs[row] = whole[key][1]
             self._inform_actor(self.actor_of(row), self.table.specs[row].spec)
         self.riders.check()
         self.ragdolls.links.rebuild()
@@ -385,6 +412,20 @@ class CharacterSystem(CharacterTables):
 
     def _link(self, row: int) -> Rig:
         """Fill in all that follows from a character's spec."""
+        rig = self._configure(row)
+        self._bind(row, rig, self.scene.actors.bone_rows(self.actor_of(row)))
+        return rig
+
+    def _bind(self, row: int, rig: Rig, bones: Array) -> None:
+        """The part of that which is a character's own. `bones` are the rows of its actor's nodes."""
+        character, nodes = self.table[row], bones[rig.bones]
+        character["limbs"]["node"][: len(nodes)], character["activation"]["hips"] = nodes, nodes[0]
+        self.ragdolls.table[row]["links"] = self.ragdolls.links.place(rig.links)
+        for behaviour in self._behaviours:
+            behaviour.bind(row)
+
+    def _configure(self, row: int) -> Rig:
+        """The part that all of one asset, spec and scale have in common."""
         built, rig, character, ragdoll = (
             self.table.specs[row],
             self._rig(row),
@@ -393,8 +434,7 @@ class CharacterSystem(CharacterTables):
         )
         spec, links, limbs = built.spec, rig.links, character["limbs"][: len(rig.bones)]
         limbs["bone"], limbs["foot"], limbs["loose"] = rig.bones, rig.feet, rig.loose
-        limbs["node"] = self.scene.actors.bone_rows(self.actor_of(row))[rig.bones]
-        character["activation"]["hips"], character["activation"]["reach"] = limbs["node"][0], rig.reach
+        character["activation"]["reach"] = rig.reach
         character["reports"], character["count"] = spec.report_contacts, len(links)
         # A snake has next to no height, so its length has a say.
         character["height"] = max(figure_of(self.asset_of(row)).height * built.scale, 0.5 * rig.reach)

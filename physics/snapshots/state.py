@@ -29,10 +29,7 @@ _SCRATCH = {
 
 def capture(simulation: Simulation) -> Snapshot:
     """This reads arrays only, so it does not disturb the simulation."""
-    columns = {
-        name: {key: np.ascontiguousarray(values).copy() for key, values in _columns(name, table.rows)}
-        for name, table in simulation.tables().items()
-    }
+    columns = {name: dict(_columns(name, table.copy_of_rows())) for name, table in simulation.tables().items()}
     assets = simulation.scene.actors.assets_in_use()
     contents = Contents(
         world=simulation.spec,
@@ -50,18 +47,27 @@ def capture(simulation: Simulation) -> Snapshot:
     return Snapshot(contents, columns, assets)
 
 
-def put_back(simulation: Simulation, snapshot: Snapshot) -> None:
-    """A file may say anything, so what kernels index by is checked first, and the rest is worked out again."""
+def put_back(simulation: Simulation, snapshot: Snapshot, just_taken: bool = False) -> None:
+    """A file may say anything, so what kernels index by is checked first, and the rest is worked out again.
+
+    If the snapshot was just taken of this world, its actors would come back as they are, so they stay.
+    """
     contents, tables = snapshot.contents, simulation.tables()
+    kept = simulation.actor_tables() if just_taken else set()
     try:
         loaded = {
-            name: _load(name, table, contents.tables.get(name), snapshot.columns.get(name, {}))
+            name: (table.rows, table.specs)
+            if name in kept
+            else _load(name, table, contents.tables.get(name), snapshot.columns.get(name, {}))
             for name, table in tables.items()
         }
         check_tables(loaded, snapshot.assets, simulation.scene.graph.limits)
         check_pairs(contents.touching)
         for name, table in tables.items():
-            table.replace(*loaded[name])
+            if name in kept:
+                table.touch()
+            else:
+                table.replace(*loaded[name])
         simulation.step_count, simulation.bodies.supports_changed = contents.step, contents.shaken
         simulation.scene.time, simulation.scene.counters, simulation.scene.actors.assets = (
             simulation.time,
@@ -71,7 +77,7 @@ def put_back(simulation: Simulation, snapshot: Snapshot) -> None:
         simulation.scene.graph.tick = contents.tick
         simulation.queued[:] = [Event(event, type=event["type"]) for event in copy.deepcopy(contents.queued)]
         simulation.reports.touching, simulation.reports.inside = copy.deepcopy((contents.touching, contents.inside))
-        simulation.restored()
+        simulation.restored(with_actors=not just_taken)
     except LimitExceeded:
         raise
     except (ValueError, LookupError, TypeError) as error:
@@ -95,14 +101,16 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
 
 def _describe(table: Table[Any], columns: dict[str, Array]) -> StoredTable:
     places: dict[Any, int] = {}
+    by_id: dict[int, int] = {}  # Rows mostly share one object, whose hash may be slow.
     specs: list[Any] = []
     spec_of_row = {}
-    for row, spec in sorted(table.specs.items()):
-        key = id(spec) if isinstance(spec, list) else spec
-        if key not in places:
-            places[key] = len(specs)
-            specs.append(spec)
-        spec_of_row[row] = places[key]
+    for row in sorted(table.specs):
+        spec = table.specs[row]
+        if id(spec) not in by_id:
+            by_id[id(spec)] = places.setdefault(id(spec) if isinstance(spec, list) else spec, len(specs))
+            if len(places) > len(specs):
+                specs.append(spec)
+        spec_of_row[row] = by_id[id(spec)]
     return StoredTable.model_construct(
         columns={
             name: Column.model_construct(type=values.dtype.str, shape=list(values.shape))
@@ -117,7 +125,7 @@ def _load(
     table_name: str, table: Table[Any], stored: StoredTable | None, columns: dict[str, Array]
 ) -> tuple[Array, dict[int, Any]]:
     """A column that the snapshot lacks gets its default, and one that the table lacks is ignored."""
-    rows = np.repeat(table.blank[None], len(columns["alive"]) if columns else 0)
+    rows = table.blank_rows(len(columns["alive"]) if columns else 0)
     for name, values in _columns(table_name, rows):
         if name in columns:
             if columns[name].shape != values.shape or columns[name].dtype.kind != values.dtype.kind:

@@ -1,5 +1,6 @@
 """Assets that are placed in a scene."""
 
+import functools
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -14,10 +15,12 @@ from poseblend.scene.animation.playbacks import Playable
 from poseblend.scene.animation.specs import LayerPlay, Play, Playback, StopLayer, check_play
 from poseblend.scene.arguments import FilePath
 from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.derived import per_asset
 from poseblend.scene.assets.loading import as_asset
 from poseblend.scene.assets.stored import beside
 from poseblend.scene.errors import Conflict, Invalid, quoted, unknown
 from poseblend.scene.events import Event
+from poseblend.scene.graph.hierarchy import blank_nodes
 from poseblend.scene.graph.records import ANIMATION
 from poseblend.scene.graph.transform import given_pose
 from poseblend.scene.kernel import Array
@@ -28,6 +31,9 @@ if TYPE_CHECKING:
     from poseblend.scene.state import SceneState
 
 ACTOR = record(node=int)
+
+_PLAYBACK_FIELDS = tuple(Playback.model_fields)
+_actor_clip = functools.lru_cache(maxsize=64)(ActorClip.model_construct)  # A crowd shares a few.
 
 
 class Actors:
@@ -66,17 +72,13 @@ class Actors:
             graph.limits.check("max_nodes", graph.nodes.count + len(asset.names) + 1)
         with graph.journal.transaction():
             actor = graph.add(actor_id, parent, given_pose(position, rotation, (scale_for(asset, height),) * 3, None))
-            rows = {-1: actor}
-            parents = upright.tree.parents.tolist()
-            for index in upright.tree.order:
-                rows[index] = graph.add(f"{actor_id}.{index}", rows[parents[index]], upright.skeleton.rest[index])
-            graph.nodes.edit_many(np.array(list(rows.values())[1:]), authority=ANIMATION)
+            rows = graph.add_below(actor, [f"{actor_id}.{index}" for index in upright.tree.order], _nodes_of(upright))
             graph.journal.put(self.assets, asset.id, asset)
             self.table.attach(actor, asset.id)
             space, scale = carrier_space(upright)
             self.animator.add(actor, self.clip_for(actor, play), space=flat(space), space_scale=scale)
             self.animator.show_now(actor)
-            graph.nodes.edit_many(np.array(list(rows.values())), moved_at=-1)  # It was never at rest.
+            graph.nodes.rows["moved_at"][rows] = -1  # It was never at rest.
         return actor
 
     def find(self, actor_id: str) -> int:
@@ -104,7 +106,7 @@ class Actors:
     def bone_rows(self, actor: int) -> Array:
         """By index in the asset. A bone that was removed has -1."""
         actor_id, rows = self._graph.id_of(actor), self._graph.rows
-        return np.array([rows.get(f"{actor_id}.{index}", -1) for index in range(len(self.asset_of(actor).names))])
+        return np.array([rows.get(actor_id + suffix, -1) for suffix in _id_suffixes(self.asset_of(actor))])
 
     def lend(self, source: Asset | FilePath | bytes) -> str:
         """Let playbacks name an asset, for as long as any does. Gives the id that it goes by, which serves here too."""
@@ -128,14 +130,14 @@ class Actors:
     def clip_for(self, actor: int, spec: Play) -> ActorClip:
         """The same options, with the clip named by its source and its index. `clip_from` must have been lent."""
         source = spec.clip_from or self.table.specs[self.table.by_node[actor]]
-        fields = {name: getattr(spec, name) for name in Playback.model_fields}
+        fields = {name: getattr(spec, name) for name in _PLAYBACK_FIELDS}
         if spec.clip is not None:
             fields["clip"] = self.assets[source].clip_index(spec.clip)
         elif spec.clip_from:
             fields["clip"] = first_moving(self.assets[source])
         if isinstance(spec, LayerPlay) and spec.layer is not None:
             fields |= {"layer": spec.layer, "additive": spec.additive, "mask": self._mask(actor, spec.mask)}
-        return ActorClip.model_construct(**fields, source=source)
+        return _actor_clip(**fields, source=source)
 
     def still_pose(self, actor: int) -> ActorClip:
         """The pose that the bones have now, without their springs, as something to play."""
@@ -251,6 +253,22 @@ class Actors:
         asset = self.asset_of(actor)
         path = list(asset.tree.lineage(self._roots[actor]))[::-1] if actor in self._roots else root_path_of(asset)
         return Binding(self.bone_rows(actor), carriers_of(asset), path)
+
+
+@per_asset
+def _id_suffixes(asset: Asset) -> list[str]:
+    return [f".{index}" for index in range(len(asset.names))]
+
+
+@per_asset
+def _nodes_of(asset: Asset) -> Array:
+    """Their rows for `add_below`, in the order of its tree."""
+    tree, nodes = asset.tree, blank_nodes(len(asset.names))
+    places = np.append(np.argsort(tree.order), -1)
+    nodes["alive"], nodes["authority"], nodes["local"] = True, ANIMATION, asset.skeleton.rest[tree.order]
+    nodes["parent"] = places[tree.parents[tree.order]]
+    nodes["depth"] = [depth for depth, level in enumerate(tree.levels, 1) for _ in level]
+    return nodes
 
 
 def scale_for(asset: Asset, height: float | None) -> float:

@@ -73,8 +73,8 @@ class Animator(Generic[P]):
         (rows, carried, root_path), player = self._bind(node), self._edit(node)
         bindings = np.zeros(len(rows), BINDING)
         bindings["row"], bindings["index"], bindings["carried"][carried] = rows, np.arange(len(rows)), True
-        bound = np.argsort(rows)[(rows < 0).sum() :]
-        player["bindings"] = self._bindings.place(bindings[[*bound, *root_path]])
+        bound = rows.argsort().tolist()[np.count_nonzero(rows < 0) :]
+        player["bindings"] = self._bindings.place(bindings.take(bound + root_path))
         player["size"], player["root_depth"] = len(bound), len(root_path)
         if len(rows) > self._poses.shape[1]:
             self._poses = np.empty((3, len(rows), 10))

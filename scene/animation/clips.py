@@ -107,6 +107,7 @@ def _posed(asset: Asset, moving: Playable, pose: tuple[float, ...]) -> Playable:
     return replace(still, faces_forward=lambda start, end: False)
 
 
+@per_asset
 def root_path_of(asset: Asset) -> list[int]:
     """From the top of the asset down to its root bone: the hips, or else the node that root motion moves."""
     roles = figure_of(asset).roles
@@ -149,6 +150,7 @@ def carriers_of(asset: Asset) -> list[int]:
     return carriers
 
 
+@per_asset
 def carrier_space(asset: Asset) -> tuple[Frame, float]:
     parent = int(asset.tree.parents[carriers_of(asset)[0]])
     values = decompose(asset.tree.matrices(asset.skeleton.rest)[parent] if parent >= 0 else np.eye(4))[0].tolist()

@@ -113,7 +113,7 @@ def _read(data: bytes, path: Path | None, options: AssetOptions, limits: Limits)
 
 
 def as_asset(source: Asset | FilePath | bytes) -> Asset:
-    return source if isinstance(source, Asset) else load_asset(source)
+    return source if isinstance(source, Asset) else mannequin() if source == MANNEQUIN else load_asset(source)
 
 
 def asset_id(data: bytes, options: AssetOptions) -> str:

@@ -1,6 +1,7 @@
 """Ids, parents and local poses, by row. `Scene` and `Node` put handles on this."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from poseblend.scene.maths.poses import POSITION, REST_VALUES, ROTATION, SCALE
 from poseblend.scene.storage.journal import Journal
 from poseblend.scene.storage.table import Attachments, Derived, Table
 
+_BLANK_NODE: dict[str, Any] = {"parent": -1, "intent": -1, "seen_version": -1, "moved_at": -1, "local": REST_VALUES}
+
 
 def matrix_of(values: Array) -> Array:
     """The 4×4 matrix of a pose."""
@@ -24,13 +27,22 @@ def matrix_of(values: Array) -> Array:
     return matrix
 
 
+def _exists(node_id: str) -> Conflict:
+    return Conflict("node_exists", f"There is already a node {quoted(node_id)}. Choose another id.")
+
+
+def blank_nodes(count: int) -> Array:
+    rows = np.zeros(count, NODE)
+    for name, value in _BLANK_NODE.items():
+        rows[name] = value
+    return rows
+
+
 class Hierarchy:
     def __init__(self, limits: Limits | None) -> None:
         self.limits = limits
         self.journal = Journal()
-        self.nodes: Table[str] = Table(
-            self.journal, NODE, str, parent=-1, intent=-1, seen_version=-1, moved_at=-1, local=REST_VALUES
-        )
+        self.nodes: Table[str] = Table(self.journal, NODE, str, **_BLANK_NODE)
         self.intents: Attachments[None] = Attachments(self.journal, INTENT)
         self.rows: dict[str, int] = {}
         self.tick = 0  # Counts finished steps. A change belongs to the step that is under way, or else the next.
@@ -69,7 +81,7 @@ class Hierarchy:
 
     def add(self, node_id: str, parent: int, local: Sequence[float] | Array) -> int:
         if node_id in self.rows:
-            raise Conflict("node_exists", f"There is already a node {quoted(node_id)}. Choose another id.")
+            raise _exists(node_id)
         depth = int(self.nodes[parent]["depth"]) + 1 if parent >= 0 else 1
         if self.limits:
             self.limits.check("max_nodes", self.nodes.count + 1)
@@ -78,6 +90,28 @@ class Hierarchy:
         self.journal.put(self.rows, node_id, row)
         self._link(parent, row)
         return row
+
+    def add_below(self, top: int, ids: Sequence[str], like: Array) -> list[int]:
+        """Many nodes, from an array of rows whose parents are places in it or -1, and whose depths count from `top`."""
+        if taken := [node_id for node_id in ids if node_id in self.rows]:
+            raise _exists(taken[0])
+        depths = like["depth"] + self.nodes[top]["depth"]
+        if self.limits:
+            self.limits.check("max_nodes", self.nodes.count + len(ids))
+            self.limits.check("max_depth", int(depths.max(initial=0)))
+        rows = self.nodes.add_many(ids, like)
+        places = np.array([*rows, top])
+        parents, added = places[like["parent"]], places[:-1]
+        self.nodes.rows["parent"][added], self.nodes.rows["depth"][added] = parents, depths
+        self.rows.update(zip(ids, rows, strict=True))
+        self._link_many(parents.tolist(), rows)
+
+        def undo() -> None:
+            for node_id, parent, row in zip(ids, parents.tolist(), rows, strict=True):
+                del self.rows[node_id], self._children[parent][row]
+
+        self.journal.on_rollback(undo)
+        return rows
 
     def remove(self, row: int) -> None:
         """Remove one node, whose children are gone."""
@@ -180,9 +214,8 @@ class Hierarchy:
         self.rows = {node_id: row for row, node_id in self.nodes.specs.items()}
         self.epoch += 1 << 40
         self._children = {}
-        parents = self.nodes.rows["parent"].tolist()
-        for row in self.nodes.specs:
-            self._link(parents[row], row)
+        below = np.flatnonzero(self.nodes.rows["parent"] >= 0)
+        self._link_many(self.nodes.rows["parent"][below].tolist(), below.tolist())
         self._forget_world_poses()
 
     def _list_nodes(self) -> tuple[Array, tuple[str, ...]]:
@@ -192,6 +225,12 @@ class Hierarchy:
     def _link(self, parent: int, row: int) -> None:
         if parent >= 0:
             self.journal.put(self._children.setdefault(parent, {}), row, None)
+
+    def _link_many(self, parents: list[int], rows: list[int]) -> None:
+        """The journal is not told."""
+        children = self._children
+        for parent, row in zip(parents, rows, strict=True):
+            children.setdefault(parent, {})[row] = None
 
     def _forget_world_poses(self) -> None:
         self.nodes.rows["seen_version"] = -1

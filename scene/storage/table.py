@@ -3,7 +3,7 @@
 import contextlib
 import heapq
 import mmap
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -12,6 +12,8 @@ from poseblend.scene.kernel import Array, Row
 from poseblend.scene.storage.journal import Journal
 
 S = TypeVar("S")
+
+_OWN_PAGES = 1 << 20  # Bytes, from which an array is large.
 
 
 def record(**fields: Any) -> np.dtype[Any]:
@@ -39,7 +41,7 @@ def offset_of(dtype: np.dtype[Any], name: str) -> int:
 
 def _zeros(count: int, dtype: np.dtype[Any]) -> Array:
     """A large array gets pages of its own. The heap would keep every array that a table has outgrown."""
-    if count * dtype.itemsize < 1 << 20:
+    if count * dtype.itemsize < _OWN_PAGES:
         return np.zeros(count, dtype)
     pages = mmap.mmap(-1, count * dtype.itemsize, access=mmap.ACCESS_COPY)
     if len(pages) > 1 << 23:
@@ -92,17 +94,41 @@ class Table(Generic[S]):
         for name, value in values.items():
             self.rows[name][rows] = value
 
-    def add(self, spec: S | None = None, **values: Any) -> int:
+    def add(self, spec: S | None = None, like: Array | None = None, **values: Any) -> int:
+        """`like` is from `bytes_of`, and stands in for the blank row."""
         row = self._claim()
-        self._bytes[row] = self._blank_bytes
+        self._bytes[row] = self._blank_bytes if like is None else like
         fields = self.rows[row]
         fields["alive"] = True
         for name, value in values.items():
             fields[name] = value
         self.journal.on_rollback(lambda: self._release(row))
         if spec is not None:
-            self.set_spec(row, spec)
+            self.specs[row] = spec
         return row
+
+    def add_many(self, specs: Sequence[S], like: Array) -> list[int]:
+        """A row for each spec, with the contents of an array of rows."""
+        rows: list[int] = []
+        while self._free and len(rows) < len(specs):
+            if not self.rows[row := heapq.heappop(self._free)]["alive"]:
+                rows.append(row)
+                self.rows[row]["alive"] = True  # It can be in the heap twice.
+        first = self._extend(len(specs) - len(rows))
+        rows += range(first, len(self.rows))
+        self._count(len(rows))
+        self._bytes[rows] = _bytes_of(like)
+        self.specs.update(zip(rows, specs, strict=True))
+
+        def undo() -> None:
+            for row in rows:
+                self._release(row)
+
+        self.journal.on_rollback(undo)
+        return rows
+
+    def bytes_of(self, row: int) -> Array:
+        return np.array(self._bytes[row])
 
     def set_spec(self, row: int, spec: S) -> None:
         self.journal.put(self.specs, row, spec)
@@ -128,6 +154,9 @@ class Table(Generic[S]):
         self.revision += 1
         self.journal.edits += 1
 
+    def blank_rows(self, count: int) -> Array:
+        return np.repeat(self._blank_bytes, count, axis=0).reshape(-1).view(self.blank.dtype)
+
     def copy_of_rows(self) -> Array:
         return self._bytes[: len(self.rows)].flatten().view(self.rows.dtype)
 
@@ -144,21 +173,28 @@ class Table(Generic[S]):
         self.revision += 1
 
     def _claim(self) -> int:
-        self._count(1)
+        self.count += 1
+        self.revision += 1
         while self._free:
             row = heapq.heappop(self._free)
             if not self.rows[row]["alive"]:  # An undone removal leaves its row in the heap.
                 return row
-        row = len(self.rows)
-        if row == len(self._store):
-            outgrown = self._bytes
-            self._take_store(_zeros(max(1, 2 * row), self._store.dtype), row)
-            self._bytes[:row] = outgrown
-        self.rows = self._store[: row + 1]
-        return row
+        return self._extend(1)
+
+    def _extend(self, count: int) -> int:
+        """Gives the first of the new rows."""
+        used = len(self.rows)
+        if used + count > len(self._store):
+            # Pages that are never written cost nothing, so a large table can grow by more, and be copied less.
+            outgrown, growth = self._bytes[:used], 2 if self._store.nbytes < _OWN_PAGES else 4
+            self._take_store(_zeros(max(used + count, growth * len(self._store)), self._store.dtype), used)
+            self._bytes[:used] = outgrown
+        self.rows = self._store[: used + count]
+        return used
 
     def _release(self, row: int) -> None:
         self._bytes[row] = self._blank_bytes
+        self.specs.pop(row, None)
         heapq.heappush(self._free, row)
         self._count(-1)
 
@@ -170,10 +206,12 @@ class Attachments(Table[S]):
         super().__init__(journal, dtype, spec_type, **blank)
         self.by_node: dict[int, int] = {}
 
-    def attach(self, node: int, spec: S | None = None, **values: Any) -> int:
-        self.detach(node)
-        row = self.add(spec, node=node, **values)
-        self.journal.put(self.by_node, node, row)
+    def attach(self, node: int, spec: S | None = None, like: Array | None = None, **values: Any) -> int:
+        if node in self.by_node:
+            self.detach(node)
+        row = self.add(spec, like, node=node, **values)
+        self.by_node[node] = row
+        self.journal.on_rollback(lambda: self.by_node.pop(node))
         return row
 
     def detach(self, node: int) -> None:

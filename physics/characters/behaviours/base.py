@@ -44,6 +44,12 @@ class Behaviour:
         """Fill in what follows from the spec and the rig. What it is in the middle of must go on."""
         self.table[row]["mask"] = sum(1 << limb for limb in self.limbs_taken(row))
 
+    def bind(self, row: int) -> None:
+        """After `configure`: fill in what differs between characters of one spec and rig, such as rows of nodes.
+
+        A new character may have its row copied from another's in place of `configure`.
+        """
+
     def animate(self) -> Array:
         """After animation: change the animated pose on the bones. Gives the rows whose pose it changed."""
         return NO_ROWS

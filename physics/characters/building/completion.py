@@ -68,7 +68,7 @@ def completed(asset: Asset, spec: RagdollSpec, scale: float) -> RagdollSpec:
         if isinstance(clip, int | str):
             asset.clip_index(clip)
     usual_mass = human_mass(height) if figure.humanoid else weight
-    return spec.model_copy(
+    whole = spec.model_copy(
         update={
             "bodies": tuple(bodies),
             "mass": spec.mass or usual_mass,
@@ -76,6 +76,13 @@ def completed(asset: Asset, spec: RagdollSpec, scale: float) -> RagdollSpec:
             "get_up_clips": clips,
         }
     )
+    return _interned(whole)
+
+
+@functools.lru_cache(maxsize=64)
+def _interned(spec: RagdollSpec) -> RagdollSpec:
+    """Equal specs become one object, which caches then find without comparing its bodies."""
+    return spec
 
 
 def _as_tree(asset: Asset, bodies: list[RagdollBody]) -> list[RagdollBody]:

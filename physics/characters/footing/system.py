@@ -13,6 +13,8 @@ from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.anatomy.roles import LEG, SIDES
 from poseblend.scene.animation.soles import soles_of
 from poseblend.scene.animation.strides import stance_of
+from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.derived import per_asset
 from poseblend.scene.kernel import Array, Row
 from poseblend.scene.maths.poses import ROTATION
 from poseblend.scene.retargeting.physique import physique_of
@@ -22,6 +24,17 @@ STEP_HEIGHT = 0.2  # In heights.
 _OWN_FLOOR = 0.06  # In heights. A clip whose feet are nearer to 0 has its floor there, and hovers or dips.
 _LEVEL_GROUND = 1e-3  # In heights.
 _UPRIGHT = 1e-6  # The most that the X and Z of an upright rotation come to.
+
+
+@per_asset
+def _footing_bones(asset: Asset) -> list[list[int]]:
+    """The hips and the spine, and then each leg down to its toes. One that it lacks is -1."""
+    roles = figure_of(asset).roles
+    bones = [[roles["hips"], roles.get("spine", roles.get("chest")) or -1]]
+    for side, sole in zip(SIDES, soles_of(asset), strict=False):
+        toes = physique_of(asset).parts(side, "toes")[0] if sole.ball < sole.tip else -1
+        bones.append([*(roles[f"{side}_{part}"] for part in LEG), toes])
+    return bones
 
 
 class Footings:
@@ -52,27 +65,34 @@ class Footings:
 
     def describe(self, footing: Row, actor: int) -> None:
         """The same, for a `FOOTING` that is kept anywhere."""
-        asset = self._scene.actors.asset_of(actor)
-        figure, bones, soles = figure_of(asset), self._scene.actors.bone_rows(actor), soles_of(asset)
+        asset, hips_row = self._scene.actors.asset_of(actor), self.locate(footing, actor)
+        figure, soles = figure_of(asset), soles_of(asset)
         hips, built = figure.roles["hips"], self._characters.table.spec_of(actor)
-        footing["hips"] = bones[hips] if bones[hips] >= 0 else actor
-        footing["spine"] = bones[spine] if (spine := figure.roles.get("spine", figure.roles.get("chest"))) else -1
         footing["whole"] = set(figure.skeleton.tree.subtree(hips)) <= set(asset.tree.subtree(hips))
         footing["facing"], footing["stature"] = figure.heading, figure.height
-        footing["scale"], footing["has_legs"] = (
-            abs(self._graph.fresh(actor)["world"][8]),
-            bool(soles) and bones[hips] >= 0,
-        )
+        footing["has_legs"] = bool(soles) and hips_row >= 0
         footing["group"], footing["mask"] = (built.spec.group, built.spec.mask) if built else (1, ALL_GROUPS)
         footing["leg_length"] = 0.5 * figure.height
-        for leg, side, sole in zip(footing["legs"], SIDES, soles, strict=False):
-            leg["upper"], leg["lower"], leg["foot"] = rows = [bones[figure.roles[f"{side}_{part}"]] for part in LEG]
+        for leg, sole in zip(footing["legs"], soles, strict=False):
+            rows = [leg["upper"], leg["lower"], leg["foot"]]
             for name, value in sole._asdict().items():
                 leg[name] = value
-            leg["toes"] = bones[physique_of(asset).parts(side, "toes")[0]] if sole.ball < sole.tip else -1
             footing["leg_length"] = physique_of(asset).leg + sole.drop
             footing["has_legs"] &= min(rows) >= 0
             leg["loose"] = min(rows) < 0 or not {footing["hips"], *rows} <= set(self._graph.lineage(rows[-1]))
+
+    def locate(self, footing: Row, actor: int) -> int:
+        """The part of that which is the actor's own: its scale and its nodes. Gives the row of its hips, or -1."""
+        name, (trunk, *legs) = self._graph.id_of(actor), _footing_bones(self._scene.actors.asset_of(actor))
+
+        def rows_of(bones: list[int]) -> list[int]:
+            return [self._graph.rows.get(f"{name}.{bone}", -1) if bone >= 0 else -1 for bone in bones]
+
+        hips, footing["spine"] = rows_of(trunk)
+        footing["hips"], footing["scale"] = hips if hips >= 0 else actor, abs(self._graph.fresh(actor)["world"][8])
+        for leg, bones in zip(footing["legs"], legs, strict=False):
+            leg["upper"], leg["lower"], leg["foot"], leg["toes"] = rows_of(bones)
+        return hips
 
     def links(self, actors: Iterable[int]) -> Array:
         """For each: the rows of its footing, its player and its character, or -1."""

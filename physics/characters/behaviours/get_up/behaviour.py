@@ -133,15 +133,18 @@ class GetUp(Behaviour):
         self._posed, self._nudges = np.zeros(MOST_LINKS, POSED), np.zeros(0, NUDGE)
 
     def configure(self, row: int, spec: RagdollSpec) -> None:
-        own, actor = self.table[row], self.characters.actor_of(row)
-        mask = int(own["mask"])
+        own, mask = self.table[row], int(self.table[row]["mask"])
         super().configure(row, spec)
-        own["automatic"], own["playback"] = spec.auto_get_up, self.characters.scene.actors.animator.shown(actor)
+        own["automatic"] = spec.auto_get_up
         if mask and own["mask"] != mask:  # What it has kept is of other limbs.
             own["limbs"], own["fit_time"] = self.table.blank["limbs"], 0.0
             own["fitting"] &= own["release_time"] == 0.0
         branches = branches_of(tuple(self.ragdolls.links_at(row)["parent"].tolist()))
-        own["limbs"]["branch"][: len(branches)], self._may_fit = branches, True
+        own["limbs"]["branch"][: len(branches)] = branches
+
+    def bind(self, row: int) -> None:
+        shown = self.characters.scene.actors.animator.shown(self.characters.actor_of(row))
+        self.table[row]["playback"], self._may_fit = shown, True
 
     def animate(self) -> Array:
         characters, get_ups = self.characters, self.table.rows

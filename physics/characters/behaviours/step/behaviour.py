@@ -68,8 +68,8 @@ class Step(Behaviour):
         legs = [chain(side, LEG) for side in SIDES]
         body["has_legs"], own["strides"]["limb"] = False, 0
         if all(legs) and limb_of.get(roles["hips"]) == 0:
-            self._footings.describe(body, body_node := characters.actor_of(row))
-            body["node"], body["step_height"] = body_node, STEP_HEIGHT * characters.table[row]["height"]
+            self._footings.describe(body, characters.actor_of(row))
+            body["step_height"] = STEP_HEIGHT * characters.table[row]["height"]
             own["strides"]["limb"] = [leg[-1] for leg in legs]
             own["leg_width"] = min(
                 _LEG_ROOM * links["radius"][legs[0][1]], _WIDEST_LEGS * characters.table[row]["height"]
@@ -78,6 +78,12 @@ class Step(Behaviour):
             arm["upper"], arm["lower"] = chain(side, ARM[:2]) or (-1, -1)
         own["enabled"] = spec.reflexes.step and body["has_legs"] and self._gravity > 0.0
         own["sturdy"], own["fall_distance"] = spec.fall_speed > _USUAL_FALL_SPEED, spec.fall_distance
+
+    def bind(self, row: int) -> None:
+        if self.table[row]["strides"]["limb"][0]:  # It has been described.
+            body, actor = self.table[row]["body"], self.characters.actor_of(row)
+            body["node"] = actor
+            self._footings.locate(body, actor)
 
     def begin(self, active: Array) -> None:
         """After the clips, and before footings and controllers."""
