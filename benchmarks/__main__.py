@@ -15,6 +15,7 @@ NAMES = (
     "tunnelling",
     "skeletons",
     "retargeting",
+    "stepping",
     "falling",
     "getting_up",
     "stored_step",

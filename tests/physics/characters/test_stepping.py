@@ -322,15 +322,15 @@ def test_a_stagger_can_be_cut_short(change, steered):
         step_until(world, "arrived", 2)
 
 
-@pytest.mark.parametrize("name", ["library", "cmu"])
-def test_its_hands_meet_a_wall_with_the_fingers_up(name):
+@pytest.mark.parametrize(("name", "away"), [("library", 1.2), ("cmu", 1.2), ("library", 0.95)])
+def test_its_hands_meet_a_wall_with_the_fingers_up(name, away):
     world, actor = standing(name)
     start, way, turn = actor.position, direction(math.degrees(actor.heading)), about("y", math.degrees(actor.heading))
-    block(world, "wall", start + 1.2 * way + (0, 1.1, 0), (4, 2.2, 0.2), rotation=turn)
+    block(world, "wall", start + away * way + (0, 1.1, 0), (4, 2.2, 0.2), rotation=turn)
     actor.hit("chest", 120 * way)
     world.step(24)
     starts, ends, _ = capsules(actor)
     for side in ("left", "right"):
         hand = [each.bone for each in actor.ragdoll.bodies].index(actor.roles[f"{side}_hand"])
         assert (ends - starts)[hand, 1] > 0.7 * np.linalg.norm((ends - starts)[hand])
-        assert ends[hand] @ way > start @ way + 0.85
+        assert ends[hand] @ way > start @ way + away - 0.35

@@ -43,6 +43,7 @@ _QUICKEST, _SLOWEST = 0.6, 2.0  # That scales with the square root of height, wi
 _WAIT_SECONDS = 0.85  # Of lying still, before it gets up by itself.
 _LANDED_SECONDS, _LANDED_SPEED = 0.25, 0.2  # It has landed once it is slower for so long, in heights per second.
 _GRIP = 0.5  # The share of a roll that carries the hips sideways. The rest slips, as the limbs push back.
+_ROLLED_BY = 0.75  # The share of the fade by which one that rolls right over has its hands under it.
 _MOMENTS = 5  # Of the clip, at which it needs room.
 
 
@@ -199,7 +200,8 @@ class GetUp(Behaviour):
         roll = placement.roll_into(spec, travel)
         fade = pace * (_INTO_CLIP + (_BEAST_PER_RADIAN if spec.rises else _PER_RADIAN) * length(roll))
         seconds = actors.playable(actor, spec).clip.duration
-        own["fade_duration"], own["duration"] = fade, max(fade, seconds / spec.speed)
+        own["delay"] = _ROLLED_BY * fade * rolls_over
+        own["fade_duration"], own["duration"] = fade, max(fade, own["delay"] + seconds / spec.speed)
         own["slope"] = to_turn(arc(Y_AXIS, placement.on_stage(travel, vec(normal))))
         own["stance"] = placement.pitch_kept(spec, vec(own["slope"].tolist()))
         own["roll"], own["roll_shift"] = roll, scaled(cross(roll, Y_AXIS), _GRIP * depth)

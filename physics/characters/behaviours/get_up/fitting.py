@@ -279,6 +279,8 @@ def fit_poses(
             near = surroundings(nodes, bodies, tree, order, Nearby(surfaces, data, found), own, character, ragdoll)
             job = _Job(own, character, links[ragdoll.links :], posed, stage)
             _fit(nodes, job, near, nudges, ragdoll.mass, dt)
+            if own.elapsed + dt < own.delay:
+                playbacks[own.playback].time = playbacks[own.playback].start
             if character.state != LEAVING_FLOOR:
                 _carry_stage(nodes, job, playbacks[own.playback], dt)
         character.output.reshaped = own.fitting

@@ -40,6 +40,7 @@ GET_UP = behaviour_record(
     calm_time=float,  # How long it has been down on something, and slow.
     elapsed=float,
     fade_duration=float,  # Of the fade from the lying pose.
+    delay=float,  # Seconds for which its clip waits, while the fade rolls it over.
     duration=float,
     release_time=float,  # Seconds of the hand-back that are left.
     playback=int,  # The row of the get-up clip's.

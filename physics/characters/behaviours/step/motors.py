@@ -21,8 +21,10 @@ from poseblend.scene.maths.quaternions import (
     put_quat,
     quat,
     quat_at,
+    rotate,
     slerp,
     to_turn,
+    unrotate,
 )
 from poseblend.scene.maths.vectors import (
     Y_AXIS,
@@ -46,6 +48,7 @@ from poseblend.scene.maths.vectors import (
 
 # Strengths, as shares of the user's.
 _HIPS_PIN, _FOOT_PIN, _LEGS, _TRUNK, _ARMS, _BRACED_ARM = 0.88, 0.95, 0.85, 0.42, 0.68, 0.9
+_WRIST_STRENGTH = 0.95  # Or fingers that brush a wall would fold under.
 _BRACED_TRUNK = 0.62  # It keeps its head from a wall.
 _LATE_FOOT_PIN, _LATE = 0.55, 0.05  # A foot that lands so many leg lengths from its place is not snatched there.
 _TENSE = 0.7  # The most, so that the trunk is seen to be thrown about where no blow has weakened it.
@@ -64,6 +67,8 @@ _BEHIND, _ACROSS = 0.5, 0.6  # The cosines from which a wall is behind it, and o
 _PALM, _HAND_RISE = 0.13, 0.15  # In arm lengths: from the wrist to the wall, and over the shoulder.
 # Shares of its length that such an arm spans. The hand comes up first, or its fingers would catch on the wall.
 _DRAWN_UP, _STRAIGHTEST = 0.3, 0.9
+_ROOM_TO_RAISE, _CRAMPED_OVER = 2.0, 0.6  # Half arms. With less room, it draws its elbow back to get its hand up,
+_RAISED, _TUCKED = 0.6, 1.0  # until the Y of its forearm is this, and aims so much lower meanwhile.
 _PRONATION, _WRIST = 0.85, 0.68  # Radians that turn its palm to the wall, and its fingers up.
 
 
@@ -96,14 +101,18 @@ def _bracing_of(arm: Row) -> float:
 
 
 @inline
-def _bracing(own: Row, shoulder: Vec, bone: float, out: Vec, reaching: float) -> tuple[Vec, Vec]:
+def _bracing(own: Row, shoulder: Vec, bone: float, out: Vec, reaching: float, forearm: Vec) -> tuple[Vec, Vec]:
     """The same for a hand on the wall. `bone` is the length of each half of the arm."""
     normal = vec(own.wall_normal)
     gap = max(dot(sub(shoulder, vec(own.wall)), normal) - 2.0 * _PALM * bone, 0.3 * bone)
     way = add_scaled(scaled(normal, -gap), Y_AXIS, 2.0 * _HAND_RISE * bone)
-    cosine = min(length(way) / (2.0 * bone), _DRAWN_UP + (_STRAIGHTEST - _DRAWN_UP) * reaching**4)
-    way = unit(way, out)
-    elbow, sine = unit(rejected(add_scaled(scaled(out, 0.8), Y_AXIS, -1.0), way), out), math.sqrt(1.0 - cosine * cosine)
+    cramped = smoothstep((_ROOM_TO_RAISE - gap / bone) / _CRAMPED_OVER) * smoothstep(2.0 - 2.0 * forearm[1] / _RAISED)
+    cosine = min(length(way) / (2.0 * bone), _DRAWN_UP + (_STRAIGHTEST - _DRAWN_UP) * reaching**4 * (1.0 - cramped))
+    way = unit(add_scaled(unit(way, out), Y_AXIS, -_TUCKED * cramped), out)  # That takes its elbow back.
+    elbow, sine = (
+        unit(rejected(add_scaled(add_scaled(scaled(out, 0.8), normal, cramped), Y_AXIS, -1.0), way), out),
+        math.sqrt(1.0 - cosine * cosine),
+    )
     return add_scaled(scaled(way, cosine), elbow, sine), add_scaled(scaled(way, cosine), elbow, -sine)
 
 
@@ -116,6 +125,13 @@ def _along(way: Vec, hinge: Vec) -> Quat:
 def _turned(link: Row, axes: Quat) -> Quat:
     """A limb's rotation, for its side of its joint to have these axes."""
     return multiply(axes, inverse(quat(link.plug)))
+
+
+@inline
+def _cocked(forearm: Row, rotation: Quat, hand: Row) -> Quat:
+    """A hand's rotation against a forearm that has this one in the world, with its fingers as far up as they go."""
+    raising = arc(Y_AXIS, unrotate(multiply(rotation, quat(forearm.plug)), Y_AXIS))
+    return _turned(hand, multiply(quat(forearm.plug), from_turn(capped(to_turn(raising), _WRIST))))
 
 
 @inline
@@ -140,7 +156,8 @@ def _throw_arm(own: Row, side: int, character: Row, ragdoll: Row, links: Links, 
     chest = quat_at(character.limbs[links[arm.upper].parent].animated.start, 3)
     bracing = _bracing_of(arm)
     if bracing > 1e-3:
-        braced = _bracing(own, shoulder, bone, out, arm.reaching)
+        forearm_now = rotate(multiply(quat_at(ragdoll.limbs[arm.lower].frame, 3), quat(links[arm.lower].plug)), Y_AXIS)
+        braced = _bracing(own, shoulder, bone, out, arm.reaching, forearm_now)
         upper, lower = unit(lerp(upper, braced[0], bracing), out), unit(lerp(lower, braced[1], bracing), out)
         chest = slerp(chest, quat_at(ragdoll.limbs[links[arm.upper].parent].frame, 3), bracing)
     hinge, mirror = unit(cross(upper, lower), Y_AXIS), 1.0 - 2.0 * side
@@ -152,9 +169,9 @@ def _throw_arm(own: Row, side: int, character: Row, ragdoll: Row, links: Links, 
     _aim_joint(motors[arm.lower], multiply(inverse(first), second), share, strength)
     for index in range(arm.lower + 1, character.count if bracing > 1e-3 else 0):
         if links[index].parent == arm.lower:
-            raising = from_turn(capped(to_turn(arc(lower, Y_AXIS)), _WRIST))
-            hand = _turned(links[index], multiply(raising, forearm))
-            _aim_joint(motors[index], multiply(inverse(second), hand), bracing, strength)
+            wrist = _cocked(links[arm.lower], quat_at(ragdoll.limbs[arm.lower].frame, 3), links[index])
+            strength = _WRIST_STRENGTH * character.limbs[index].controls.value[STRENGTH]
+            _aim_joint(motors[index], wrist, math.sqrt(bracing), strength)
 
 
 @inline
