@@ -19,7 +19,16 @@ const MOST_FRAMES = 30;
 const COMPACT = 0x50424331; // "PBC1"
 const ONE_AS_BITS = 0x3f800000; // As a float32.
 
-const unreachable = () => new Problem({ code: "unreachable", detail: "The server does not answer. Is it running?" });
+/** A browser does not tell a server that is down from one that refuses the page's origin. */
+function unreachable(address) {
+  const origin = globalThis.location?.origin;
+  const isForeign = origin && new URL(address, globalThis.location.href).origin !== origin;
+  const advice = isForeign ? `, with ${origin} in POSEBLEND_ALLOWED_ORIGINS` : "";
+  return new Problem({ code: "unreachable", detail: `The server does not answer. Is it running${advice}?` });
+}
+
+/** A header holds only bytes, so a token in another script goes in it as UTF-8. */
+const asBytes = (text) => String.fromCharCode(...new TextEncoder().encode(text));
 
 export class Client {
   constructor(address, token = null) {
@@ -31,9 +40,9 @@ export class Client {
   async call(method, path, body) {
     const response = await fetch(this.address + path, {
       method,
-      headers: this.token ? { Authorization: `Bearer ${this.token}` } : {},
+      headers: this.token ? { Authorization: `Bearer ${asBytes(this.token)}` } : {},
       body: body instanceof Blob ? body : JSON.stringify(body),
-    }).catch(() => Promise.reject(unreachable()));
+    }).catch(() => Promise.reject(unreachable(this.address)));
     if (response.status === 204) return null;
     const type = response.headers.get("Content-Type") ?? "";
     if (response.ok) return type.startsWith("application/json") ? response.json() : response.blob();
@@ -90,7 +99,7 @@ export class Stream extends EventTarget {
   /** Sends a command, a list of them, a step request or a query, and gives the answer. */
   async send(message) {
     if (this.#connecting) await this.#connecting;
-    if (this.#socket?.readyState !== WebSocket.OPEN) throw this.#refusal ?? unreachable();
+    if (this.#socket?.readyState !== WebSocket.OPEN) throw this.#refusal ?? unreachable(this.client.address);
     const ref = ++this.#lastRef;
     this.#socket.send(JSON.stringify({ ...(Array.isArray(message) ? { commands: message } : message), ref }));
     return new Promise((resolve, reject) => this.#waiting.set(ref, { resolve, reject }));
@@ -162,7 +171,7 @@ export class Stream extends EventTarget {
     };
     socket.onmessage = ({ data }) => (typeof data === "string" ? this.#take(JSON.parse(data)) : this.#takePoses(data));
     socket.onclose = () => {
-      for (const { reject } of this.#waiting.values()) reject(unreachable());
+      for (const { reject } of this.#waiting.values()) reject(unreachable(address));
       this.#waiting.clear();
       this.#retry();
     };

@@ -1,17 +1,8 @@
 // Getting in: waiting for the server to start, and asking for its token.
-import { Client } from "poseblend";
 import { byId } from "./dom.js";
 import { attempt, showCover } from "./notices.js";
 
 const KEY = "poseblend-token";
-
-/** A header holds only bytes, so a token in another script goes in it as UTF-8. */
-export class PageClient extends Client {
-  call(...request) {
-    const bytes = this.token && String.fromCharCode(...new TextEncoder().encode(this.token));
-    return new Client(this.address, bytes).call(...request);
-  }
-}
 
 export async function getAccess(client) {
   while (

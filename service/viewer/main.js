@@ -1,5 +1,6 @@
 // Puts the viewer together.
-import { getAccess, PageClient } from "./access.js";
+import { Client } from "poseblend";
+import { getAccess } from "./access.js";
 import { Casting } from "./casting.js";
 import { Clips } from "./clips.js";
 import { byId } from "./dom.js";
@@ -20,7 +21,7 @@ import { View } from "./view/view.js";
 export const CONTEXT = { antialias: true, alpha: false };
 
 export async function start() {
-  const client = new PageClient(new URL(".", location.href).href);
+  const client = new Client(new URL(".", location.href).href);
   await getAccess(client);
   const session = new Session(client);
   const view = new View(byId("view"), session);

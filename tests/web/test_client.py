@@ -143,3 +143,18 @@ def test_it_glides_between_frames_rests_when_they_stop_and_does_not_glide_across
     assert not ((x > 1.001) & (x < 9)).any()
     speeds = np.diff(x[(x > 0) & (x < 0.999)]) * drawn_per_second
     assert drawn_per_second == 4 or (len(speeds) > 60 and np.abs(speeds - 2).max() < 0.4)
+
+
+def test_a_token_in_any_script_is_sent_as_utf_8(js):
+    sent = js("""const real = fetch;
+        fetch = async (url, options) => Response.json(new Headers(options.headers).get("Authorization"));
+        return new Client(client.address, "é сезам").call("GET", "/v1/worlds").finally(() => (fetch = real))""")
+    assert sent.encode("latin-1") == "Bearer é сезам".encode()
+
+
+def test_with_no_answer_only_a_page_of_another_origin_is_told_to_allow_it(server, js):
+    ask = """globalThis.location = new URL(%r);
+        fetch = () => Promise.reject(new TypeError("Failed to fetch"));
+        return client.call("GET", "/healthz").catch(({ message }) => message)"""
+    assert "http://localhost:5173 in POSEBLEND_ALLOWED_ORIGINS" in js(ask % "http://localhost:5173/game")
+    assert js(ask % server.address) == "The server does not answer. Is it running?"
