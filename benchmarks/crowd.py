@@ -1,5 +1,8 @@
-"""A crowd of mannequins among props, one in fifty reacting at any time, beside all of them simulated in MuJoCo."""
+"""A crowd of mannequins among props, one in fifty staggering or falling, beside all of them simulated in MuJoCo."""
 
+import collections
+import itertools
+import math
 from typing import Any
 
 import numpy as np
@@ -11,6 +14,8 @@ from poseblend import PhysicsWorld, apply_commands
 
 ROUNDS, CALLS = 10, 30
 _REACTION_STEPS = 66
+_BLOWS = (110.0, 140.0, 110.0, 140.0, 300.0)  # N·s, in turn. The last is a knock-down.
+_LEAD_IN_STEPS = 150
 
 
 def crowd_commands(count: int) -> list[dict[str, Any]]:
@@ -38,19 +43,32 @@ def main(scale: float) -> None:
     count, world = round(1000 * scale), PhysicsWorld(ground=True)
     apply_commands(world, crowd_commands(count))
 
+    down: set[str] = set()
+    busy: list[int] = []
+    turns, wanted, seen = itertools.count(), max(count // 50, 1), collections.Counter[str]()
+
     def step() -> object:
-        for hit in hits(count, world.step_count):
-            world.actor(hit["actor"]).hit(hit["bone"], hit["impulse"])
-        world.step()
+        """One who has recovered, or fallen and settled, makes way for the next."""
+        for turn in itertools.islice(turns, min(max(wanted - len(down), 0), math.ceil(wanted / 20))):
+            actor, blow, way = world.actor(f"walker{turn * 37 % count}"), _BLOWS[turn % len(_BLOWS)], 2.4 * turn
+            actor.hit("chest", (blow * math.sin(way), 0, blow * math.cos(way)))
+            down.add(actor.id)
+        for event in world.step().events:
+            seen[event.type] += 1
+            if event.type == "hit":  # They also run into each other.
+                down.add(event.actor)
+            elif event.type == "recovered" or event.type == "settled":
+                down.discard(event.actor)
+        busy.append(len(down))
         return world.scene.world_poses()
 
-    for _ in range(2 * _REACTION_STEPS):
+    for _ in range(_LEAD_IN_STEPS):
         step()
     peers = mujoco_walkers("MuJoCo at 60 Hz, all simulated", record_walk(ROUNDS * CALLS + 2), count, 1)
     found = samples({"poseblend": step} | {name: each.step for name, each in peers.items()}, ROUNDS, CALLS)
-    reacting = sum(actor.state == "reacting" for actor in world.actors)
     report(
-        f"{count:,} mannequins and {count // 10} crates, {reacting} reacting",
+        f"{count:,} mannequins and {count // 10} crates, {np.median(busy[_LEAD_IN_STEPS:]):.0f} staggering or falling "
+        f"({seen['stepped']} steps and {seen['fell']} falls in all)",
         {name: float(np.median(values)) for name, values in found.items()},
         {name: f"p99 is {np.percentile(values, 99) / np.median(values):.2f} medians" for name, values in found.items()},
     )

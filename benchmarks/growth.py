@@ -1,14 +1,19 @@
-"""What should grow no faster than the work: making nodes, memory, and a heap of ragdolls."""
+"""What should grow no faster than the work: making nodes and actors, snapshots, and memory."""
 
 import gc
+import resource
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Callable
 
-import numpy as np
 import psutil
 
 from benchmarks import undisturbed
 from benchmarks.crowd import crowd_commands
+from benchmarks.peers.walk import grid
+from benchmarks.timing import missing
 from poseblend import Collider, PhysicsWorld, RigidBody, Scene, Sphere, apply_commands
 
 
@@ -51,27 +56,31 @@ def with_a_ball() -> PhysicsWorld:
     return world
 
 
-def heap(count: int) -> None:
-    world, random = mannequins(0), np.random.default_rng(0)
-    for index in range(count):
-        place = (*random.uniform(-0.5, 0.5, 1), 0.4 + 0.4 * index, *random.uniform(-0.5, 0.5, 1))
-        half_turn = random.uniform(0, np.pi)
-        lying = np.sqrt(0.5) * np.array([np.cos(half_turn), np.sin(half_turn), -np.sin(half_turn), np.cos(half_turn)])
-        world.add_actor("mannequin", position=place, rotation=lying, ragdoll={}).fall()
+def making_actors(count: int) -> None:
+    mannequins(1).snapshot()  # It loads kernels.
+    world, started = PhysicsWorld(ground=True), time.process_time()
+    for place in grid(count).tolist():
+        world.add_actor("mannequin", clip="walk", position=place, ragdoll={})
+    made = time.process_time()
     world.step()
-    seconds, settled = [], 0
-    while settled < count and world.time < 20:
-        started = time.perf_counter()
-        settled += sum(event.type == "settled" for event in world.step().events)
-        seconds.append(time.perf_counter() - started)
-    print(
-        f"A heap of {count} ragdolls: median step {1e3 * np.median(seconds):.2f} ms, "
-        f"worst {1e3 * max(seconds):.2f} ms, {settled} settled after {world.time:.1f} s"
-    )
+    stepped = time.process_time()
+    world.snapshot()
+    print(f"Making {count:,} mannequins: {made - started:.2f} s. Their snapshot: {time.process_time() - stepped:.2f} s")
+
+
+def long_bake(seconds: float) -> None:
+    if not (capture := undisturbed.RIG.with_name("rokoko_dance.bvh")).exists():
+        return missing("A long bake", f"it needs {capture.name} in the folder POSEBLEND_RIGS")
+    with tempfile.TemporaryDirectory() as folder:
+        command = ["-m", "poseblend", "bake", str(capture), "--seconds", str(seconds), "-o", f"{folder}/long.glb"]
+        subprocess.run([sys.executable, *command], check=True, capture_output=True)
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    print(f"Baking {seconds:g} s of a BVH of 60 joints to .glb: {peak / 1e3:,.0f} MB at the most")
 
 
 def main(scale: float) -> None:
     count = round(1000 * scale)
+    long_bake(600 * scale)  # First, since a child counts the memory that its parent had.
     kept = [
         memory("an undisturbed mannequin", count, mannequins),
         undisturbed.RIG.exists() and memory("an undisturbed character of 55 nodes", count, undisturbed.characters),
@@ -80,4 +89,4 @@ def main(scale: float) -> None:
     ]
     del kept
     making_nodes(100 * count)
-    heap(round(20 * scale))
+    making_actors(10 * count)

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import time
 
 from fastapi import FastAPI
 
@@ -50,4 +51,4 @@ def main(scale: float) -> None:
             "an empty route": lambda: post(theirs, "/", {"steps": 1}),
             "syncing one page to this disk": sync_a_page,
         }
-        report(f"One stored step over HTTP, {len(nodes)} bodies", medians(dict(contenders), 20, 150))
+        report(f"One stored step over HTTP, {len(nodes)} bodies", medians(dict(contenders), 20, 150, time.perf_counter))

@@ -6,24 +6,27 @@ from collections.abc import Callable
 import numpy as np
 
 Work = Callable[[], object]
+Clock = Callable[[], float]
 
 
-def samples(contenders: dict[str, Work], rounds: int, calls: int) -> dict[str, list[float]]:
-    """Seconds for each call. The contenders take turns, so that a busy moment falls on all alike."""
+def samples(
+    contenders: dict[str, Work], rounds: int, calls: int, clock: Clock = time.thread_time
+) -> dict[str, list[float]]:
+    """Seconds for each call, by default of processor time. The contenders take turns, so a busy moment falls on all."""
     found: dict[str, list[float]] = {name: [] for name in contenders}
     for work in contenders.values():
         work()  # The first call loads kernels and builds solvers.
     for _ in range(rounds):
         for name, work in contenders.items():
             for _ in range(calls):
-                started = time.perf_counter()
+                started = clock()
                 work()
-                found[name].append(time.perf_counter() - started)
+                found[name].append(clock() - started)
     return found
 
 
-def medians(contenders: dict[str, Work], rounds: int, calls: int) -> dict[str, float]:
-    return {name: float(np.median(values)) for name, values in samples(contenders, rounds, calls).items()}
+def medians(contenders: dict[str, Work], rounds: int, calls: int, clock: Clock = time.thread_time) -> dict[str, float]:
+    return {name: float(np.median(values)) for name, values in samples(contenders, rounds, calls, clock).items()}
 
 
 def report(title: str, seconds: dict[str, float], notes: dict[str, str] | None = None) -> None:

@@ -4,6 +4,7 @@ import functools
 import os
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 from benchmarks.peers.walk import grid
@@ -41,12 +42,14 @@ def main(scale: float) -> None:
         str(count),
     ]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as three:
-        world = characters(count)
+        world, their_time = characters(count), 0.0
 
         def theirs() -> None:
+            nonlocal their_time
             assert three.stdin and three.stdout
             three.stdin.write(b"\n")
-            assert three.stdout.readline(), "three.js has stopped"
+            their_time = float(three.stdout.readline())
 
         contenders = {"poseblend": lambda: (world.step(), world.scene.world_poses()), "three.js": theirs}
-        report(f"{count:,} undisturbed characters of 55 nodes", medians(contenders, 10, 10))
+        seconds = medians(contenders, 10, 10, lambda: time.thread_time() + their_time)
+        report(f"{count:,} undisturbed characters of 55 nodes", seconds)

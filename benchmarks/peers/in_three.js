@@ -1,4 +1,5 @@
 // Plays a clip on many copies of a glTF's nodes, one frame for each line of input. Arguments: file, clip, count.
+// Each answer is the processor time so far, in seconds.
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -30,5 +31,6 @@ const mixers = Array.from({ length: Number(count) }, (_, index) => {
 for await (const _ of createInterface({ input: process.stdin })) {
   for (const mixer of mixers) mixer.update(1 / 60);
   scene.updateMatrixWorld();
-  console.log();
+  const { user, system } = process.cpuUsage();
+  console.log((user + system) / 1e6);
 }

@@ -27,7 +27,7 @@ from poseblend.physics.articulation.records import REACH, TOUCH, WORK
 from poseblend.physics.articulation.rigid import BODY_UNKNOWNS
 from poseblend.physics.articulation.snags import find_strains, update_snags
 from poseblend.physics.articulation.substep import assemble_joints, assemble_ragdolls, hand_over, measure_joints, solve
-from poseblend.physics.articulation.supports import NO_TOUCHES, ContactsFor, Supports
+from poseblend.physics.articulation.supports import NO_TOUCHES, ContactsFor, Supports, in_one_array
 from poseblend.physics.articulation.swings import Swings
 from poseblend.physics.bodies.proximity import update_bounds
 from poseblend.physics.bodies.records import DYNAMIC
@@ -80,9 +80,9 @@ class ArticulationSolver:
         dt, work = self._dt, self._buffer("work", WORK, MOST_LINKS)
         factors = self._buffer("factors", np.float64, ragdolls.factor_size + 1)
         touches = self._drive(substep, work, factors)
-        touched = touches["other_body"].tolist() + (struck["body"].tolist() if len(struck) else [])
+        touched = touches["other_body"].tolist() + struck["body"].tolist() if self._bodies.counts[DYNAMIC] else []
         yielding, supports = self._supports.find(touched, self._standing_contacts, False)
-        everything = np.concatenate([touches, struck, supports]) if len(struck) or len(supports) else touches
+        everything = in_one_array(touches, struck, supports) if len(struck) or len(supports) else touches
         self._touches = touches = everything[: len(touches)]
         swings.bound(everything)
         if len(ragdolls.present) or len(yielding) or self._joints.table.count:

@@ -12,6 +12,7 @@ from poseblend.physics.bodies.system import BodySystem
 from poseblend.physics.bullet.sync import Contact
 from poseblend.physics.joints.system import JointSystem
 from poseblend.scene.kernel import Array
+from poseblend.scene.maths.vectors import cross
 from poseblend.scene.storage.table import Derived
 
 NO_TOUCHES: Array = np.zeros(0, TOUCH)
@@ -19,6 +20,11 @@ ContactsFor = Callable[[int], Callable[[int], list[Contact]]]  # From about how 
 
 _MOST_NEIGHBOURS = 48  # How far into a pile supports are followed.
 _STRIKES_PER_BODY, _SPARE_STRIKES = 2, 16
+
+
+def in_one_array(*touches: Array) -> Array:
+    """As bytes, since NumPy would compare their types and copy them field by field."""
+    return np.concatenate([each.view(np.uint8) for each in touches]).view(TOUCH)
 
 
 class Supports:
@@ -59,7 +65,7 @@ class Supports:
         is_jointed = np.zeros(len(bodies), bool)
         is_jointed[jointed] = True
         touches["repeated"] = ~(is_jointed[touches["body"]] | is_jointed[touches["other_body"]]) | self._bounce(touches)
-        return np.array(order), np.concatenate([strikes, touches]) if len(strikes) else touches
+        return np.array(order), in_one_array(strikes, touches) if len(strikes) else touches
 
     def _find_strikes(self, jointed: Array) -> Array:
         if len(self._strikes) != (room := _STRIKES_PER_BODY * len(jointed) + _SPARE_STRIKES):
@@ -82,7 +88,7 @@ class Supports:
         bodies = self._bodies.table.rows
         linear = bodies["linear"][rows]
         arms = points - bodies["frame"][rows, :3] + self._dt * linear
-        return np.asarray(linear + np.cross(bodies["angular"][rows], arms))
+        return np.asarray(linear + np.transpose(cross(bodies["angular"][rows].T, arms.T)))
 
     def _as_touches(self, contacts: list[Contact]) -> Array:
         touches, bodies = np.zeros(len(contacts), TOUCH), self._bodies.table.rows

@@ -9,14 +9,15 @@ from poseblend.physics.characters.controls import advance_fades
 from poseblend.physics.characters.grid import find_near, insert
 from poseblend.physics.characters.records import TRACKING_AT, Characters
 from poseblend.physics.characters.states import ANIMATED, FALLEN, LEAVING_FLOOR, REACTING
+from poseblend.physics.geometry.aabb_tree import segment_meets_box
 from poseblend.physics.geometry.distance import between_segments
 from poseblend.scene.compiler import prefetch
 from poseblend.scene.graph.records import PREVIOUS_AT, Nodes
-from poseblend.scene.graph.world import is_below, world_frame
+from poseblend.scene.graph.world import is_below, refresh_below, world_frame
 from poseblend.scene.kernel import Floats, Ints, Row, inline, kernel
 from poseblend.scene.maths.poses import frame, put_frame, to_outer
 from poseblend.scene.maths.quaternions import inverse, multiply, normalized, put_quat, quat_at
-from poseblend.scene.maths.vectors import X_AXIS, ZERO, distance, dot, length, put, scaled, sub, unit, vec, vec_at
+from poseblend.scene.maths.vectors import X_AXIS, ZERO, Vec, distance, dot, length, put, scaled, sub, unit, vec, vec_at
 
 _STAY_SECONDS = 0.25  # In the solver, after something was last near.
 _WAKING_SPEED = 0.15  # m/s. Anything slower does not wake a resting ragdoll.
@@ -51,8 +52,9 @@ def _watch_body(
     for index in range(character.count):
         prefetch(nodes[character.limbs[index].node], 0, PREVIOUS_AT)
     for index in range(character.count):
-        link = links[ragdoll.links + index]
-        start, end = capsule(link, world_frame(nodes, character.limbs[index].node))
+        link, node = links[ragdoll.links + index], character.limbs[index].node
+        refresh_below(nodes, character.limbs[link.parent].node if index else -1, node)
+        start, end = capsule(link, frame(nodes[node].world))
         if gap_to_capsule(data, body, start, end, link.radius, margin) < margin:
             _disturb(character, ragdoll, speed)
             return
@@ -66,12 +68,27 @@ def _shows_simulation(character: Row) -> bool:
 
 
 @inline
+def _box_around(character: Row, links: Links, margin: float) -> tuple[Vec, Vec]:
+    """Its capsules, as shown."""
+    low = high = vec(character.limbs[0].shown)
+    for index in range(character.count):
+        room = links[index].radius + margin
+        for x, y, z in capsule(links[index], frame(character.limbs[index].shown)):
+            low = min(low[0], x - room), min(low[1], y - room), min(low[2], z - room)
+            high = max(high[0], x + room), max(high[1], y + room), max(high[2], z + room)
+    return low, high
+
+
+@inline
 def _limbs_are_near(nodes: Nodes, first: Row, first_links: Links, second: Row, links: Links, margin: float) -> bool:
     read_shown(nodes, first)
     read_shown(nodes, second)
+    low, high = _box_around(second, links, margin)
     for index in range(first.count):
         link = first_links[index]
         a, b = capsule(link, frame(first.limbs[index].shown))
+        if not segment_meets_box(low, high, a, b, link.radius):
+            continue
         for other in range(second.count):
             other_link = links[other]
             if distance(a, vec(second.limbs[other].shown)) < distance(a, b) + link.radius + other_link.span + margin:
@@ -86,6 +103,16 @@ def _limbs_are_near(nodes: Nodes, first: Row, first_links: Links, second: Row, l
 def _may_meet(character: Row, ragdoll: Row, other: Row, other_ragdoll: Row) -> bool:
     here, there = vec(character.activation.place), vec(other.activation.place)
     return can_meet(ragdoll, other_ragdoll) and not in_one_place(here, there, min(character.height, other.height))
+
+
+@inline
+def _stirring_speed(character: Row, ragdoll: Row) -> float:
+    """Of one that lies. `fastest` has a substep of gravity in it, by which those in a heap would never sleep."""
+    speed, is_still = 0.0, character.senses.still_time > 0.0
+    for index in range(ragdoll.count):
+        limb = ragdoll.limbs[index]
+        speed = max(speed, length(vec(limb.impulse)) / ragdoll.mass, 0.0 if is_still else length(vec(limb.linear)))
+    return speed
 
 
 @inline
@@ -104,11 +131,9 @@ def _watch_other(
     if _shows_simulation(character) or other_rests:
         speed = length(vec(own.velocity))
         if own.in_solver:
-            # Those in a heap would else keep each other awake for ever.
-            lies_still = ragdoll.resting or (
-                other_rests and character.state == FALLEN and character.senses.still_time > 0.0
-            )
-            speed = 0.0 if lies_still else max(speed, ragdoll.fastest)
+            speed = 0.0 if ragdoll.resting else max(speed, ragdoll.fastest)
+            if other_rests and character.state == FALLEN and not character.senses.dragged:
+                speed = _stirring_speed(character, ragdoll)
         margin = _margin(other.height, speed + length(vec(others.velocity)), dt)
         if _shows_simulation(other) and not (other_rests and speed > _WAKING_SPEED):
             return

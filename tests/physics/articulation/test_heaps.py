@@ -66,7 +66,9 @@ def test_a_hit_stirs_a_sleeping_heap_which_then_sleeps_again(settled):
     world = PhysicsWorld.from_snapshot(settled)
     lowest = min(world.actors, key=lambda actor: actor.poses()[0, 1])
     lowest.hit("hips", (300, 300, 0))
-    world.step(10)
+    world.step()
+    assert np.count_nonzero(~resting(world)) > 1  # Or they would take the blow as a wall does.
+    world.step(9)
     assert np.count_nonzero(~resting(world)) > 5
     world.step(290)
     assert resting(world).all() and depths(world).max() < 0.005
