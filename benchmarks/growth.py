@@ -18,12 +18,12 @@ from poseblend import Collider, PhysicsWorld, RigidBody, Scene, Sphere, apply_co
 
 
 def making_nodes(count: int) -> None:
-    scene, started = Scene(), time.perf_counter()
+    scene, started = Scene(), time.process_time()
     parent = None
     for index in range(count):
         node = scene.create_node(parent=parent if index % 10 else None, position=(index, 0, 0))
         parent = node
-    seconds = time.perf_counter() - started
+    seconds = time.process_time() - started
     print(f"Making {count:,} nodes: {seconds:.2f} s, {1e6 * seconds / count:.1f} µs each")
 
 

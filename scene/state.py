@@ -147,7 +147,7 @@ class SceneState:
 
     def restored(self, with_actors: bool = True) -> None:
         """After the tables were replaced: keep the handles whose nodes exist, and end the others."""
-        self.graph.restored()
+        self.graph.restored(with_nodes=with_actors)
         held, self._handles = self._handles, {}
         for node in held.values():
             node._index = self.graph.rows.get(node.id, -1)

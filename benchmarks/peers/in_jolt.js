@@ -15,11 +15,13 @@ function makeEngine(limbCount) {
   pairs.EnableCollision(MOVING, MOVING);
   const layers = new Jolt.BroadPhaseLayerInterfaceTable(2, 2);
   for (const layer of [FIXED, MOVING]) layers.MapObjectToBroadPhaseLayer(layer, new Jolt.BroadPhaseLayer(layer));
+  const room = Math.ceil(limbCount / 2400); // It aborts with less.
   const settings = Object.assign(new Jolt.JoltSettings(), {
     mMaxWorkerThreads: 0,
     mMaxBodies: limbCount + 1,
-    mMaxContactConstraints: 16384,
-    mTempAllocatorSize: 32 << 20,
+    mMaxBodyPairs: room * 65536,
+    mMaxContactConstraints: room * 16384,
+    mTempAllocatorSize: room * (32 << 20),
     mObjectLayerPairFilter: pairs,
     mBroadPhaseLayerInterface: layers,
     mObjectVsBroadPhaseLayerFilter: new Jolt.ObjectVsBroadPhaseLayerFilterTable(layers, 2, pairs, 2),

@@ -12,7 +12,6 @@ from poseblend.physics.bodies.system import BodySystem
 from poseblend.physics.bullet.sync import Contact
 from poseblend.physics.joints.system import JointSystem
 from poseblend.scene.kernel import Array
-from poseblend.scene.maths.vectors import cross
 from poseblend.scene.storage.table import Derived
 
 NO_TOUCHES: Array = np.zeros(0, TOUCH)
@@ -88,7 +87,8 @@ class Supports:
         bodies = self._bodies.table.rows
         linear = bodies["linear"][rows]
         arms = points - bodies["frame"][rows, :3] + self._dt * linear
-        return np.asarray(linear + np.transpose(cross(bodies["angular"][rows].T, arms.T)))
+        spin, following, last = bodies["angular"][rows], [1, 2, 0], [2, 0, 1]  # NumPy's own cross product is slow.
+        return np.asarray(linear + (spin[:, following] * arms[:, last] - spin[:, last] * arms[:, following]))
 
     def _as_touches(self, contacts: list[Contact]) -> Array:
         touches, bodies = np.zeros(len(contacts), TOUCH), self._bodies.table.rows

@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import itertools
 from collections.abc import Iterator
 from typing import Any
 
@@ -99,25 +100,27 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 
+def _distinct(specs: list[Any], by_value: bool) -> tuple[list[Any], list[int]]:
+    """Each once, and where each is among those. Unless `by_value`, one object is hashed only once, as that is slow."""
+    if by_value:
+        places = dict(zip(dict.fromkeys(specs), itertools.count()))
+        return list(places), list(map(places.__getitem__, specs))
+    objects = dict(zip(map(id, specs), specs, strict=True))
+    keys, found = _distinct([at if isinstance(each, list) else each for at, each in objects.items()], True)
+    by_id = dict(zip(objects, found, strict=True))
+    return [objects[key] if isinstance(key, int) else key for key in keys], [by_id[id(each)] for each in specs]
+
+
 def _describe(table: Table[Any], columns: dict[str, Array]) -> StoredTable:
-    places: dict[Any, int] = {}
-    by_id: dict[int, int] = {}  # Rows mostly share one object, whose hash may be slow.
-    specs: list[Any] = []
-    spec_of_row = {}
-    for row in sorted(table.specs):
-        spec = table.specs[row]
-        if id(spec) not in by_id:
-            by_id[id(spec)] = places.setdefault(id(spec) if isinstance(spec, list) else spec, len(specs))
-            if len(places) > len(specs):
-                specs.append(spec)
-        spec_of_row[row] = by_id[id(spec)]
+    rows = sorted(table.specs)
+    specs, places = _distinct(list(map(table.specs.__getitem__, rows)), by_value=table.spec_type is str)
     return StoredTable.model_construct(
         columns={
             name: Column.model_construct(type=values.dtype.str, shape=list(values.shape))
             for name, values in columns.items()
         },
         specs=_adapter(list[table.spec_type]).dump_python(specs, mode="json") if specs else [],  # type: ignore[name-defined]
-        spec_of_row=spec_of_row,
+        spec_of_row=dict(zip(rows, places, strict=True)),
     )
 
 

@@ -209,13 +209,13 @@ class Hierarchy:
             )
         return values
 
-    def restored(self) -> None:
+    def restored(self, with_nodes: bool) -> None:
         """Work out again what is derived from the tables."""
-        self.rows = {node_id: row for row, node_id in self.nodes.specs.items()}
         self.epoch += 1 << 40
-        self._children = {}
-        below = np.flatnonzero(self.nodes.rows["parent"] >= 0)
-        self._link_many(self.nodes.rows["parent"][below].tolist(), below.tolist())
+        if with_nodes:
+            self.rows, self._children = {node_id: row for row, node_id in self.nodes.specs.items()}, {}
+            below = np.flatnonzero(self.nodes.rows["parent"] >= 0)
+            self._link_many(self.nodes.rows["parent"][below].tolist(), below.tolist())
         self._forget_world_poses()
 
     def _list_nodes(self) -> tuple[Array, tuple[str, ...]]:
