@@ -11,6 +11,7 @@ from poseblend.physics.world import PhysicsWorld
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.mannequin import mannequin
 from poseblend.scene.assets.options import MANNEQUIN
+from poseblend.scene.collection import without_collection
 from poseblend.scene.errors import PoseblendError, unknown
 
 FindAsset = Callable[[str], Asset]
@@ -39,7 +40,7 @@ def apply(
 ) -> list[Any]:
     """`steps` is the length of the step request that the commands came in. An error carries the command's index."""
     context, given = Context(world, find_asset, steps * world.dt), []
-    with transaction(world):
+    with without_collection(), transaction(world):
         for index, command in enumerate(commands):
             try:
                 made = HANDLERS.handle(context, command)
