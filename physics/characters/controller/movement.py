@@ -86,6 +86,7 @@ def _start(own: Row, footing: Row, near: Nearby, place: Frame) -> None:
     """One that is put a little over the ground or inside it stands on it."""
     size = footing.stature * footing.scale
     ground, _, footing.support = find_ground(near, place[0], _LEAP * size, footing.step_height, size)
+    own.just_put = True
     own.started, own.grounded, own.heading = True, footing.support >= 0, wrapped(yaw_of(place[1]) + footing.facing)
     put(own.place, (place[0][0], ground if own.grounded else place[0][1], place[0][2]))
     for values in (own.velocity, own.moving, own.carried, own.aim, own.shoved):
@@ -126,8 +127,10 @@ def _take_travel(nodes: Nodes, own: Row, footing: Row, playing: Playing, tick: i
     yaw = wrapped(yaw_of(quat_at(base.travel, 3)) + base.start_yaw) if is_turned else 0.0
     if abs(yaw) + abs(rise) > 1e-9:
         shift_travel(nodes, playing, ((0.0, -rise, 0.0), about_y(-yaw)), tick)
-        own.heading, footing.level = wrapped(own.heading + yaw), footing.level + rise * footing.scale
+        own.heading = own.heading if own.just_put else wrapped(own.heading + yaw)
+        footing.level += rise * footing.scale
         write_node(nodes, own, footing, tick)
+    own.just_put = False
 
 
 @always_inline
@@ -245,7 +248,7 @@ def _go_with_body(own: Row, footing: Row, near: Nearby, hips: Vec, dt: float) ->
     put(own.place, (x, floor, z))
     for values in (own.velocity, own.moving, own.aim):
         put(values, ZERO)
-    own.down = own.grounded = True
+    own.down, own.grounded, own.just_put = True, True, False
     own.pause = _STEADYING_SECONDS
     own.spin = own.grade = own.pitch = own.stuck_time = own.order.jump = footing.level_speed = 0.0
 

@@ -50,6 +50,7 @@ CYCLE = struct(
 
 CONTROLLER = record(
     started=bool,  # Its state is that of its node.
+    just_put=bool,  # It faces as it was put, whichever way its clip starts.
     down=bool,  # Its node goes with a body that is fallen or getting up.
     grounded=bool,
     has_gaits=bool,

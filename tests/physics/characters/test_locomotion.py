@@ -189,9 +189,11 @@ def test_a_capture_that_faces_away_turns_the_node_so_that_setting_out_is_no_piro
         return np.array([-z, 0, x]) / math.hypot(x, z)
 
     world, hero = walker()
+    world.step()
     hero.play(clip_from=rig("fair_dab.bvh"))
     world.step(5)
     assert facing() @ direction(math.degrees(hero.heading)) > 0.9 and facing()[2] < -0.8
+    hero.play("idle", clip_from="mannequin")
     hero.teleport(hero.position, heading=1.0)
     world.step(5)
     hero.move(velocity=direction(math.degrees(1.0)))
