@@ -26,7 +26,7 @@ def serve(settings: Settings, when_ready: Callable[[Pool, str], Coroutine[Any, A
             if when_ready:
                 await when_ready(pool, address)
 
-        logs.log("starting", address=address, note="The first start compiles, which takes a minute or two.")
+        logs.log("starting", address=address, note="If it has to compile its kernels, this takes a few minutes.")
         config = uvicorn.Config(
             create_app(settings, ready),
             log_config=None,
