@@ -33,7 +33,7 @@ from poseblend.scene.maths.vectors import (
 )
 
 # In heights.
-_GIVE, _FOOT_GIVE = 0.006, 0.004  # How far a capsule may be in a surface.
+_GIVE, _FOOT_GIVE = 0.006, 0.01  # How far a capsule may be in a surface. A foot's is rounder than a sole.
 _MARGIN, _MOST_PUSH = 0.05, 0.01  # A surface this near is heeded, and pushes no further than this in one pass.
 _FOOT_ROOM = 0.004  # What it keeps clear of the ground, while its clip has it further off.
 _TOE_ROOM = 0.028  # What a foot keeps clear of a riser besides, since toes reach past its round end.
