@@ -144,12 +144,12 @@ def test_dask_gives_the_same_bytes_with_no_shared_disk_and_a_killed_worker(scena
     assert sum(task["key"].startswith("take-") for task in stream.data) >= COUNT
 
 
-# Run in each worker as it starts.
+# Run in each worker as it starts. It waits, since Dask does not replace a worker that dies while it is starting.
 DEADLY_TAKE = """
-import os
+import os, time
 from poseblend.baking.batches.job import Job
 
-Job.run = lambda job, number, usual=Job.run: os._exit(1) if number == 3 else usual(job, number)
+Job.run = lambda job, number, usual=Job.run: time.sleep(2) or os._exit(1) if number == 3 else usual(job, number)
 """
 
 
