@@ -16,6 +16,7 @@ import sys
 import traceback
 from collections.abc import Callable
 
+from poseblend.scene.collection import without_collection
 from poseblend.service.workers.messages import REPORT
 
 _DIE_WITH_PARENT = 1  # PR_SET_PDEATHSIG
@@ -32,8 +33,9 @@ def main() -> None:
 
 
 def _preload() -> None:
-    import poseblend.service.hosting.worker_main  # noqa: F401
-    from poseblend.physics.precompile import compilers_needed, warm_up_share
+    with without_collection():
+        import poseblend.service.hosting.worker_main  # noqa: F401
+        from poseblend.physics.precompile import compilers_needed, warm_up_share
 
     count = compilers_needed()
     for child in [_fork(functools.partial(warm_up_share, share, count)) for share in range(count)]:
