@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _CHUNK = 64  # Takes that are submitted together.
 _CHUNKS_AHEAD, _TAKES_PER_THREAD = 2, 8  # Enough to keep workers busy, without results piling up in them.
-_TRIES_ALONE = 2  # The first can fail for what the take before did to its worker.
+_TRIES_ALONE = 2  # One death may be no fault of the take.
 _one_at_a_time = threading.Lock()  # The solver is not safe in threads, and would gain nothing by them.
 
 
@@ -36,7 +36,9 @@ class ClusterRunner:
                 "scheduler_unreachable",
                 f"Cannot reach a Dask scheduler at {quoted(address)} ({error}). Give its address as tcp://HOST:PORT.",
             ) from None
-        self._send_job()
+        # As a task and not as scattered data, so that the scheduler can make it again if its workers die.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            self._packed = self._client.submit(bytes, pickle.dumps(job), key=f"poseblend-job-{secrets.token_hex(8)}")
 
     @property
     def workers(self) -> int:
@@ -57,12 +59,6 @@ class ClusterRunner:
 
     def close(self) -> None:
         self._client.close()
-
-    def _send_job(self) -> None:
-        # As a task and not as scattered data, so that the scheduler can make it again if its workers die.
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            key = f"poseblend-job-{secrets.token_hex(8)}"
-            self._packed = self._client.submit(bytes, pickle.dumps(self._job), key=key)
 
     def _run_together(self, numbers: Sequence[int], lost: list[int]) -> Iterator[Result]:
         """Those whose workers kept dying have no result, and are appended to `lost`."""
@@ -86,8 +82,6 @@ class ClusterRunner:
                     yield outcome
                 elif isinstance(outcome, self._distributed.KilledWorker):
                     lost.append(number)
-                    if outcome.task == self._packed.key:  # Dask blames the job, and would so fail every later take.
-                        self._send_job()
                 else:
                     raise _lost(outcome)
                 future.release()

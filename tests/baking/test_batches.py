@@ -154,10 +154,11 @@ Job.run = lambda job, number, usual=Job.run: time.sleep(2) or os._exit(1) if num
 
 
 def test_on_dask_a_take_that_kills_its_worker_is_the_only_one_that_fails(scenario, alone, tmp_path):
+    """It kills three workers, and the fourth spares the other takes from waiting for one to restart."""
     with (
         dask.config.set({"distributed.scheduler.allowed-failures": 0}),  # Only so that it takes fewer restarts.
         LocalCluster(
-            host="127.0.0.1", dashboard_address=None, n_workers=1, threads_per_worker=1, preload=[DEADLY_TAKE]
+            host="127.0.0.1", dashboard_address=None, n_workers=4, threads_per_worker=1, preload=[DEADLY_TAKE]
         ) as cluster,
     ):
         run(scenario, tmp_path, "--scheduler", cluster.scheduler_address, count=8)
