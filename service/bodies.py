@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-import gc
 import json
 import re
 from collections.abc import Iterable, Mapping
@@ -16,6 +15,7 @@ from poseblend.commands.command import Command, Commands, tidy_fault
 from poseblend.commands.fail_fast import fail_fast_validator
 from poseblend.commands.operations import OPERATIONS
 from poseblend.physics.queries.specs import Overlap, Ray, SphereCast
+from poseblend.scene.collection import without_collection
 from poseblend.scene.errors import Invalid
 from poseblend.scene.values import describe_faults
 from poseblend.service import requests
@@ -77,15 +77,13 @@ def check_nesting(text: bytes, settings: Settings) -> None:
 
 def load_json(data: bytes, settings: Settings) -> Any:
     check_nesting(data, settings)
-    gc.disable()  # Parsing makes no cycles, and collections among millions of new lists would triple its time.
     try:
-        return json.loads(data)
+        with without_collection():  # Collections among millions of new lists would triple its time.
+            return json.loads(data)
     except json.JSONDecodeError as error:
         raise invalid_json(error.msg, error.pos) from None
     except ValueError:
         raise Refusal("invalid_json", "The body is not JSON in UTF-8.", 400) from None
-    finally:
-        gc.enable()
 
 
 def check_body(kind: str, value: Any) -> Any:
