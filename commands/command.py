@@ -89,8 +89,10 @@ def _known(value: Any) -> Any:
 
 
 def _as_command(operation: Operation, body: type[Spec]) -> Callable[[Any], Command]:
+    names = tuple(body.model_fields)
+
     def convert(model: Any) -> Command:
-        fields = {name: getattr(model, name) for name in body.model_fields}
+        fields = {name: getattr(model, name) for name in names}
         plain = body.model_construct(model.model_fields_set & fields.keys(), **fields)
         return Command(
             operation.op, plain, operation.target, getattr(model, operation.target) if operation.target else ""

@@ -8,7 +8,6 @@ import numpy as np
 
 from poseblend.physics.characters.building.completion import warnings_about
 from poseblend.physics.characters.controller.specs import ControllerSpec, GaitClips, Jump, Move, PlaceActor
-from poseblend.physics.characters.records import CONTROLS
 from poseblend.physics.characters.specs import (
     BoneBlend,
     CharacterState,
@@ -109,7 +108,7 @@ class Actor:
     @property
     def height(self) -> float:
         """How tall it stands, in metres, at its node's present scale."""
-        return figure_of(self.asset.upright).height * abs(float(self.node.transform.world_scale[1]))
+        return figure_of(self.asset.upright).height * self._scale()
 
     @property
     def roles(self) -> dict[str, int]:
@@ -119,7 +118,7 @@ class Actor:
     @property
     def warnings(self) -> list[str]:
         """What looks wrong about its asset, such as an implausible height."""
-        return warnings_about(self.asset.upright, abs(float(self.node.transform.world_scale[1])))
+        return warnings_about(self.asset.upright, self._scale())
 
     @property
     def ragdoll(self) -> RagdollSpec | None:
@@ -259,9 +258,12 @@ class Actor:
         if self.ragdoll is None:
             return {}
         row = characters.row_of(self.node._row)
-        values = characters.table[row]["limbs"]["controls"]["value"].tolist()
-        pairs = zip(characters.bones_of(row).tolist(), values, strict=False)
-        return {bone: dict(zip(CONTROLS, values, strict=True)) for bone, values in pairs}
+        bones = characters.bones_of(row).tolist()
+        values = characters.table.columns["limbs.controls.value"][row, : len(bones)].tolist()
+        return {
+            bone: {"physics_weight": weight, "strength": strength, "pin": pin}
+            for bone, (weight, strength, pin) in zip(bones, values, strict=True)
+        }
 
     @checks_keywords
     def play(
@@ -451,6 +453,9 @@ class Actor:
                 if row >= 0 and graph.nodes[row]["alive"] and self.node._row not in graph.lineage(row):
                     self.world._simulation.scene.handle(row).remove()  # It was moved out from under the actor.
             self.node.remove()
+
+    def _scale(self) -> float:
+        return abs(float(self.world._simulation.scene.graph.fresh(self.node._row)["world"][8]))
 
     def _open(self) -> "Simulation":
         """The simulation, for a call that changes it."""

@@ -23,7 +23,7 @@ def _with_assets(context: Context, fields: dict[str, Any]) -> dict[str, Any]:
 
 @HANDLERS.on("create_actor")
 def create_actor(context: Context, body: NewActor) -> str:
-    return context.world.add_actor(**_with_assets(context, dict(body))).id
+    return context.world.add_actor(**_with_assets(context, vars(body).copy())).id
 
 
 @HANDLERS.on("play", "actor")

@@ -2,11 +2,13 @@
 
 from typing import Any, NotRequired, TypedDict
 
-import numpy as np
-
 from poseblend.commands.reads import characters
 from poseblend.commands.reads.poses import PoseView
+from poseblend.physics.actor import Actor
 from poseblend.physics.world import PhysicsWorld
+from poseblend.scene.anatomy.figure import figure_of
+from poseblend.scene.assets.asset import Asset
+from poseblend.scene.assets.derived import per_asset
 from poseblend.scene.maths.poses import POSITION, ROTATION, SCALE
 
 
@@ -53,9 +55,12 @@ class ActorView(ActorSummary):
 
 
 def actor_summary(world: PhysicsWorld, actor_id: str) -> ActorSummary:
-    actor = world.actor(actor_id)
+    return _summary(world.actor(actor_id))
+
+
+def _summary(actor: Actor) -> ActorSummary:
     return {
-        "id": actor_id,
+        "id": actor.id,
         "asset": actor.asset.id,
         "state": actor.state,
         "clip": actor.clip,
@@ -71,26 +76,19 @@ def actor_summary(world: PhysicsWorld, actor_id: str) -> ActorSummary:
 def actor_view(world: PhysicsWorld, actor_id: str) -> ActorView:
     actor = world.actor(actor_id)
     asset, controls = actor.asset, actor.controls()
-    roles, parents = {bone: role for role, bone in actor.roles.items()}, asset.tree.parents.tolist()
-    present = np.flatnonzero(characters.bone_rows(actor) >= 0).tolist()
+    blanks, rows = _blank_bones(asset), characters.bone_rows(actor).tolist()
+    present = [blank for blank, row in zip(blanks, rows, strict=True) if row >= 0]
     bones: list[BoneView] = []
-    for index, values in zip(present, actor.poses().tolist(), strict=True):
-        bone: BoneView = {
-            "index": index,
-            "node": f"{actor_id}.{index}",
-            "name": asset.names[index],
-            "parent": parents[index] if parents[index] >= 0 else None,
-            "role": roles.get(index),
-            "has_body": index in controls,
-            "position": values[POSITION],
-            "rotation": values[ROTATION],
-            "scale": values[SCALE],
-        }
-        if own := controls.get(index):
+    for blank, values in zip(present, actor.poses().tolist(), strict=True):
+        bone = blank.copy()
+        bone["node"] = actor_id + bone["node"]
+        bone["position"], bone["rotation"], bone["scale"] = values[POSITION], values[ROTATION], values[SCALE]
+        if own := controls.get(bone["index"]):
+            bone["has_body"] = True
             bone["physics_weight"], bone["strength"], bone["pin"] = own["physics_weight"], own["strength"], own["pin"]
         bones.append(bone)
     return {
-        **actor_summary(world, actor_id),
+        **_summary(actor),
         "playback": characters.playback(actor).model_dump(mode="json", exclude={"fade"}),
         "layers": [each.model_dump(mode="json", exclude={"fade"}) for each in characters.layer_playbacks(actor)],
         "order": characters.order_of(actor),
@@ -107,6 +105,26 @@ def actor_view(world: PhysicsWorld, actor_id: str) -> ActorView:
             for each in actor.springs
         ],
     }
+
+
+@per_asset
+def _blank_bones(asset: Asset) -> list[BoneView]:
+    """What all its actors have in common. Each `node` lacks the actor's id."""
+    roles = {bone: role for role, bone in figure_of(asset.upright).roles.items()}
+    return [
+        {
+            "index": index,
+            "node": f".{index}",
+            "name": name,
+            "parent": parent if parent >= 0 else None,
+            "role": roles.get(index),
+            "has_body": False,
+            "position": [],
+            "rotation": [],
+            "scale": [],
+        }
+        for index, (name, parent) in enumerate(zip(asset.names, asset.tree.parents.tolist(), strict=True))
+    ]
 
 
 def ragdoll_view(world: PhysicsWorld, actor_id: str) -> dict[str, Any]:

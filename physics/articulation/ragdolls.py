@@ -42,6 +42,7 @@ class RagdollSet:
 
     def __init__(self, journal: Journal, relink: Callable[[], None]) -> None:
         self.table: Attachments[None] = Attachments(journal, RAGDOLL)
+        self.table.is_sparse = True  # Limbs have no state until they are simulated.
         self.links = Pool(LINK, relink)
         self.motors: Array = np.zeros(0, MOTOR)
         self.loads: Array = np.zeros(0, LOAD)  # In the same places as the motors.

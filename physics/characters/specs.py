@@ -156,11 +156,14 @@ class GetUpSpec(Spec):
 
 def with_sources(spec: Any, change: Callable[[Any], Any]) -> Any:
     """A ragdoll's or a controller's spec or dict, with each `clip_from` changed. One that has none is given back."""
-    field = "clips" if "clips" in _fields(spec) else "get_up_clips"
-    clips = _fields(_fields(spec).get(field))
+    fields = _fields(spec)
+    field = "clips" if "clips" in fields else "get_up_clips"
+    if fields.get(field) is None:
+        return spec
+    clips = _fields(fields[field])
     borrowed = {use: _fields(clip) for use, clip in clips.items() if _fields(clip).get("clip_from") is not None}
     changed = {use: {**clip, "clip_from": change(clip["clip_from"])} for use, clip in borrowed.items()}
-    return {**_fields(spec), field: {**clips, **changed}} if changed else spec
+    return {**fields, field: {**clips, **changed}} if changed else spec
 
 
 def sources_of(spec: Any) -> list[str]:
@@ -170,6 +173,8 @@ def sources_of(spec: Any) -> list[str]:
 
 
 def _fields(value: Any) -> Mapping[str, Any]:
+    if value is None or isinstance(value, dict):  # The next two checks are slow.
+        return value or {}
     return vars(value) if isinstance(value, Spec) else value if isinstance(value, Mapping) else {}
 
 

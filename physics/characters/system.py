@@ -62,6 +62,7 @@ _SMALLEST_SCALE, _LARGEST_SCALE = 1e-9, 1e9
 _FASTEST_THROW = 1e4  # m/s.
 _SPIN_LEVER = 0.25  # In heights: the arm at which an angular impulse counts as a blow.
 _MOST_PROTOTYPES = 16
+_LINKED_AT_ONCE = 128  # So that their rows stay in the processor's cache.
 
 
 class _Prototype(NamedTuple):
@@ -69,7 +70,7 @@ class _Prototype(NamedTuple):
 
     built: Built
     rig: Rig
-    rows: dict[str, Array]  # By the name of the table.
+    rows: list[Array]  # One for each table.
 
 
 class CharacterSystem(CharacterTables):
@@ -121,7 +122,7 @@ class CharacterSystem(CharacterTables):
 
     def state_of(self, actor: int) -> CharacterState:
         row = self.table.by_node.get(actor)
-        return states.STATE_NAMES[states.ANIMATED if row is None else int(self.table[row]["state"])]
+        return states.STATE_NAMES[states.ANIMATED if row is None else int(self.table.columns["state"][row])]
 
     def set_ragdoll(self, actor: int, spec: RagdollSpec) -> None:
         """Give an actor a ragdoll, or change the one that it has. Its state and its controls stay."""
@@ -132,7 +133,7 @@ class CharacterSystem(CharacterTables):
         like = self._prototypes.get((asset, spec, scale))
         built = like.built if like else Built(spec=completed(asset, spec, scale), scale=scale)
         nodes = [*bones.tolist(), actor]
-        moved = graph.nodes.rows["parent"][bones].tolist() != [nodes[each] for each in asset.tree.parents.tolist()]
+        moved = graph.nodes.columns["parent"][bones].tolist() != [nodes[each] for each in asset.tree.parents.tolist()]
         if -1 in nodes or moved or self._bodies.table.by_node.keys() & nodes[:-1]:
             raise Conflict(
                 "bones_changed",
@@ -144,12 +145,16 @@ class CharacterSystem(CharacterTables):
             return
         if graph.limits:
             graph.limits.check("max_ragdolls", self.table.count + 1)
-        for name, table in self.tables().items():
-            row = table.attach(actor, like=like.rows[name] if like else None)
-        self.table.set_spec(row, built)
-        rig = like.rig if like else self._configure(row)
-        if not like:
-            rows = {name: table.bytes_of(row) for name, table in self.tables().items()}
+        tables = list(self._tables.values())
+        if like:
+            row, rig = Attachments.attach_to_each(tables, actor, like.rows), like.rig
+            self.table.set_spec(row, built)
+        else:
+            for table in tables:
+                row = table.attach(actor)
+            self.table.set_spec(row, built)
+            rig = self._configure(row)
+            rows = [table.used_bytes_of(row) for table in tables]
             self._prototypes[asset, spec, scale] = _Prototype(built, rig, rows)
             if len(self._prototypes) > _MOST_PROTOTYPES:
                 del self._prototypes[next(iter(self._prototypes))]
@@ -325,9 +330,8 @@ class CharacterSystem(CharacterTables):
 
     def restarted(self) -> None:
         """What is left of `restored` when the tables are the same ones."""
-        for row in self.table.specs:
-            for behaviour in self._behaviours:
-                behaviour.bind(row)
+        for behaviour in self._behaviours:
+            behaviour.restart(self.table.live())
 
     def restored(self) -> None:
         for table in self.tables().values():
@@ -350,7 +354,7 @@ class CharacterSystem(CharacterTables):
 
     def _inform_actor(self, actor: int, spec: RagdollSpec) -> None:
         assert spec.bodies and spec.get_up_clips
-        borrowed = [Play(**dict(clip)) for _, clip in spec.get_up_clips if isinstance(clip, BorrowedClip)]
+        borrowed = [Play(**dict(clip)) for clip in vars(spec.get_up_clips).values() if isinstance(clip, BorrowedClip)]
         self.scene.actors.keep_ready(actor, "get_up", borrowed)
         self.scene.actors.set_root(actor, int(spec.bodies[0].bone))
 
@@ -418,41 +422,51 @@ class CharacterSystem(CharacterTables):
 
     def _bind(self, row: int, rig: Rig, bones: Array) -> None:
         """The part of that which is a character's own. `bones` are the rows of its actor's nodes."""
-        character, nodes = self.table[row], bones[rig.bones]
-        character["limbs"]["node"][: len(nodes)], character["activation"]["hips"] = nodes, nodes[0]
-        self.ragdolls.table[row]["links"] = self.ragdolls.links.place(rig.links)
+        self._bind_limbs(row, rig, bones)
         for behaviour in self._behaviours:
             behaviour.bind(row)
 
+    def _bind_limbs(self, rows: int | Array, rig: Rig, bones: Array) -> None:
+        columns, nodes = self.table.columns, bones.take(rig.bones, axis=-1)
+        columns["limbs.node"][rows, : len(rig.bones)], columns["activation.hips"][rows] = nodes, nodes[..., 0]
+        self.ragdolls.table.columns["links"][rows] = self.ragdolls.links.place(rig.links)
+
     def _configure(self, row: int) -> Rig:
         """The part that all of one asset, spec and scale have in common."""
-        built, rig, character, ragdoll = (
-            self.table.specs[row],
-            self._rig(row),
-            self.table[row],
-            self.ragdolls.table[row],
-        )
-        spec, links, limbs = built.spec, rig.links, character["limbs"][: len(rig.bones)]
-        limbs["bone"], limbs["foot"], limbs["loose"] = rig.bones, rig.feet, rig.loose
-        character["activation"]["reach"] = rig.reach
-        character["reports"], character["count"] = spec.report_contacts, len(links)
-        # A snake has next to no height, so its length has a say.
-        character["height"] = max(figure_of(self.asset_of(row)).height * built.scale, 0.5 * rig.reach)
-        ragdoll["links"], ragdoll["count"] = self.ragdolls.links.place(links), len(links)
-        ragdoll["width"], ragdoll["mass"], ragdoll["height"] = (
-            links["width"].max(),
-            links["mass"].sum(),
-            character["height"],
-        )
-        ragdoll["up"] = unit(scaled(self._world.gravity, -1.0), Y_AXIS)
-        ragdoll["friction"], ragdoll["group"], ragdoll["mask"] = spec.friction, spec.group, spec.mask
+        rig = self._rig(row)
+        self._configure_limbs(np.array([row]), rig)
         for behaviour in self._behaviours:
-            behaviour.configure(row, spec)
+            behaviour.configure(row, self.table.specs[row].spec)
         return rig
 
+    def _configure_limbs(self, rows: Array, rig: Rig) -> None:
+        built, links = self.table.specs[rows[0]], rig.links
+        # A snake has next to no height, so its length has a say.
+        height = max(figure_of(self.asset_of(rows[0])).height * built.scale, 0.5 * rig.reach)
+        for name, values in (("bone", rig.bones), ("foot", rig.feet), ("loose", rig.loose)):
+            self.table.columns[f"limbs.{name}"][rows, : len(links)] = values
+        self.table.columns["activation.reach"][rows] = rig.reach
+        self.table.write(rows, reports=built.spec.report_contacts, count=len(links), height=height)
+        self.ragdolls.table.write(
+            rows, links=self.ragdolls.links.place(links), count=len(links), width=links["width"].max(),
+            mass=links["mass"].sum(), height=height, up=unit(scaled(self._world.gravity, -1.0), Y_AXIS),
+            friction=built.spec.friction, group=built.spec.group, mask=built.spec.mask,
+        )  # fmt: skip
+
     def _link_all(self) -> None:
-        for row in self.table.specs:
-            self._link(row)
+        """As `_link` for each, by groups that have one asset, spec and scale."""
+        groups: dict[tuple[Asset, int], list[int]] = {}
+        for row, built in self.table.specs.items():
+            groups.setdefault((self.asset_of(row), id(built)), []).append(row)
+        for first, *others in groups.values():
+            rig, spec = self._link(first), self.table.specs[first].spec
+            for start in range(0, len(others), _LINKED_AT_ONCE):
+                rows = np.array(others[start : start + _LINKED_AT_ONCE])
+                bones = [self.scene.actors.bone_rows(actor) for actor in self.table.columns["node"][rows].tolist()]
+                self._configure_limbs(rows, rig)
+                self._bind_limbs(rows, rig, np.array(bones))
+                for behaviour in self._behaviours:
+                    behaviour.link_like(rows, first, spec)
 
 
 def _limb_of(asset: Asset, bones: list[int], bone: int) -> int:

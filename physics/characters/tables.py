@@ -33,15 +33,15 @@ class CharacterTables:
         self.ragdolls = RagdollSet(scene.graph.journal, relink)
 
     def actor_of(self, row: int) -> int:
-        return int(self.table[row]["node"])
+        return int(self.table.columns["node"][row])
 
     def asset_of(self, row: int) -> Asset:
         return self.scene.actors.asset_of(self.actor_of(row))
 
     def bones_of(self, row: int) -> Array:
         """The index in the asset of each limb's bone."""
-        character = self.table[row]
-        return np.asarray(character["limbs"]["bone"][: character["count"]])
+        columns = self.table.columns
+        return np.asarray(columns["limbs.bone"][row, : columns["count"][row]])
 
     def capsules(self, row: int) -> Array:
         """Both ends and the radius of each capsule as it is shown, in rows of 7."""

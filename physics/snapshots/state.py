@@ -26,6 +26,7 @@ _SCRATCH = {
     "characters": ("limbs.shown",),
     "ragdolls": ("heap", "values", "driven", "limbs.scratch"),
 }
+_LOADED_AT_ONCE = 1 << 19  # Bytes of rows, which stay in the processor's cache from one column to the next.
 
 
 def capture(simulation: Simulation) -> Snapshot:
@@ -128,12 +129,17 @@ def _load(
     table_name: str, table: Table[Any], stored: StoredTable | None, columns: dict[str, Array]
 ) -> tuple[Array, dict[int, Any]]:
     """A column that the snapshot lacks gets its default, and one that the table lacks is ignored."""
-    rows = table.blank_rows(len(columns["alive"]) if columns else 0)
-    for name, values in _columns(table_name, rows):
-        if name in columns:
-            if columns[name].shape != values.shape or columns[name].dtype.kind != values.dtype.kind:
-                raise ValueError(f"the column {name!r} has the wrong shape or type")
-            values[...] = columns[name]
+    rows: Array = np.empty(len(columns["alive"]) if columns else 0, table.blank.dtype)
+    pairs = {name: (values, columns[name]) for name, values in _columns(table_name, rows) if name in columns}
+    for name, (values, given) in pairs.items():
+        if given.shape != values.shape or given.dtype.kind != values.dtype.kind:
+            raise ValueError(f"the column {name!r} has the wrong shape or type")
+    at_once = _LOADED_AT_ONCE // rows.itemsize + 1
+    for start in range(0, len(rows), at_once):
+        part = slice(start, start + at_once)
+        table.fill_blank(rows[part])
+        for values, given in pairs.values():
+            values[part] = given[part]
     rows[~rows["alive"]] = table.blank
     if stored is None or table.spec_type is None:
         return rows, {}

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class Figure:
     height: float  # In the asset's units.
     forward: Array  # The way that it faces in that pose.
 
-    @property
+    @cached_property
     def heading(self) -> float:
         """Radians about +Y, from +Z toward +X."""
         return math.atan2(*(self.forward[[0, 2]].round(5) + 0.0))

@@ -1,14 +1,15 @@
 """Assets that are placed in a scene."""
 
 import functools
+import operator
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from poseblend.scene.anatomy.bones import find_bone
 from poseblend.scene.anatomy.figure import figure_of, natural_scale
-from poseblend.scene.animation.animator import Animator, Binding
+from poseblend.scene.animation.animator import Animator, Binding, PlayerCopy
 from poseblend.scene.animation.clips import ActorClip, carrier_space, carriers_of, first_moving, playable, root_path_of
 from poseblend.scene.animation.named_layers import NamedLayers
 from poseblend.scene.animation.playbacks import Playable
@@ -20,12 +21,14 @@ from poseblend.scene.assets.loading import as_asset
 from poseblend.scene.assets.stored import beside
 from poseblend.scene.errors import Conflict, Invalid, quoted, unknown
 from poseblend.scene.events import Event
-from poseblend.scene.graph.hierarchy import blank_nodes
+from poseblend.scene.graph.hierarchy import Branch
 from poseblend.scene.graph.records import ANIMATION
-from poseblend.scene.graph.transform import given_pose
 from poseblend.scene.kernel import Array
 from poseblend.scene.maths.poses import flat
-from poseblend.scene.storage.table import Attachments, record
+from poseblend.scene.maths.quaternions import Quat
+from poseblend.scene.maths.vectors import Vec
+from poseblend.scene.storage.table import Attachments, Derived, record
+from poseblend.scene.values import check_number
 
 if TYPE_CHECKING:
     from poseblend.scene.state import SceneState
@@ -34,6 +37,16 @@ ACTOR = record(node=int)
 
 _PLAYBACK_FIELDS = tuple(Playback.model_fields)
 _actor_clip = functools.lru_cache(maxsize=64)(ActorClip.model_construct)  # A crowd shares a few.
+_play = functools.lru_cache(maxsize=64)(Play.model_construct)
+_options_of = operator.attrgetter("clip", *_PLAYBACK_FIELDS)
+_MOST_PROTOTYPES = 16
+
+
+class _Prototype(NamedTuple):
+    """A new actor, which the next of its asset and clip is copied from."""
+
+    nodes: Branch
+    player: PlayerCopy
 
 
 class Actors:
@@ -52,17 +65,20 @@ class Actors:
         self._ready: dict[int, dict[str, list[str]]] = {}
         self._may_shed = False  # Some asset may be in use no longer.
         self._roots: dict[int, int] = {}  # For actors whose root bone is not their hips.
+        self._prototypes = Derived[dict[object, _Prototype]](lambda: self.animator.playbacks.clips.rebuilds, dict)
+        self._bone_rows = Derived[dict[int, Array]](lambda: (scene.graph.removals, scene.graph.rewinds), dict)
 
     def create(
         self,
         actor_id: str | None,
         asset: Asset,
         play: Play,
-        position: Any,
-        rotation: Any,
+        position: Vec,
+        rotation: Quat,
         height: float | None,
         parent: int = -1,
     ) -> int:
+        """Its arguments have been checked."""
         asset = beside(asset, self.assets.get(asset.id))
         graph, upright = self._graph, asset.upright
         actor_id = actor_id or self._scene.new_id("actor", graph.rows)
@@ -70,15 +86,21 @@ class Actors:
             raise Conflict("actor_exists", f"There is already an actor or node {quoted(actor_id)}. Choose another id.")
         if graph.limits:
             graph.limits.check("max_nodes", graph.nodes.count + len(asset.names) + 1)
+        prototypes, key = self._prototypes.get(), (asset, self.assets.get(play.clip_from or ""), _options_of(play))
+        like, scale = prototypes.get(key), check_number(scale_for(asset, height), "scale")
         with graph.journal.transaction():
-            actor = graph.add(actor_id, parent, given_pose(position, rotation, (scale_for(asset, height),) * 3, None))
-            rows = graph.add_below(actor, [f"{actor_id}.{index}" for index in upright.tree.order], _nodes_of(upright))
+            actor = graph.add(actor_id, parent, (*position, *rotation, scale, scale, scale))
+            ids = [actor_id + suffix for suffix in _id_suffixes(upright)]
+            rows = graph.add_below(actor, ids, like.nodes if like else _nodes_of(upright))
+            bones = self._bone_rows.get()[actor] = rows[_places_of(upright)]
             graph.journal.put(self.assets, asset.id, asset)
             self.table.attach(actor, asset.id)
-            space, scale = carrier_space(upright)
-            self.animator.add(actor, self.clip_for(actor, play), space=flat(space), space_scale=scale)
-            self.animator.show_now(actor)
-            graph.nodes.rows["moved_at"][rows] = -1  # It was never at rest.
+            if like:
+                self.animator.add_copy(actor, like.player, bones)
+            else:
+                prototypes[key] = self._start(actor, play, rows)
+                if len(prototypes) > _MOST_PROTOTYPES:
+                    del prototypes[next(iter(prototypes))]
         return actor
 
     def find(self, actor_id: str) -> int:
@@ -104,9 +126,16 @@ class Actors:
         return self.assets[self.table.specs[self.table.by_node[actor]]].upright
 
     def bone_rows(self, actor: int) -> Array:
-        """By index in the asset. A bone that was removed has -1."""
-        actor_id, rows = self._graph.id_of(actor), self._graph.rows
-        return np.array([rows.get(actor_id + suffix, -1) for suffix in _id_suffixes(self.asset_of(actor))])
+        """By index in the asset. A bone that was removed has -1. Callers must not change it."""
+        known = self._bone_rows.get()
+        if actor in known:
+            return known[actor]
+        actor_id, rows, asset = self._graph.id_of(actor), self._graph.rows, self.asset_of(actor)
+        found = [rows.get(actor_id + suffix, -1) for suffix in _id_suffixes(asset)]
+        bones: Array = np.array(found, np.int64)[_places_of(asset)]
+        if -1 not in found:  # A new node may take a missing bone's id.
+            known[actor] = bones
+        return bones
 
     def lend(self, source: Asset | FilePath | bytes) -> str:
         """Let playbacks name an asset, for as long as any does. Gives the id that it goes by, which serves here too."""
@@ -178,7 +207,7 @@ class Actors:
 
     def playing(self, actor: int) -> Play:
         """What the user last asked for, whether or not it shows."""
-        return Play.model_construct(**self._as_given(actor, self.animator.playbacks.specs[self.animator.own(actor)]))
+        return _play(**self._as_given(actor, self.animator.playbacks.specs[self.animator.own(actor)]))
 
     def playing_on(self, actor: int, layer: int) -> LayerPlay:
         spec, weight = self.layers.spec_of(layer), float(self.animator.layers[layer]["weight"])
@@ -190,7 +219,7 @@ class Actors:
         return self._label(self.animator.playbacks.specs[self.animator.shown(actor)])
 
     def clip_time(self, actor: int) -> float:
-        return float(self.animator.playbacks[self.animator.shown(actor)]["time"])
+        return float(self.animator.playbacks.columns["time"][self.animator.shown(actor)])
 
     def playable(self, actor: int, spec: ActorClip) -> Playable:
         return playable(self.asset_of(actor), self.assets[spec.source].upright, spec)
@@ -223,12 +252,22 @@ class Actors:
         self._ready.clear()
         self.animator.restored()
 
+    def _start(self, actor: int, play: Play, rows: Array) -> _Prototype:
+        """Give a new actor its player and its first pose."""
+        asset, nodes = self.asset_of(actor), self._graph.nodes
+        space, scale = carrier_space(asset)
+        self.animator.add(actor, self.clip_for(actor, play), space=flat(space), space_scale=scale)
+        self.animator.show_now(actor)
+        nodes.columns["moved_at"][rows] = -1  # It was never at rest.
+        return _Prototype(_nodes_of(asset)._replace(contents=nodes.bytes_of(rows)), self.animator.copy_of(actor))
+
     def _shed_assets(self) -> None:
+        self._prototypes.get().clear()
         self.assets, self._may_shed = self.assets_in_use(), False
 
     def _as_given(self, actor: int, spec: ActorClip) -> dict[str, Any]:
         is_own = spec.source == self.table.spec_of(actor)
-        fields = {name: getattr(spec, name) for name in Playback.model_fields}
+        fields = {name: getattr(spec, name) for name in _PLAYBACK_FIELDS}
         return fields | {"clip": spec.clip, "clip_from": None if is_own else spec.source}
 
     def _mask(self, actor: int, mask: int | str | tuple[int | str, ...] | None) -> tuple[int, ...] | None:
@@ -257,18 +296,22 @@ class Actors:
 
 @per_asset
 def _id_suffixes(asset: Asset) -> list[str]:
-    return [f".{index}" for index in range(len(asset.names))]
+    """In the order of its tree, in which its nodes are added."""
+    return [f".{index}" for index in asset.tree.order]
 
 
 @per_asset
-def _nodes_of(asset: Asset) -> Array:
-    """Their rows for `add_below`, in the order of its tree."""
-    tree, nodes = asset.tree, blank_nodes(len(asset.names))
-    places = np.append(np.argsort(tree.order), -1)
-    nodes["alive"], nodes["authority"], nodes["local"] = True, ANIMATION, asset.skeleton.rest[tree.order]
-    nodes["parent"] = places[tree.parents[tree.order]]
-    nodes["depth"] = [depth for depth, level in enumerate(tree.levels, 1) for _ in level]
-    return nodes
+def _places_of(asset: Asset) -> Array:
+    """Where each node is in that order."""
+    return np.argsort(asset.tree.order)
+
+
+@per_asset
+def _nodes_of(asset: Asset) -> Branch:
+    tree = asset.tree
+    parents = np.append(_places_of(asset), -1)[tree.parents[tree.order]]
+    depths = np.array([depth for depth, level in enumerate(tree.levels, 1) for _ in level], np.int32)
+    return Branch.of(parents, depths, authority=ANIMATION, local=asset.skeleton.rest[tree.order])
 
 
 def scale_for(asset: Asset, height: float | None) -> float:

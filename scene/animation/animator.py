@@ -30,6 +30,16 @@ class Binding(NamedTuple):
     root_path: list[int]  # From the top down to the root bone.
 
 
+class PlayerCopy(NamedTuple):
+    """A new player's rows, from `Table.bytes_of`. They are good until the pool of clips is rebuilt."""
+
+    spec: Any
+    player: Array
+    layer: Array
+    playback: Array
+    bindings: Array
+
+
 class Animator(Generic[P]):
     """A player belongs to a node, and everything here names it by that node's row."""
 
@@ -61,6 +71,24 @@ class Animator(Generic[P]):
         self.players.attach(node, base=self.layers.add(oldest=playback, newest=playback), jumped=True, **values)
         self.rebind(node)
 
+    def copy_of(self, node: int) -> PlayerCopy:
+        """Of a player that has just been added."""
+        player, playback = self._player(node), self.own(node)
+        return PlayerCopy(
+            self.playbacks.specs[playback],
+            self.players.bytes_of(self.players.by_node[node]),
+            self.layers.bytes_of(player["base"]),
+            self.playbacks.bytes_of(playback),
+            self._bindings.data[player["bindings"] :][: player["size"] + player["root_depth"]].copy(),
+        )
+
+    def add_copy(self, node: int, like: PlayerCopy, rows: Array) -> None:
+        """`rows` are those of its `Binding`, and must sort as the original's did."""
+        playback, bindings = self.playbacks.add(like.spec, like.playback), like.bindings.copy()
+        bindings["row"] = rows[bindings["index"]]
+        base = self.layers.add(like=like.layer, oldest=playback, newest=playback)
+        self.players.attach(node, like=like.player, base=base, bindings=self._bindings.place(bindings))
+
     def remove(self, node: int) -> None:
         if node in self.players.by_node:
             for playback in list(self._playbacks_of(node)):
@@ -85,7 +113,10 @@ class Animator(Generic[P]):
         return int(player["queued"] if player["queued"] >= 0 else self.layers[player["base"]]["newest"])
 
     def shown(self, node: int) -> int:
-        return shown_playback(self.layers.rows, self.playbacks.rows, self._player(node)["base"])
+        base, layers = self.players.columns["base"][self.players.by_node[node]], self.layers
+        if layers.columns["above"][base] < 0:
+            return int(layers.columns["newest"][base])
+        return shown_playback(layers.rows, self.playbacks.rows, base)
 
     def read_shown(self, players: Array, out: Array) -> list[P]:
         """What rows of players show. The last two columns of `out` get the time in that, and its share of a fade."""
@@ -288,5 +319,5 @@ def _linked(table: Table[Any], row: int, link: str) -> list[int]:
     rows = []
     while row >= 0:
         rows.append(row)
-        row = int(table[row][link])
+        row = int(table.columns[link][row])
     return rows

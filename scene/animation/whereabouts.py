@@ -42,9 +42,9 @@ class Whereabouts:
         self._root = self._graph.rows.get(root, actor) if figure_of(self._asset).roles else actor
 
     def position(self) -> Vec:
-        origin = self._graph.world_matrix(self._actor) @ (*self._travel[0], 1.0)
-        x, _, z = (origin if self._root == self._actor else self._graph.fresh(self._root)["world"])[:3].tolist()
-        return x, float(origin[1]) if self._floor is None else self._floor, z
+        origin = self._graph.world_point(self._actor, self._travel[0])
+        x, _, z = origin if self._root == self._actor else self._graph.fresh(self._root)["world"][:3].tolist()
+        return x, origin[1] if self._floor is None else self._floor, z
 
     def heading(self, as_node: bool = False) -> float:
         """With `as_node`, a figure that is on its feet faces as its node does, whatever it plays."""

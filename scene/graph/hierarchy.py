@@ -1,7 +1,7 @@
 """Ids, parents and local poses, by row. `Scene` and `Node` put handles on this."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,9 @@ from poseblend.scene.graph.records import INTENT, NODE
 from poseblend.scene.kernel import Array, Row
 from poseblend.scene.limits import Limits
 from poseblend.scene.maths.matrices import basis
-from poseblend.scene.maths.poses import POSITION, REST_VALUES, ROTATION, SCALE
+from poseblend.scene.maths.poses import POSITION, REST_VALUES, ROTATION, SCALE, to_outer
+from poseblend.scene.maths.quaternions import normalized, quat_at
+from poseblend.scene.maths.vectors import Vec, vec
 from poseblend.scene.storage.journal import Journal
 from poseblend.scene.storage.table import Attachments, Derived, Table
 
@@ -31,11 +33,19 @@ def _exists(node_id: str) -> Conflict:
     return Conflict("node_exists", f"There is already a node {quoted(node_id)}. Choose another id.")
 
 
-def blank_nodes(count: int) -> Array:
-    rows = np.zeros(count, NODE)
-    for name, value in _BLANK_NODE.items():
-        rows[name] = value
-    return rows
+class Branch(NamedTuple):
+    """Nodes to add below another, parents first."""
+
+    contents: Array  # From `Table.bytes_of`.
+    parents: Array  # Places among these, or -1.
+    depths: Array  # From 1.
+
+    @classmethod
+    def of(cls, parents: Array, depths: Array, **values: Any) -> "Branch":
+        rows = np.zeros(len(parents), NODE)
+        for name, value in (_BLANK_NODE | values | {"alive": True}).items():
+            rows[name] = value
+        return cls(rows.view(np.uint8).reshape(-1, NODE.itemsize), parents, depths)
 
 
 class Hierarchy:
@@ -49,7 +59,9 @@ class Hierarchy:
         self.rewinds = 0  # Versions can repeat after a rollback or a restore, and this tells them apart.
         self.epoch = 0  # Added to the versions that users see, so that none comes twice, even after a restore.
         self.everything = Derived(lambda: self.nodes.revision, self._list_nodes)
-        self._children: dict[int, dict[int, None]] = {}
+        self.removals = 0
+        self._linked: dict[int, dict[int, None]] = {}
+        self._unlinked: list[Array] = []  # Rows that are not yet among their parents' children, as most never need be.
         self.journal.after_rollback.append(self._forget_world_poses)
 
     def id_of(self, row: int) -> str:
@@ -61,7 +73,7 @@ class Hierarchy:
         return self.rows[node_id]
 
     def parent_of(self, row: int) -> int:
-        return int(self.nodes[row]["parent"])
+        return int(self.nodes.columns["parent"][row])
 
     def children_of(self, row: int) -> list[int]:
         return sorted(self._children.get(row, ()))
@@ -82,7 +94,7 @@ class Hierarchy:
     def add(self, node_id: str, parent: int, local: Sequence[float] | Array) -> int:
         if node_id in self.rows:
             raise _exists(node_id)
-        depth = int(self.nodes[parent]["depth"]) + 1 if parent >= 0 else 1
+        depth = int(self.nodes.columns["depth"][parent]) + 1 if parent >= 0 else 1
         if self.limits:
             self.limits.check("max_nodes", self.nodes.count + 1)
             self.limits.check("max_depth", depth)
@@ -91,30 +103,31 @@ class Hierarchy:
         self._link(parent, row)
         return row
 
-    def add_below(self, top: int, ids: Sequence[str], like: Array) -> list[int]:
-        """Many nodes, from an array of rows whose parents are places in it or -1, and whose depths count from `top`."""
-        if taken := [node_id for node_id in ids if node_id in self.rows]:
-            raise _exists(taken[0])
-        depths = like["depth"] + self.nodes[top]["depth"]
+    def add_below(self, top: int, ids: Sequence[str], branch: Branch) -> Array:
+        """Gives their rows, which rise."""
+        if not self.rows.keys().isdisjoint(ids):
+            raise _exists(next(filter(self.rows.__contains__, ids)))
+        depths = branch.depths + self.nodes.columns["depth"][top]
         if self.limits:
             self.limits.check("max_nodes", self.nodes.count + len(ids))
             self.limits.check("max_depth", int(depths.max(initial=0)))
-        rows = self.nodes.add_many(ids, like)
-        places = np.array([*rows, top])
-        parents, added = places[like["parent"]], places[:-1]
-        self.nodes.rows["parent"][added], self.nodes.rows["depth"][added] = parents, depths
+        rows = self.nodes.add_many(ids, branch.contents)
+        places, columns = np.array([*rows, top]), self.nodes.columns
+        added = places[:-1]
+        columns["parent"][added], columns["depth"][added] = places[branch.parents], depths
         self.rows.update(zip(ids, rows, strict=True))
-        self._link_many(parents.tolist(), rows)
+        self._unlinked.append(added)
 
         def undo() -> None:
-            for node_id, parent, row in zip(ids, parents.tolist(), rows, strict=True):
-                del self.rows[node_id], self._children[parent][row]
+            for node_id, row in zip(ids, rows, strict=True):
+                del self.rows[node_id], self._children[self.parent_of(row)][row]
 
         self.journal.on_rollback(undo)
-        return rows
+        return added
 
     def remove(self, row: int) -> None:
         """Remove one node, whose children are gone."""
+        self.removals += 1
         self.intents.detach(row)
         self.journal.pop(self._children.get(self.parent_of(row), {}), row)
         self.journal.pop(self._children, row)
@@ -179,6 +192,15 @@ class Hierarchy:
             matrix[:3, :3] = node["basis"].reshape(3, 3).T
         return matrix
 
+    def world_point(self, row: int, point: Vec) -> Vec:
+        """Where a point in a node's own space is."""
+        node = self.fresh(row)
+        if node["skewed"]:
+            return vec((self.world_matrix(row) @ (*point, 1.0)).tolist())
+        values = node["world"].tolist()
+        stretched = point[0] * values[7], point[1] * values[8], point[2] * values[9]
+        return to_outer((vec(values), normalized(quat_at(values, 3))), stretched)
+
     def world_poses(self, rows: Array) -> Array:
         """An array of shape (rows, 10)."""
         poses = np.empty((len(rows), 10))
@@ -213,9 +235,8 @@ class Hierarchy:
         """Work out again what is derived from the tables."""
         self.epoch += 1 << 40
         if with_nodes:
-            self.rows, self._children = {node_id: row for row, node_id in self.nodes.specs.items()}, {}
-            below = np.flatnonzero(self.nodes.rows["parent"] >= 0)
-            self._link_many(self.nodes.rows["parent"][below].tolist(), below.tolist())
+            self.rows = dict(zip(self.nodes.specs.values(), self.nodes.specs, strict=True))
+            self._linked, self._unlinked = {}, [np.flatnonzero(self.nodes.rows["parent"] >= 0)]
         self._forget_world_poses()
 
     def _list_nodes(self) -> tuple[Array, tuple[str, ...]]:
@@ -226,11 +247,14 @@ class Hierarchy:
         if parent >= 0:
             self.journal.put(self._children.setdefault(parent, {}), row, None)
 
-    def _link_many(self, parents: list[int], rows: list[int]) -> None:
-        """The journal is not told."""
-        children = self._children
-        for parent, row in zip(parents, rows, strict=True):
-            children.setdefault(parent, {})[row] = None
+    @property
+    def _children(self) -> dict[int, dict[int, None]]:
+        """Every change of a parent reads this first, so the unlinked still have those that they were added with."""
+        while self._unlinked:
+            rows = self._unlinked.pop()
+            for parent, row in zip(self.nodes.columns["parent"][rows].tolist(), rows.tolist(), strict=True):
+                self._linked.setdefault(parent, {})[row] = None
+        return self._linked
 
     def _forget_world_poses(self) -> None:
         self.nodes.rows["seen_version"] = -1

@@ -1,7 +1,6 @@
 """All-or-nothing edits."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 K = TypeVar("K")
@@ -17,25 +16,9 @@ class Journal:
         self.after_rollback: list[Callable[[], None]] = []
         self._undo: list[Callable[[], object]] = []
 
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self) -> "_Transaction":
         """Undo the block's edits if it raises. Transactions nest."""
-        was_recording, mark = self.recording, len(self._undo)
-        self.recording = True
-        try:
-            yield
-        except BaseException:
-            if len(self._undo) > mark:
-                while len(self._undo) > mark:
-                    self._undo.pop()()
-                self.edits += 1
-                for callback in self.after_rollback:
-                    callback()
-            raise
-        finally:
-            self.recording = was_recording
-            if not was_recording:
-                self._undo.clear()
+        return _Transaction(self)
 
     def on_rollback(self, undo: Callable[[], object]) -> None:
         self.edits += 1
@@ -68,3 +51,28 @@ class Journal:
             self.on_rollback(lambda: mapping.__setitem__(key, before))
         else:
             self.on_rollback(lambda: mapping.pop(key))
+
+
+class _Transaction:
+    """Every edit opens one, and a generator would cost three times as much."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+
+    def __enter__(self) -> None:
+        journal = self._journal
+        self._was_recording, self._mark, journal.recording = journal.recording, len(journal._undo), True
+
+    def __exit__(self, raised: type[BaseException] | None, *_: object) -> None:
+        journal = self._journal
+        try:
+            if raised and len(journal._undo) > self._mark:
+                while len(journal._undo) > self._mark:
+                    journal._undo.pop()()
+                journal.edits += 1
+                for callback in journal.after_rollback:
+                    callback()
+        finally:
+            journal.recording = self._was_recording
+            if not self._was_recording:
+                journal._undo.clear()

@@ -17,6 +17,7 @@ class Pool:
 
     def __init__(self, dtype: Any, relink: Callable[[], None]) -> None:
         self.data: Array = np.zeros(0, dtype)
+        self.rebuilds = 0  # A start is good until this changes.
         self._relink = relink
         self._placed: dict[int, tuple[int, Array]] = {}
         self._used = 0
@@ -42,6 +43,7 @@ class Pool:
 
     def rebuild(self) -> None:
         self.data = np.zeros(0, self.data.dtype)
+        self.rebuilds += 1
         self._placed = {}
         self._used = 0
         self._relink()

@@ -14,6 +14,7 @@ from poseblend.scene.storage.journal import Journal
 S = TypeVar("S")
 
 _OWN_PAGES = 1 << 20  # Bytes, from which an array is large.
+_MOST_RESERVED = 1 << 29  # Bytes, past which a table only doubles.
 
 
 def record(**fields: Any) -> np.dtype[Any]:
@@ -39,12 +40,12 @@ def offset_of(dtype: np.dtype[Any], name: str) -> int:
     return dtype.fields[name][1]
 
 
-def _zeros(count: int, dtype: np.dtype[Any]) -> Array:
+def _zeros(count: int, dtype: np.dtype[Any], is_sparse: bool) -> Array:
     """A large array gets pages of its own. The heap would keep every array that a table has outgrown."""
     if count * dtype.itemsize < _OWN_PAGES:
         return np.zeros(count, dtype)
     pages = mmap.mmap(-1, count * dtype.itemsize, access=mmap.ACCESS_COPY)
-    if len(pages) > 1 << 23:
+    if len(pages) > 1 << 23 and not is_sparse:
         with contextlib.suppress(AttributeError, OSError):  # Only Linux has them, and not always.
             pages.madvise(mmap.MADV_HUGEPAGE)
     return np.frombuffer(pages, dtype)
@@ -55,11 +56,23 @@ def _bytes_of(rows: Array) -> Array:
     return rows.view(np.uint8).reshape(len(rows), rows.dtype.itemsize)
 
 
+class _Columns(dict[str, Array]):
+    """Views of fields, by names such as `limbs.node`. One is several times as quick to reach as a row's field."""
+
+    def __init__(self, store: Array) -> None:
+        self._store = store
+
+    def __missing__(self, name: str) -> Array:
+        outer, _, field = name.rpartition(".")
+        self[name] = self[outer][field] if outer else self._store[field]
+        return self[name]
+
+
 class Table(Generic[S]):
     """Rows that kernels run over, each with an optional description in `specs`.
 
     A new row is always the lowest free one, so the same edits give the same rows, whatever was
-    refused in between. `rows` is replaced when the table grows: keep row numbers, never views.
+    refused in between. `rows` and `columns` are replaced when the table grows: keep row numbers, never views.
     """
 
     def __init__(self, journal: Journal, dtype: np.dtype[Any], spec_type: Any = None, **blank: Any) -> None:
@@ -68,6 +81,7 @@ class Table(Generic[S]):
         self.specs: dict[int, S] = {}
         self.count = 0
         self.revision = 0  # Changes whenever a row or a spec comes or goes.
+        self.is_sparse = False  # Most of a row is seldom written, which in small pages takes no memory.
         self.blank: Array = np.zeros((), dtype)
         for name, value in blank.items():
             self.blank[name] = value
@@ -90,34 +104,40 @@ class Table(Generic[S]):
         return self.rows[row]
 
     def edit_many(self, rows: Array, **values: Any) -> None:
-        self._remember(rows)
+        """Only these fields of the rows can be undone."""
+        before = {name: self.columns[name][rows] for name in values}
+        self.journal.on_rollback(lambda: self.write(rows, **before))
+        self.write(rows, **values)
+
+    def write(self, rows: Array, **values: Any) -> None:
+        """The journal is not told."""
         for name, value in values.items():
-            self.rows[name][rows] = value
+            self.columns[name][rows] = value
 
     def add(self, spec: S | None = None, like: Array | None = None, **values: Any) -> int:
         """`like` is from `bytes_of`, and stands in for the blank row."""
         row = self._claim()
         self._bytes[row] = self._blank_bytes if like is None else like
-        fields = self.rows[row]
-        fields["alive"] = True
-        for name, value in values.items():
-            fields[name] = value
         self.journal.on_rollback(lambda: self._release(row))
+        columns = self.columns
+        columns["alive"][row] = True
+        for name, value in values.items():
+            columns[name][row] = value
         if spec is not None:
             self.specs[row] = spec
         return row
 
     def add_many(self, specs: Sequence[S], like: Array) -> list[int]:
-        """A row for each spec, with the contents of an array of rows."""
+        """A row for each spec, in rising order. `like` is from `bytes_of`."""
         rows: list[int] = []
         while self._free and len(rows) < len(specs):
-            if not self.rows[row := heapq.heappop(self._free)]["alive"]:
+            if not self.columns["alive"][row := heapq.heappop(self._free)]:  # It can be in the heap twice.
+                self._bytes[row] = like[len(rows)]
                 rows.append(row)
-                self.rows[row]["alive"] = True  # It can be in the heap twice.
         first = self._extend(len(specs) - len(rows))
+        self._bytes[first : len(self.rows)] = like[len(rows) :]
         rows += range(first, len(self.rows))
         self._count(len(rows))
-        self._bytes[rows] = _bytes_of(like)
         self.specs.update(zip(rows, specs, strict=True))
 
         def undo() -> None:
@@ -127,8 +147,16 @@ class Table(Generic[S]):
         self.journal.on_rollback(undo)
         return rows
 
-    def bytes_of(self, row: int) -> Array:
-        return np.array(self._bytes[row])
+    def bytes_of(self, rows: int | Array) -> Array:
+        return np.array(self._bytes[rows])
+
+    def used_bytes_of(self, row: int) -> Array:
+        """Without the zeros at its end that a free row has too."""
+        return np.array(self._bytes[row, : np.flatnonzero(self._bytes[row] | self._blank_bytes[0])[-1] + 1])
+
+    def put_bytes(self, rows: Array, contents: Array) -> None:
+        """`contents` is from `bytes_of`. The journal is not told."""
+        self._bytes[rows] = contents
 
     def set_spec(self, row: int, spec: S) -> None:
         self.journal.put(self.specs, row, spec)
@@ -154,8 +182,9 @@ class Table(Generic[S]):
         self.revision += 1
         self.journal.edits += 1
 
-    def blank_rows(self, count: int) -> Array:
-        return np.repeat(self._blank_bytes, count, axis=0).reshape(-1).view(self.blank.dtype)
+    def fill_blank(self, rows: Array) -> None:
+        """Of an array of rows that is not the table's yet."""
+        _bytes_of(rows)[:] = self._blank_bytes
 
     def copy_of_rows(self) -> Array:
         return self._bytes[: len(self.rows)].flatten().view(self.rows.dtype)
@@ -163,10 +192,11 @@ class Table(Generic[S]):
     def _take_store(self, store: Array, used: int) -> None:
         self._store, self._bytes = store, _bytes_of(store)
         self.rows: Array = store[:used]
+        self.columns = _Columns(store)  # They go on past `rows`.
 
-    def _remember(self, rows: int | Array) -> None:
-        before = self._bytes[rows].copy()
-        self.journal.on_rollback(lambda: self._bytes.__setitem__(rows, before))
+    def _remember(self, row: int) -> None:
+        before = self._bytes[row].copy()
+        self.journal.on_rollback(lambda: self._bytes.__setitem__(row, before))
 
     def _count(self, change: int) -> None:
         self.count += change
@@ -186,8 +216,10 @@ class Table(Generic[S]):
         used = len(self.rows)
         if used + count > len(self._store):
             # Pages that are never written cost nothing, so a large table can grow by more, and be copied less.
-            outgrown, growth = self._bytes[:used], 2 if self._store.nbytes < _OWN_PAGES else 4
-            self._take_store(_zeros(max(used + count, growth * len(self._store)), self._store.dtype), used)
+            outgrown, size = self._bytes[:used], self._store.nbytes
+            growth = 2 if size < _OWN_PAGES else min(max(_MOST_RESERVED // size, 2), 16)
+            room = max(used + count, growth * len(self._store))
+            self._take_store(_zeros(room, self._store.dtype, self.is_sparse), used)
             self._bytes[:used] = outgrown
         self.rows = self._store[: used + count]
         return used
@@ -212,6 +244,20 @@ class Attachments(Table[S]):
         row = self.add(spec, like, node=node, **values)
         self.by_node[node] = row
         self.journal.on_rollback(lambda: self.by_node.pop(node))
+        return row
+
+    @staticmethod
+    def attach_to_each(tables: Sequence["Attachments[Any]"], node: int, like: Sequence[Array]) -> int:
+        """For tables that all have the same rows, and none for this node. `like` is from `used_bytes_of`."""
+        for table, contents in zip(tables, like, strict=True):
+            row = table.by_node[node] = table._claim()
+            table._bytes[row, : len(contents)], table.columns["node"][row] = contents, node
+
+        def undo() -> None:
+            for table in tables:
+                table._release(table.by_node.pop(node))
+
+        tables[0].journal.on_rollback(undo)
         return row
 
     def detach(self, node: int) -> None:

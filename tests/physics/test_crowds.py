@@ -35,6 +35,28 @@ def test_a_copied_character_has_the_rows_that_its_spec_gives():
     assert not differences(taken, PhysicsWorld.from_snapshot(taken).snapshot())
 
 
+def test_an_actor_is_the_same_whether_or_not_it_is_copied():
+    worlds = PhysicsWorld(), PhysicsWorld()
+    for world, first_start in zip(worlds, (0.3, 0.0), strict=True):
+        world.add_actor("mannequin", clip="walk", start=first_start, ragdoll={"friction": 0.5 + first_start}).remove()
+        for name in "abc":
+            world.scene.create_node(name)
+        world.scene.node("b").remove()
+        actor = world.add_actor("mannequin", clip="walk", start=0.3, position=(1, 2, 3), ragdoll={"friction": 0.8})
+        assert actor.bone("hips") in actor.bone("left_upper_leg").parent.parent.children
+    assert not differences(*(world.snapshot() for world in worlds))
+    assert np.array_equal(*(world.scene.world_poses()[1] for world in worlds))
+
+
+def test_a_restore_works_out_again_what_a_file_says_of_any_characters_limbs():
+    taken = crowd().snapshot()
+    changed = Snapshot.from_bytes(taken.to_bytes())
+    for table, name in (("behaviour_step", "strides.limb"), ("behaviour_step", "body.hips"), ("characters", "count")):
+        column = changed.columns[table][name] = changed.columns[table][name].copy()
+        column[2] = 10**6
+    assert not differences(taken, PhysicsWorld.from_snapshot(changed).snapshot())
+
+
 def test_a_world_is_after_its_snapshot_as_any_restore_of_that_is():
     world = crowd()
     world.step(10)

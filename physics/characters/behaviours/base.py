@@ -50,6 +50,28 @@ class Behaviour:
         A new character may have its row copied from another's in place of `configure`.
         """
 
+    def link_like(self, rows: Array, first: int, spec: RagdollSpec) -> None:
+        """As `configure` and `bind` for each row, given another of their spec and rig that has had both.
+
+        Most are as that one is but for what `bind` sets, and so need no `configure`, which is slow.
+        """
+        table = self.table
+        stored, nodes = table.bytes_of(rows), table.columns["node"][rows]
+        table.put_bytes(rows, table.bytes_of(first))
+        table.write(rows, node=nodes)
+        for row in rows.tolist():
+            self.bind(row)
+        differ = (table.bytes_of(rows) != stored).any(axis=1)
+        table.put_bytes(rows[differ], stored[differ])
+        for row in rows[differ].tolist():
+            self.configure(row, spec)
+            self.bind(row)
+
+    def restart(self, rows: Array) -> None:
+        """After a snapshot: leave them as `bind` does when it is restored."""
+        for row in rows.tolist():
+            self.bind(row)
+
     def animate(self) -> Array:
         """After animation: change the animated pose on the bones. Gives the rows whose pose it changed."""
         return NO_ROWS

@@ -200,7 +200,9 @@ class Bear(Behaviour):
     def configure(self, row: int, spec: RagdollSpec) -> None:
         super().configure(row, spec)
         self.table[row]["fall_distance"] = spec.fall_distance
-        self._busy |= bool(self.ragdolls.table[row]["loaded"])
+
+    def bind(self, row: int) -> None:
+        self._busy |= bool(self.ragdolls.table.columns["loaded"][row])
 
     def load(self, row: int) -> None:
         """A joint or a force is about to act on it."""

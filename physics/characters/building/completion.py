@@ -120,13 +120,19 @@ def warnings_about(asset: Asset, scale: float) -> list[str]:
     low, high = (0.5, 3.0) if figure.humanoid else (0.05, 15.0)
     if figure.roles and not low <= height <= high:
         found.append(f"It stands {height:.3g} m tall, which is implausible. Give it a height.")
-    if figure.humanoid and asset.skeleton.up_axis_known and lies(figure.skeleton, figure.humanoid):
+    if _never_stands(asset):
         found.append("It does not stand upright in any pose. If the file has another axis up, give up_axis.")
     if figure.roles and not figure.humanoid:
         found.append("It is not recognised as a humanoid, so it gets a generic ragdoll and only the role 'hips'.")
     if figure.roles and asset.skeleton.units_known and not asset.model.has_mesh:
         found.append("It has no mesh that can be read, so its height and its capsules come from its bones.")
     return found
+
+
+@per_asset
+def _never_stands(asset: Asset) -> bool:
+    figure = figure_of(asset)
+    return bool(figure.humanoid and asset.skeleton.up_axis_known and lies(figure.skeleton, figure.humanoid))
 
 
 @per_asset

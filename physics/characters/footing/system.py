@@ -83,16 +83,13 @@ class Footings:
 
     def locate(self, footing: Row, actor: int) -> int:
         """The part of that which is the actor's own: its scale and its nodes. Gives the row of its hips, or -1."""
-        name, (trunk, *legs) = self._graph.id_of(actor), _footing_bones(self._scene.actors.asset_of(actor))
-
-        def rows_of(bones: list[int]) -> list[int]:
-            return [self._graph.rows.get(f"{name}.{bone}", -1) if bone >= 0 else -1 for bone in bones]
-
-        hips, footing["spine"] = rows_of(trunk)
+        actors = self._scene.actors
+        rows, (trunk, *legs) = [*actors.bone_rows(actor).tolist(), -1], _footing_bones(actors.asset_of(actor))
+        hips, footing["spine"] = rows[trunk[0]], rows[trunk[1]]
         footing["hips"], footing["scale"] = hips if hips >= 0 else actor, abs(self._graph.fresh(actor)["world"][8])
         for leg, bones in zip(footing["legs"], legs, strict=False):
-            leg["upper"], leg["lower"], leg["foot"], leg["toes"] = rows_of(bones)
-        return hips
+            leg["upper"], leg["lower"], leg["foot"], leg["toes"] = (rows[bone] for bone in bones)
+        return int(hips)
 
     def links(self, actors: Iterable[int]) -> Array:
         """For each: the rows of its footing, its player and its character, or -1."""

@@ -80,10 +80,16 @@ class Step(Behaviour):
         own["sturdy"], own["fall_distance"] = spec.fall_speed > _USUAL_FALL_SPEED, spec.fall_distance
 
     def bind(self, row: int) -> None:
-        if self.table[row]["strides"]["limb"][0]:  # It has been described.
-            body, actor = self.table[row]["body"], self.characters.actor_of(row)
+        if self.table.columns["strides.limb"][row, 0]:  # It has been described.
+            body, actor = self.table.columns["body"][row], self.characters.actor_of(row)
             body["node"] = actor
             self._footings.locate(body, actor)
+
+    def restart(self, rows: Array) -> None:
+        """A ragdoll keeps its bones, so only the scale can have changed."""
+        columns = self.table.columns
+        rows = rows[columns["strides.limb"][rows, 0] != 0]
+        columns["body.scale"][rows] = abs(self.characters.scene.graph.world_poses(columns["node"][rows])[:, 8])
 
     def begin(self, active: Array) -> None:
         """After the clips, and before footings and controllers."""
