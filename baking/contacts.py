@@ -10,7 +10,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from poseblend.baking.footage import Performance
-from poseblend.baking.pose_arrays import rates
+from poseblend.baking.pose_arrays import blocks, rates
 from poseblend.physics.characters.specs import STATES
 from poseblend.physics.specs import WorldSpec
 from poseblend.scene.anatomy.figure import figure_of
@@ -31,15 +31,16 @@ _IN_FLIGHT = 0.7  # A body that needs a greater share of its weight from what it
 _SMOOTHING_ROUNDS, _UNPULLING_ROUNDS = 3, 8
 
 
-def contacts_of(actor: Performance, world: WorldSpec) -> tuple[Array, Array]:
-    """(frames, bones) of flags, and (frames, bones, 3) of mean newtons in the step that led to each frame."""
-    flags, forces = actor.touching.copy(), np.zeros((*actor.touching.shape, 3))
+def contacts_of(actor: Performance, world: WorldSpec) -> tuple[Array, dict[int, Array]]:
+    """(frames, bones) of flags, and for each bone with a body the mean newtons in the step that led to each frame."""
+    flags, by_bone = actor.touching.copy(), {}
     if actor.ragdoll and actor.ragdoll.bodies:
         bones = [int(body.bone) for body in actor.ragdoll.bodies]
-        is_down, forces[:, bones] = _Support(actor, world, bones).solve()
+        is_down, forces = _Support(actor, world, bones).solve()
         flags[:, bones] |= is_down
-    forces[~actor.present] = 0.0
-    return flags & actor.present[:, None], forces
+        forces[~actor.present] = 0.0
+        by_bone = dict(zip(bones, forces.swapaxes(0, 1), strict=True))
+    return flags & actor.present[:, None], by_bone
 
 
 class _Support:
@@ -155,10 +156,12 @@ class _Support:
 
     def _levers(self, support: Array, is_down: Array) -> Array:
         """Each body's say: the lever rule, about where the force through the centre of mass meets the floor."""
-        up, arms = self._up, self._actor.capsule_ends.mean(axis=0) - self._actor.centre_of_mass[:, None]
-        along = (arms @ up) / np.maximum(support @ up, 0.2 * self._weight + 1e-9)[:, None]
-        away = arms - along[..., None] * support[:, None]
-        distance = np.linalg.norm(away - (away @ up)[..., None] * up, axis=2)
+        up, distance = self._up, np.empty(is_down.shape)
+        lift = np.maximum(support @ up, 0.2 * self._weight + 1e-9)
+        for some in blocks(len(support)):
+            arms = self._actor.capsule_ends[:, some].mean(axis=0) - self._actor.centre_of_mass[some, None]
+            away = arms - ((arms @ up) / lift[some, None])[..., None] * support[some, None]
+            distance[some] = np.linalg.norm(away - (away @ up)[..., None] * up, axis=2)
         span = max(round(_LOADING / self._dt), 1)
         around = sliding_window_view(np.pad(is_down, ((span, span), (0, 0)), "edge"), 2 * span + 1, axis=0)
         loaded = np.maximum(2 * around.mean(axis=2) - 1, 0.5 / span)

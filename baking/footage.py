@@ -5,7 +5,17 @@ from functools import cached_property
 
 import numpy as np
 
-from poseblend.baking.pose_arrays import composed, rotated, undone, world_poses
+from poseblend.baking.packed_poses import NodePoses, PackedPoses
+from poseblend.baking.pose_arrays import (
+    blocks,
+    composed,
+    rotated,
+    scales_of,
+    undone,
+    world_matrices,
+    world_poses,
+    world_rotations,
+)
 from poseblend.physics.characters.specs import RagdollSpec
 from poseblend.physics.geometry.specs import Collider
 from poseblend.physics.specs import WorldSpec
@@ -16,6 +26,7 @@ from poseblend.scene.kernel import Array
 from poseblend.scene.maths.poses import POSITION, ROTATION, SCALE
 
 POSE_BYTES = 80
+_MOST_KEPT_POSES = 1 << 17  # Of one actor, in the world.
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +50,7 @@ class Performance(Subject):
 
     asset: Asset
     ragdoll: RagdollSpec | None
-    local: Array  # (frames, bones, 10), with the roots turned to +Y up. A bone that was removed has no scale.
+    local: PackedPoses  # With the roots turned to +Y up. A bone that was removed has no scale.
     touching: Array  # (frames, bones), as far as the solver knows.
     clearances: Array  # (frames, bones): metres from its body to what is under that.
     forces: Array  # (frames, bones, 3): newtons of the solver's contacts.
@@ -60,10 +71,23 @@ class Performance(Subject):
         """The pose that turns the file's axes into the world's."""
         return np.array([0, 0, 0, *turn_to_y_up(self.asset.up_axis), 1, 1, 1], float)
 
+    def bones(self, part: slice, frames: slice | None = None) -> Array:
+        """World positions, rotations or scales, as (frames, bones, 3 or 4). Callers must not change them."""
+        if len(self.local) * len(self.asset.names) <= _MOST_KEPT_POSES:
+            return self._short_bones[frames or slice(None), :, part]
+        if frames is None:
+            whole = np.empty(self.local.shape[:2] + self.upright[part].shape)
+            for block in blocks(len(whole)):
+                whole[block] = self.bones(part, block)
+            return whole
+        if part == ROTATION:
+            return world_rotations(self.asset.tree, self.local[frames], self.poses[frames])
+        placed = world_matrices(self.asset.tree, self.local[frames], self.poses[frames])
+        return placed[..., :3, 3] if part == POSITION else scales_of(placed)
+
     @cached_property
-    def bones(self) -> Array:
-        """World poses, (frames, bones, 10)."""
-        return world_poses(self.asset.tree, self.local, self.poses)
+    def _short_bones(self) -> Array:
+        return world_poses(self.asset.tree, self.local[:], self.poses)
 
     def last_bones(self) -> Array:
         """World poses in the last frame."""
@@ -74,9 +98,12 @@ class Performance(Subject):
         """Of its ragdoll, as shown: (2, frames, bodies, 3)."""
         assert self.ragdoll and self.ragdoll.bodies
         bodies = self.ragdoll.bodies
-        bones = self.bones[:, [int(body.bone) for body in bodies]]
+        bones, found = [int(body.bone) for body in bodies], np.empty((2, len(self.poses), len(bodies), 3))
         ends = np.array([body.start for body in bodies]), np.array([body.end for body in bodies])
-        return np.array([bones[..., POSITION] + rotated(bones[..., ROTATION], end) for end in ends])
+        for block in blocks(len(self.poses)):
+            places, turns = (self.bones(part, block)[:, bones] for part in (POSITION, ROTATION))
+            found[:, block] = [places + rotated(turns, end) for end in ends]
+        return found
 
     @cached_property
     def centre_of_mass(self) -> Array:
@@ -86,17 +113,18 @@ class Performance(Subject):
         shares = np.array([body.mass_share for body in self.ragdoll.bodies or ()])
         return np.asarray(np.average(self.capsule_ends.mean(axis=0), axis=1, weights=shares))
 
-    def from_its_start(self) -> Array:
+    def from_its_start(self, frames: slice) -> Array:
         """Local poses, +Y up, with the roots carrying how the actor's node has moved since the first frame."""
-        frames = np.hstack(
-            [self.poses[:, POSITION] / self.scale, self.poses[:, ROTATION], np.ones((len(self.poses), 3))]
+        first, now = (
+            np.hstack([poses[:, POSITION] / self.scale, poses[:, ROTATION], np.ones((len(poses), 3))])
+            for poses in (self.poses[:1], self.poses[frames])
         )
-        local, roots = self.local.copy(), self.asset.tree.levels[0]
-        local[:, roots] = composed(composed(undone(frames[0]), frames)[:, None], local[:, roots])
+        local, roots = self.local[frames], self.asset.tree.levels[0]
+        local[:, roots] = composed(composed(undone(first[0]), now)[:, None], local[:, roots])
         return local
 
-    def in_own_space(self, placed: bool = True) -> list[Array]:
-        """Each bone's local poses in the file's units and axes. Most are views of `local`, and must not be changed.
+    def in_own_space(self, placed: bool = True) -> NodePoses:
+        """Each bone's local poses in the file's units and axes.
 
         If `placed`, the roots carry the actor's place in the world.
         """
@@ -105,7 +133,7 @@ class Performance(Subject):
             size = np.abs(self.poses[:, SCALE]).mean(axis=1, keepdims=True).repeat(3, axis=1)
             place = np.hstack([self.poses[:, POSITION] / self.scale, self.poses[:, ROTATION], size / self.scale])
             outer = composed(outer, place)
-        local = list(self.local.swapaxes(0, 1))
+        local = NodePoses(self.local)
         for root in self.asset.tree.levels[0]:
             local[root] = composed(outer, local[root])
         return local

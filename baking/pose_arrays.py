@@ -9,7 +9,7 @@ from poseblend.scene.kernel import Array
 from poseblend.scene.maths import matrices, quaternions
 from poseblend.scene.maths.poses import POSITION, ROTATION, SCALE
 
-_BLOCK_FRAMES = 1024  # At a time, since matrices for a whole long take would need several times its memory.
+_BLOCK_FRAMES = 1024
 
 
 def _parts(values: Array) -> Any:
@@ -81,22 +81,32 @@ def world_matrices(tree: Tree, local: Array, outer: Array | None = None) -> Arra
     return result
 
 
+def blocks(frames: int) -> list[slice]:
+    """To work on a few frames at a time, since a whole long take would need several times its memory."""
+    return [slice(first, first + _BLOCK_FRAMES) for first in range(0, frames, _BLOCK_FRAMES)]
+
+
 def world_poses(tree: Tree, local: Array, outer: Array | None = None) -> Array:
     """As `world_matrices`, but (frames, nodes, 10). A rotation is the product of the local ones."""
     result = np.empty(local.shape)
-    for first in range(0, len(local), _BLOCK_FRAMES):
-        block = slice(first, first + _BLOCK_FRAMES)
-        result[block] = _world_poses(tree, local[block], None if outer is None else outer[block])
+    for block in blocks(len(local)):
+        above = None if outer is None else outer[block]
+        placed, turned = world_matrices(tree, local[block], above), world_rotations(tree, local[block], above)
+        result[block] = np.concatenate([placed[..., :3, 3], turned, scales_of(placed)], axis=-1)
     return result
 
 
-def _world_poses(tree: Tree, local: Array, outer: Array | None) -> Array:
-    placed, rotations = world_matrices(tree, local, outer), local[..., ROTATION].copy()
+def world_rotations(tree: Tree, local: Array, outer: Array | None) -> Array:
+    rotations = local[..., ROTATION].copy()
     if outer is not None:
         rotations[:, tree.levels[0]] = multiplied(outer[:, None, ROTATION], rotations[:, tree.levels[0]])
     for level in tree.levels[1:]:
         rotations[:, level] = multiplied(rotations[:, tree.parents[level]], rotations[:, level])
-    return np.concatenate([placed[..., :3, 3], rotations, np.linalg.norm(placed[..., :3, :3], axis=-2)], axis=-1)
+    return rotations
+
+
+def scales_of(placed: Array) -> Array:
+    return np.asarray(np.linalg.norm(placed[..., :3, :3], axis=-2))
 
 
 def rates(changes: Array, cuts: Array) -> Array:

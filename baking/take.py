@@ -1,7 +1,8 @@
 """A finished recording, and the files that it can become."""
 
+import io
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from poseblend.baking.footage import Footage
 from poseblend.baking.options import FileOptions, Format, TakeOptions, format_of
@@ -13,7 +14,7 @@ from poseblend.baking.writers.npz import arrays_of, write_npz
 from poseblend.physics.event_types import AnyEvent, typed_event
 from poseblend.scene.arguments import FilePath, Unset, VectorLike, checks_keywords, given_fields
 from poseblend.scene.errors import Invalid, quoted
-from poseblend.scene.files import write_whole
+from poseblend.scene.files import whole_file
 from poseblend.scene.kernel import Array
 from poseblend.scene.listing import Listed
 from poseblend.scene.values import Checker
@@ -28,7 +29,7 @@ class Take(Listed):
     An option that is left out of a call is that of the scenario's `output`, or else the default that `save` lists.
     """
 
-    _unlisted = ("footage",)
+    _unlisted = ("footage", "write")
 
     def __init__(self, footage: Footage, defaults: FileOptions | None = None) -> None:
         self.footage, self._defaults = footage, defaults or FileOptions()
@@ -58,7 +59,7 @@ class Take(Listed):
         name: str | Unset = ...,
     ) -> dict[str, Array]:
         """The arrays that an .npz of it holds, by name, in metres in world space. The options are those of `save`."""
-        return arrays_of(*self._cut(given_fields(TakeOptions, locals()))[:2])
+        return dict(arrays_of(*self._cut(given_fields(TakeOptions, locals()))[:2]))
 
     @checks_keywords
     def to_bytes(
@@ -74,26 +75,31 @@ class Take(Listed):
         camera: VectorLike | Unset | None = ...,
     ) -> bytes:
         """The bytes of a `glb`, `gltf`, `vrma`, `bvh`, `npz`, `png` or `gif`. The options are those of `save`."""
-        options = given_fields(FileOptions, locals())
+        options, file = given_fields(FileOptions, locals()), io.BytesIO()
+        self.write(file, format, options)
+        return file.getvalue()
+
+    def write(self, file: IO[bytes], format: Format, options: dict[str, Any]) -> None:
+        """To an open file, so that a long take's is never in memory whole."""
         footage, timeline, checked = self._cut(options)
         match _check_format(format, "format"):
             case "npz":
-                return write_npz(footage, timeline)
+                write_npz(file, footage, timeline)
             case "bvh":
                 check_one_actor([actor.id for actor in footage.actors], "A BVH file")
                 if not checked.fps and (seconds := frame_time_of(footage.actors[0].asset)):
                     timeline = self._cut(options | {"fps": 1 / seconds})[1]
-                return write_bvh(footage.actors[0], timeline)
+                write_bvh(file, footage.actors[0], timeline)
             case "vrma":
                 check_one_actor([actor.id for actor in footage.actors], "A .vrma")
-                return vrma_file(footage.actors[0], timeline, checked).to_glb()
+                file.writelines(vrma_file(footage.actors[0], timeline, checked).glb_parts())
             case "glb" | "gltf":
-                file = (actor_file if checked.actor else scene_file)(footage, timeline, checked)
-                return file.to_glb() if format == "glb" else file.to_text()
+                made = (actor_file if checked.actor else scene_file)(footage, timeline, checked)
+                file.writelines(made.glb_parts() if format == "glb" else made.text_parts())
             case _:
                 from poseblend.baking.previews.pictures import write_gif, write_png  # Only previews need pillow.
 
-                return (write_png if format == "png" else write_gif)(footage, checked)
+                (write_png if format == "png" else write_gif)(file, footage, checked)
 
     @checks_keywords
     def save(
@@ -121,13 +127,14 @@ class Take(Listed):
             camera: For previews: the direction from the action toward the camera. By default a side in clear view.
         """
         options, target = given_fields(FileOptions, locals()), Path(path)
-        data = self.to_bytes(format_of(target), **options)
+        format = format_of(target)
         if target.is_file() and any(
             target.stat().st_size == len(actor.asset.source) > 0 and target.read_bytes() == actor.asset.source
             for actor in self.footage.actors
         ):
             raise overwrites_input(target)
-        write_whole(target, data)
+        with whole_file(target) as file:
+            self.write(file, format, options)
 
     def _cut(self, options: dict[str, Any]) -> tuple[Footage, Timeline, FileOptions]:
         checked = check_options(dict(self._defaults) | options)

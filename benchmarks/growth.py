@@ -1,7 +1,7 @@
 """What should grow no faster than the work: making nodes and actors, snapshots, and memory."""
 
 import gc
-import resource
+import os
 import subprocess
 import sys
 import tempfile
@@ -64,23 +64,32 @@ def making_actors(count: int) -> None:
     made = time.process_time()
     world.step()
     stepped = time.process_time()
-    world.snapshot()
-    print(f"Making {count:,} mannequins: {made - started:.2f} s. Their snapshot: {time.process_time() - stepped:.2f} s")
+    snapshot = world.snapshot()
+    taken = time.process_time()
+    world.restore(snapshot)
+    print(f"Making {count:,} mannequins: {made - started:.2f} s. Their snapshot: {taken - stepped:.2f} s")
+    print(f"Restoring that: {time.process_time() - taken:.2f} s")
+    commands, world, started = crowd_commands(count)[:count], PhysicsWorld(ground=True), time.process_time()
+    apply_commands(world, commands)
+    print(f"Making them by commands: {time.process_time() - started:.2f} s")
 
 
-def long_bake(seconds: float) -> None:
+def long_bake(seconds: float, format: str) -> None:
     if not (capture := undisturbed.RIG.with_name("rokoko_dance.bvh")).exists():
         return missing("A long bake", f"it needs {capture.name} in the folder POSEBLEND_RIGS")
     with tempfile.TemporaryDirectory() as folder:
-        command = ["-m", "poseblend", "bake", str(capture), "--seconds", str(seconds), "-o", f"{folder}/long.glb"]
-        subprocess.run([sys.executable, *command], check=True, capture_output=True)
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-    print(f"Baking {seconds:g} s of a BVH of 60 joints to .glb: {peak / 1e3:,.0f} MB at the most")
+        command = ["-m", "poseblend", "bake", str(capture), "--seconds", str(seconds), "-o", f"{folder}/long.{format}"]
+        child = subprocess.Popen([sys.executable, *command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), child.args)
+    print(f"Baking {seconds:g} s of a BVH of 60 joints to .{format}: {usage.ru_maxrss / 1e3:,.0f} MB at the most")
 
 
 def main(scale: float) -> None:
     count = round(1000 * scale)
-    long_bake(600 * scale)  # First, since a child counts the memory that its parent had.
+    for format in ("glb", "bvh", "npz"):  # First, since a child counts the memory that its parent had.
+        long_bake(600 * scale, format)
     kept = [
         memory("an undisturbed mannequin", count, mannequins),
         undisturbed.RIG.exists() and memory("an undisturbed character of 55 nodes", count, undisturbed.characters),

@@ -2,7 +2,10 @@
 
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from poseblend.scene.errors import Invalid, NotFound, quoted
 from poseblend.scene.limits import Limits
@@ -18,11 +21,23 @@ def read_file(path: str | os.PathLike[str], limits: Limits) -> bytes:
 
 
 def write_whole(path: str | os.PathLike[str], data: bytes) -> None:
-    """Either the file is replaced by all of `data`, or it is left as it was."""
+    with whole_file(path) as file:
+        file.write(data)
+
+
+@contextmanager
+def whole_file(path: str | os.PathLike[str], makes_folders: bool = False) -> Iterator[IO[bytes]]:
+    """Either the file is replaced by all that the block writes, or it is left as it was."""
     target = Path(path)
-    partial = target.with_name(f".{secrets.token_hex(6)}.partial")
+    folder = (
+        next(each for each in target.absolute().parents if os.path.exists(each)) if makes_folders else target.parent
+    )
+    partial = folder / f".{secrets.token_hex(6)}.partial"
     try:
-        partial.write_bytes(data)
+        with partial.open("wb") as file:
+            yield file
+        if makes_folders:
+            target.parent.mkdir(parents=True, exist_ok=True)
         partial.replace(target)
     except OSError as error:
         raise Invalid("cannot_write", f"Cannot write {quoted(str(path))}: {error.strerror}.") from None

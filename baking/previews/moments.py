@@ -40,7 +40,10 @@ def _moves(footage: Footage, steps: Timeline) -> tuple[Array, Array]:
     times = steps.start + steps.times[1:]
     for actor in footage.actors:
         states = steps.nearest(actor.states)[1:]
-        moves = np.linalg.norm(np.diff(steps.numbers(actor.bones[..., POSITION]), axis=0), axis=2).mean(axis=1)
+        places, distances = actor.bones(POSITION), np.empty((len(steps) - 1, len(actor.asset.names)))
+        for bone, own in enumerate(distances.T):
+            own[:] = np.linalg.norm(np.diff(steps.numbers(places[:, bone]), axis=0), axis=1)
+        moves = distances.mean(axis=1)
         moves *= _INTEREST[states] * ~steps.nearest(actor.cuts)[1:]
         is_action = states != STATES.index("animated")
         for event in footage.events:

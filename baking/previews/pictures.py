@@ -1,8 +1,9 @@
 """A sheet of frames, or a film."""
 
-import io
 import math
+import zlib
 from collections.abc import Iterator
+from typing import IO
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -22,32 +23,37 @@ _FILM_SIZE, _FILM_FPS, _MOST_FILM_FRAMES = (480, 360), 25, 400
 _INK, _HIT_INK, _HIT_SECONDS = (40, 44, 52), (214, 40, 40), 0.12
 
 
-def write_png(footage: Footage, options: FileOptions) -> bytes:
+def write_png(file: IO[bytes], footage: Footage, options: FileOptions) -> None:
     steps = Timeline(footage.seconds, footage.world.dt, options.model_copy(update={"fps": None}))
     timeline = Timeline(footage.seconds, footage.world.dt, options, telling_times(footage, steps, _COLUMNS * _ROWS))
     tiles = list(_pictures(footage, timeline, _TILE, options))
     width, height = _TILE[0] + _GAP, _TILE[1] + _GAP
     size = min(len(tiles), _COLUMNS) * width - _GAP, math.ceil(len(tiles) / _COLUMNS) * height - _GAP
-    sheet, file = Image.new("RGB", size, "white"), io.BytesIO()
+    sheet = Image.new("RGB", size, "white")
     for index, tile in enumerate(tiles):
         sheet.paste(tile, (index % _COLUMNS * width, index // _COLUMNS * height))
     sheet.save(file, "PNG")
-    return file.getvalue()
 
 
-def write_gif(footage: Footage, options: FileOptions) -> bytes:
+def write_gif(file: IO[bytes], footage: Footage, options: FileOptions) -> None:
     """It plays in real time, so a long one has fewer frames a second."""
     hundredths = max(100 // _FILM_FPS, math.ceil(100 * _length(footage, options) / _MOST_FILM_FRAMES))
     timeline = Timeline(footage.seconds, footage.world.dt, options.model_copy(update={"fps": 100 / hundredths}))
-    frames = list(_pictures(footage, timeline, _FILM_SIZE, options))
+    # All of them at once would take 280 MB.
+    frames = [zlib.compress(each.tobytes(), 1) for each in _pictures(footage, timeline, _FILM_SIZE, options)]
+
+    def picture(frame: bytes) -> Image.Image:
+        return Image.frombytes("RGB", _FILM_SIZE, zlib.decompress(frame))
+
     # One palette for all, or flat colours would flicker.
-    samples = Image.fromarray(np.concatenate([np.asarray(frame) for frame in frames[:: 1 + len(frames) // 12]]))
+    samples = Image.fromarray(
+        np.concatenate([np.asarray(picture(frame)) for frame in frames[:: 1 + len(frames) // 12]])
+    )
     palette = samples.quantize(252, Image.Quantize.FASTOCTREE)
     palette.putpalette([*(palette.getpalette() or ())[: 3 * 252], *_INK, *_HIT_INK])
-    first, *others = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    file = io.BytesIO()
+    others = (picture(frame).quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first = next(others)
     first.save(file, "GIF", save_all=True, append_images=others, duration=10 * hundredths, loop=0, optimize=False)
-    return file.getvalue()
 
 
 def _length(footage: Footage, options: FileOptions) -> float:

@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from poseblend.baking.footage import Footage, Performance, Prop
-from poseblend.baking.recording.reel import Reel
+from poseblend.baking.packed_poses import NodePoses, PackedPoses
+from poseblend.baking.recording.reel import Reel, Run
 from poseblend.baking.recording.tracks import Cast, Layout, Member
 from poseblend.physics.specs import WorldSpec
 from poseblend.scene.events import Event
@@ -23,7 +24,7 @@ class _Assembly:
         members, bones = len(cast.members), cast.bone_count
         self._poses = self._spread("poses", lambda layout: layout.members, np.full((members, 10), np.nan))
         self._jumps = self._spread("jumps", lambda layout: layout.members, np.full(members, -1, np.int32))
-        self._local = self._spread("local", lambda layout: layout.bones, np.full((bones, 10), np.nan))
+        self._local = self._pack_local(bones)
         self._bone_jumps = self._spread("bone_jumps", lambda layout: layout.bones, np.zeros(bones, np.int32))
         self._playing = self._spread("playing", lambda layout: layout.actors, np.tile([-1.0, 0, 1], (members, 1)))
         self._states = self._spread("states", lambda layout: layout.ragdolls, np.zeros(members, np.int8))
@@ -52,6 +53,25 @@ class _Assembly:
             first += run.length
         return values
 
+    def _pack_local(self, bones: int) -> PackedPoses:
+        """They are most of a recording, and few of their numbers change. A bone that is absent is NaN."""
+
+        def for_everyone(run: Run, values: Array, blank: float = np.nan) -> Array:
+            spread = np.full((*values.shape[:-2], bones, 10), blank, values.dtype)
+            spread[..., run.layout.bones, :] = values
+            return spread
+
+        first, changes = for_everyone(self._runs[0], self._runs[0].arrays["local"].first), np.zeros((bones, 10), bool)
+        for run in self._runs:
+            packed = run.arrays["local"]
+            changes |= for_everyone(run, packed.changes, False)
+            changes |= for_everyone(run, packed.first).view(np.uint64) != first.view(np.uint64)
+        values, start = np.empty((np.count_nonzero(changes), len(self._frames))), 0
+        for run in self._runs:
+            values[:, start : start + run.length] = for_everyone(run, run.arrays["local"].unpacked())[:, changes].T
+            start += run.length
+        return PackedPoses(first, changes, values)
+
     def _subject(self, member: Member) -> tuple[str, Array, Array, Array]:
         poses = self._poses[:, member.column]
         present = ~np.isnan(poses[:, 0])
@@ -63,11 +83,11 @@ class _Assembly:
     def _performance(self, member: Member) -> Performance:
         assert member.asset is not None
         name, poses, present, cuts = self._subject(member)
-        local = _held(self._local[:, member.bones], present)
-        for bone in np.flatnonzero(np.isnan(local[..., 0]).any(axis=0)):
-            gone = np.isnan(local[:, bone, 0])
-            local[:, bone] = REST_VALUES if gone.all() else _held(local[:, bone], ~gone)
-            local[gone, bone, SCALE] = 0.0
+        local = self._local.nodes(member.bones)
+        if np.isnan(local.first).any() or np.isnan(local.values.sum()):
+            local = PackedPoses.of_nodes(
+                (_filled(_held(each, present)) for each in NodePoses(local)), len(local.first), len(local)
+            )
         # One at rest looks for no contacts, and has not lost those that it had.
         resting = self._resting[:, member.column]
         touching, forces = (_held(each[:, member.bones], ~resting) for each in (self._touching, self._forces))
@@ -78,6 +98,14 @@ class _Assembly:
             name, poses, present, cuts, member.asset, member.ragdoll, local, touching, clearances, forces, applied,
             resting, states, clips.astype(int), times, fades,
         )  # fmt: skip
+
+
+def _filled(poses: Array) -> Array:
+    """Where a bone is gone, it stays as it was and has no scale."""
+    gone = np.isnan(poses[:, 0])
+    poses = np.tile(REST_VALUES, (len(poses), 1)) if gone.all() else _held(poses, ~gone)
+    poses[gone, SCALE] = 0.0
+    return poses
 
 
 def _held(values: Array, known: Array) -> Array:

@@ -31,15 +31,15 @@ class Packed:
     def __init__(self, arrays: Iterable[Array]) -> None:
         stack = np.array(list(arrays))
         bits = stack.view(f"u{stack.itemsize}")
-        self._first, self._changes = stack[0].copy(), (bits != bits[0]).any(axis=0)
-        self._values = _in_own_pages(stack[:, self._changes])
+        self.first, self.changes = stack[0].copy(), (bits != bits[0]).any(axis=0)
+        self._values = _in_own_pages(stack[:, self.changes])
 
     def is_zero(self) -> bool:
-        return not (self._values.size or self._first.view(np.uint8).any())
+        return not (self._values.size or self.first.view(np.uint8).any())
 
     def unpacked(self) -> Array:
-        stack = np.repeat(self._first[None], len(self._values), axis=0)
-        stack[:, self._changes] = self._values
+        stack = np.repeat(self.first[None], len(self._values), axis=0)
+        stack[:, self.changes] = self._values
         return stack
 
 

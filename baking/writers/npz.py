@@ -1,15 +1,15 @@
 """A take as NumPy arrays: in the world, in metres, with +Y up."""
 
-import io
 import json
-from collections.abc import Callable
-from typing import Any
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from typing import IO, Any
 
 import numpy as np
 
 from poseblend.baking.contacts import contacts_of
-from poseblend.baking.footage import Footage, Subject
-from poseblend.baking.pose_arrays import rates, turns, without_flips
+from poseblend.baking.footage import Footage, Performance, Subject
+from poseblend.baking.pose_arrays import multiplied, rates, turns, without_flips
 from poseblend.baking.timeline import Timeline
 from poseblend.physics.characters.specs import STATES
 from poseblend.scene.anatomy.figure import figure_of
@@ -17,18 +17,23 @@ from poseblend.scene.kernel import Array
 from poseblend.scene.maths.poses import POSITION, ROTATION, SCALE
 
 VERSION = 1
-_BLOCK_POSES = 1 << 18
+_BLOCK_POSES = 1 << 16
+
+_Block = tuple[Array, Array]  # Values of a few nodes in each frame of the recording, and their cuts.
 
 
-def write_npz(footage: Footage, timeline: Timeline) -> bytes:
-    file = io.BytesIO()
-    arrays: dict[str, Any] = arrays_of(footage, timeline)
-    np.savez(file, **arrays)
-    return file.getvalue()
+def write_npz(file: IO[bytes], footage: Footage, timeline: Timeline) -> None:
+    """As `np.savez`, which would need all the arrays at once."""
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, values in arrays_of(footage, timeline):
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as entry:
+                np.lib.format.write_array(entry, values, allow_pickle=False)
+            del values
 
 
-def arrays_of(footage: Footage, timeline: Timeline) -> dict[str, Array]:
-    actors, props, dt = footage.actors, footage.props, footage.world.dt
+def arrays_of(footage: Footage, timeline: Timeline) -> Iterator[tuple[str, Array]]:
+    """Each is made when it is asked for."""
+    actors, props, dt, nodes = footage.actors, footage.props, footage.world.dt, _describe_nodes(footage)
 
     def joined(parts: list[Array], *shape: int, dtype: Any = float) -> Array:
         return np.concatenate([np.zeros((footage.frames, 0, *shape), dtype), *parts], axis=1)
@@ -37,55 +42,89 @@ def arrays_of(footage: Footage, timeline: Timeline) -> dict[str, Array]:
         bones = [flags(actor)[:, None].repeat(len(actor.asset.names), axis=1) for actor in actors]
         return joined(bones + [flags(prop)[:, None] for prop in props], dtype=bool)
 
-    parts = [actor.bones for actor in actors] + [prop.poses[:, None] for prop in props]
-    poses = parts[0] if len(parts) == 1 else joined(parts, 10)
-    nodes, cuts = _describe_nodes(footage), by_node(lambda subject: subject.cuts)
-    local = joined(
-        [actor.local[..., ROTATION] for actor in actors] + [prop.poses[:, None, ROTATION] for prop in props], 4
-    )
-    local[:, nodes["parent"] < 0] = poses[:, nodes["parent"] < 0, ROTATION]
+    def with_props(of_actors: Iterable[_Block], part: slice) -> Iterator[_Block]:
+        yield from of_actors
+        if props:
+            cuts = np.stack([prop.cuts for prop in props], axis=1)
+            yield from _in_blocks(np.stack([prop.poses[:, part] for prop in props], axis=1), cuts)
+
+    def in_world(part: slice) -> Iterator[_Block]:
+        return with_props(
+            (each for actor in actors for each in _in_blocks(actor.bones(part), actor.cuts[:, None])), part
+        )
+
+    def gathered(blocks: Iterable[_Block], width: int, make: Callable[[Array, Array], Array]) -> Array:
+        result, start = np.empty((len(timeline), len(nodes["node"]), width), np.float32), 0
+        for values, cuts in blocks:
+            result[:, start : start + values.shape[1]] = make(values, cuts)
+            start += values.shape[1]
+        return result
+
+    def numbers(values: Array, _: Array) -> Array:
+        return timeline.numbers(values)
+
+    def rotations(values: Array, _: Array) -> Array:
+        return without_flips(timeline.rotations(values))
+
+    def velocities(places: Array, cuts: Array) -> Array:
+        return timeline.numbers(rates(np.diff(places, axis=0) / dt, cuts))
+
+    def spins(values: Array, cuts: Array) -> Array:
+        return timeline.numbers(rates(turns(values[:-1], values[1:]) / dt, cuts))
+
+    yield from {"version": np.array(VERSION), "fps": np.array(timeline.fps, float), "time": timeline.times}.items()
+    yield from nodes.items()
+    yield "position", gathered(in_world(POSITION), 3, numbers)
+    yield "rotation", gathered(in_world(ROTATION), 4, rotations)
+    yield "scale", gathered(in_world(SCALE), 3, numbers)
+    local = (each for actor in actors for each in _local_rotations(actor))
+    yield "local_rotation", gathered(with_props(local, ROTATION), 4, rotations)
+    yield "linear_velocity", gathered(in_world(POSITION), 3, velocities)
+    yield "angular_velocity", gathered(in_world(ROTATION), 3, spins)
     centres = joined([actor.centre_of_mass[:, None] for actor in actors], 3)
-    contacts, idle = [contacts_of(actor, footage.world) for actor in actors], np.zeros((footage.frames, len(props), 3))
-    forces = timeline.means(joined([*(each[1] for each in contacts), idle], 3))
-    touching = timeline.nearest(joined([*(each[0] for each in contacts), idle[..., 0] != 0], dtype=bool))
     centre_cuts = joined([actor.cuts[:, None] for actor in actors], dtype=bool)
+    yield "center_of_mass", timeline.numbers(centres).astype(np.float32)
+    yield "center_of_mass_velocity", velocities(centres, centre_cuts).astype(np.float32)
+    touching, forces = _contacts(footage, timeline, len(nodes["node"]))
+    yield "contact_force", forces
+    yield "present", timeline.nearest(by_node(lambda subject: subject.present))
+    yield "contact", touching
+    yield "actor", np.array([actor.id for actor in actors], str)
+    yield "state", timeline.nearest(joined([actor.states[:, None] for actor in actors], dtype=np.int8))
+    yield "state_names", np.array(STATES)
+    yield "events", np.array(json.dumps(_events(footage, timeline)))
 
-    def by_block(make: Callable[[slice], Array]) -> Array:
-        """A few nodes at a time, since each needs several times its memory on the way."""
-        size = max(_BLOCK_POSES // footage.frames, 1)
-        starts = range(0, max(poses.shape[1], 1), size)
-        return np.concatenate([make(slice(at, at + size)).astype(np.float32) for at in starts], axis=1)
 
-    def moves(some: slice) -> Array:
-        return np.asarray(np.diff(poses[:, some, POSITION], axis=0) / dt)
+def _few_at_a_time(frames: int, nodes: int) -> list[slice]:
+    """Of nodes, since each needs several times its memory on the way."""
+    size = max(_BLOCK_POSES // frames, 1)
+    return [slice(start, min(start + size, nodes)) for start in range(0, nodes, size)]
 
-    def spins(some: slice) -> Array:
-        return turns(poses[:-1, some, ROTATION], poses[1:, some, ROTATION]) / dt
 
-    numbers = {
-        "position": by_block(lambda some: timeline.numbers(poses[:, some, POSITION])),
-        "rotation": by_block(lambda some: without_flips(timeline.rotations(poses[:, some, ROTATION]))),
-        "scale": by_block(lambda some: timeline.numbers(poses[:, some, SCALE])),
-        "local_rotation": by_block(lambda some: without_flips(timeline.rotations(local[:, some]))),
-        "linear_velocity": by_block(lambda some: timeline.numbers(rates(moves(some), cuts[:, some]))),
-        "angular_velocity": by_block(lambda some: timeline.numbers(rates(spins(some), cuts[:, some]))),
-        "center_of_mass": timeline.numbers(centres),
-        "center_of_mass_velocity": timeline.numbers(rates(np.diff(centres, axis=0) / dt, centre_cuts)),
-        "contact_force": forces,
-    }
-    return {
-        "version": np.array(VERSION),
-        "fps": np.array(timeline.fps, float),
-        "time": timeline.times,
-        **nodes,
-        **{name: values.astype(np.float32, copy=False) for name, values in numbers.items()},
-        "present": timeline.nearest(by_node(lambda subject: subject.present)),
-        "contact": touching | (np.abs(forces) > 0).any(axis=2),
-        "actor": np.array([actor.id for actor in actors], str),
-        "state": timeline.nearest(joined([actor.states[:, None] for actor in actors], dtype=np.int8)),
-        "state_names": np.array(STATES),
-        "events": np.array(json.dumps(_events(footage, timeline))),
-    }
+def _in_blocks(values: Array, cuts: Array) -> Iterator[_Block]:
+    cuts = np.broadcast_to(cuts, values.shape[:2])
+    return ((values[:, some].copy(), cuts[:, some]) for some in _few_at_a_time(*cuts.shape))
+
+
+def _local_rotations(actor: Performance) -> Iterator[_Block]:
+    """A root's is in the world."""
+    for some in _few_at_a_time(*actor.local.shape[:2]):
+        values, roots = actor.local.nodes(some)[:][..., ROTATION], actor.asset.tree.parents[some] < 0
+        values[:, roots] = multiplied(actor.poses[:, None, ROTATION], values[:, roots])
+        yield values, actor.cuts[:, None]
+
+
+def _contacts(footage: Footage, timeline: Timeline, count: int) -> tuple[Array, Array]:
+    """Flags and forces for every node. A prop has none."""
+    flags, forces, start = np.zeros((len(timeline), count), bool), np.zeros((len(timeline), count, 3), np.float32), 0
+    for actor in footage.actors:
+        touching, by_bone = contacts_of(actor, footage.world)
+        flags[:, start : start + touching.shape[1]] = timeline.nearest(touching)
+        for bone, own in by_bone.items():
+            forces[:, start + bone] = means = timeline.means(own)
+            flags[:, start + bone] |= (np.abs(means) > 0).any(axis=1)
+        start += touching.shape[1]
+    return flags, forces
 
 
 def _describe_nodes(footage: Footage) -> dict[str, Array]:

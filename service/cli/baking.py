@@ -1,6 +1,7 @@
 """`poseblend bake` and `poseblend schema`."""
 
 import collections
+import contextlib
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -185,16 +186,16 @@ def _prepare(targets: dict[Path, Format], inputs: list[Path]) -> None:
 
 
 def _write(baked: "BakedTake", targets: dict[Path, Format]) -> dict[Path, int]:
-    from poseblend.scene.files import write_whole
+    """No file is replaced until all have been made."""
+    from poseblend.scene.files import whole_file
 
-    files = {path: baked.to_bytes(format) for path, format in targets.items()}
-    for path, data in files.items():
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise Invalid("cannot_write", f"Cannot make {quoted(str(path.parent))}: {error.strerror}.") from None
-        write_whole(path, data)
-    return {path: len(data) for path, data in files.items()}
+    sizes = {}
+    with contextlib.ExitStack() as files:
+        for path, format in targets.items():
+            baked.write(file := files.enter_context(whole_file(path, makes_folders=True)), format, {})
+            file.flush()
+            sizes[path] = file.tell()
+    return sizes
 
 
 def _summarise(baked: "BakedTake", sizes: dict[Path, int]) -> None:

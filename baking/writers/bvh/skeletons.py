@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from poseblend.baking.footage import Performance
+from poseblend.baking.packed_poses import NodePoses
 from poseblend.baking.pose_arrays import inverted, multiplied, rotated, world_poses
 from poseblend.baking.timeline import Timeline
 from poseblend.scene.anatomy.figure import figure_of
@@ -24,7 +25,7 @@ POSITIONS = ["xposition", "yposition", "zposition"]
 @dataclass(frozen=True)
 class Motion:
     joints: list[Joint]  # Each is followed by all that are below it.
-    local: list[Array]  # Each joint's poses, in the frames of the recording.
+    local: NodePoses | list[Array]  # Each joint's poses, in the frames of the recording.
     adds: bool = False  # Position channels add to the OFFSET, instead of replacing it.
     source_frame: Array | None = None  # The input's own numbers at the start, which the angles stay near.
 
@@ -60,7 +61,7 @@ def made_motion(actor: Performance) -> Motion:
         poses = world_poses(asset.tree, local)
         return np.concatenate([poses, np.tile(REST_VALUES, (len(poses), 1, 1))], axis=1)[:, nodes]
 
-    rest, world = of_joints(asset.skeleton.rest[None])[0], of_joints(np.stack(actor.in_own_space(), axis=1))
+    rest, world = of_joints(asset.skeleton.rest[None])[0], of_joints(np.stack(list(actor.in_own_space()), axis=1))
     world[..., ROTATION], world[..., SCALE] = multiplied(world[..., ROTATION], inverted(rest[:, ROTATION])), 1.0
     local, above = world.copy(), inverted(world[:, parents[1:], ROTATION])
     local[:, 1:, POSITION] = rotated(above, world[:, 1:, POSITION] - world[:, parents[1:], POSITION])

@@ -1,8 +1,8 @@
 """One actor as the text of a BVH file, in its own file's units and axes."""
 
-import io
 import itertools
 from collections.abc import Iterator
+from typing import IO
 
 import numpy as np
 
@@ -26,7 +26,7 @@ def frame_time_of(asset: Asset) -> float | None:
     return clip.frame_time if clip and clip.duration and 1e-3 <= (clip.frame_time or 0) <= 1 else None
 
 
-def write_bvh(actor: Performance, timeline: Timeline) -> bytes:
+def write_bvh(file: IO[bytes], actor: Performance, timeline: Timeline) -> None:
     motion = own_motion(actor, timeline) if actor.asset.skeleton.has_channels else made_motion(actor)
     orders = [_order(joint) for joint in motion.joints]
     first = np.array([_first_angles(motion, joint, order) for joint, order in zip(motion.joints, orders, strict=True)])
@@ -38,13 +38,12 @@ def write_bvh(actor: Performance, timeline: Timeline) -> bytes:
     ]
     lines = [*_hierarchy(motion.joints, [[name for name, _ in own] for own in channels]), "MOTION"]
     lines += f"Frames: {len(timeline)}", f"Frame Time: {1 / timeline.fps:.10f}"
-    file, columns = io.BytesIO(), [values for own in channels for _, values in own]
+    columns = [values for own in channels for _, values in own]
     file.writelines(f"{line}\n".encode() for line in lines)
     for start in range(0, len(timeline), _BLOCK_FRAMES):
         count = min(_BLOCK_FRAMES, len(timeline) - start)
         block = np.reshape([values[start : start + count] for values in columns], (len(columns), count))
         np.savetxt(file, block.T.round(6) + 0.0, "%.6f")
-    return file.getvalue()
 
 
 def _order(joint: Joint) -> str:
@@ -82,7 +81,14 @@ def _channels(
     spins = [each for each in unused if each[0][1:] == "rotation"]
     must_move = any(np.abs(slides[:, "xyz".index(name[0])]).max() > least_move for name, _ in moves)
     must_spin = any(np.abs(values).max() > _LEAST_TURN for _, values in spins)
-    return (moves if must_move else []) + own + (spins if must_spin else [])
+    return [
+        (name, _light(values)) for name, values in (moves if must_move else []) + own + (spins if must_spin else [])
+    ]
+
+
+def _light(values: Array) -> Array:
+    """A channel that never changes need not be held for each frame."""
+    return np.broadcast_to(values[0], values.shape) if (values == values[0]).all() else values
 
 
 def _hierarchy(joints: list[Joint], channels: list[list[str]]) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
+from poseblend.baking.packed_poses import NodePoses, PackedPoses
 from poseblend.baking.pose_arrays import without_flips
 from poseblend.baking.writers.gltf.reduction import keys_to_keep
 from poseblend.scene.assets.clip import PARTS
@@ -40,8 +41,8 @@ class Animation:
         each_node: Iterable[Array] = map(_continuous, local, rest)
         kept = np.broadcast_to(True, (len(self._times), len(nodes), 3))
         if self._tolerance:
-            each_node = np.fromiter(each_node, np.dtype((float, (len(self._times), 10))), len(nodes))
-            kept = keys_to_keep(tree, each_node.swapaxes(0, 1), radii, self._tolerance / metres_per_unit)
+            packed = PackedPoses.of_nodes(each_node, len(nodes), len(self._times))
+            each_node, kept = NodePoses(packed), keys_to_keep(tree, packed, radii, self._tolerance / metres_per_unit)
         for index, (node, poses) in enumerate(zip(nodes, each_node, strict=True)):
             moved = (np.abs(poses - rest[index]) > _SAME * np.maximum(np.abs(rest[index]), 1.0)).any(axis=0)
             for path, part in enumerate(PARTS):

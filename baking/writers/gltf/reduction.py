@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from poseblend.baking.packed_poses import PackedPoses
 from poseblend.baking.pose_arrays import slerped, world_matrices
 from poseblend.scene.assets.clip import PARTS
 from poseblend.scene.assets.tree import Tree
@@ -14,7 +15,7 @@ _MOST_ROUNDS = 30
 _WINDOW_FRAMES = 2048  # At a time, with a key at each end, so that a long take needs no more memory for this.
 
 
-def keys_to_keep(tree: Tree, local: Array, radii: Array, tolerance: float) -> Array:
+def keys_to_keep(tree: Tree, local: Array | PackedPoses, radii: Array, tolerance: float) -> Array:
     """For (frames, nodes, 10), a mask of (frames, nodes, 3): translation, rotation and scale.
 
     Each node is taken as a ball of its radius, in its own units. No point of any ball strays further than
@@ -23,7 +24,7 @@ def keys_to_keep(tree: Tree, local: Array, radii: Array, tolerance: float) -> Ar
     kept = np.zeros((*local.shape[:2], 3), bool)
     for first in range(0, max(len(local) - 1, 1), _WINDOW_FRAMES):
         window = slice(first, first + _WINDOW_FRAMES + 1)
-        kept[window] = _keys_in_window(tree, np.ascontiguousarray(local[window]), radii, tolerance)
+        kept[window] = _keys_in_window(tree, local[window], radii, tolerance)
     return kept
 
 

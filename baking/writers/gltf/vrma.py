@@ -7,6 +7,7 @@ import numpy as np
 
 from poseblend.baking.footage import Performance
 from poseblend.baking.options import TakeOptions
+from poseblend.baking.pose_arrays import blocks
 from poseblend.baking.timeline import Timeline
 from poseblend.baking.writers.gltf.animation import Animation
 from poseblend.scene.anatomy.figure import figure_of
@@ -16,6 +17,7 @@ from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.gltf.file import GltfFile, pose_fields
 from poseblend.scene.assets.tree import Tree
 from poseblend.scene.errors import Invalid
+from poseblend.scene.kernel import Array
 from poseblend.scene.maths.poses import POSITION, REST_VALUES, ROTATION
 from poseblend.scene.retargeting.vrm_pose import VrmPose
 
@@ -35,9 +37,16 @@ def vrma_file(actor: Performance, timeline: Timeline, options: TakeOptions) -> G
     pose = VrmPose(actor.asset.upright)
     rest = np.tile(REST_VALUES, (len(pose.names), 1))
     rest[:, POSITION] = pose.offsets * actor.scale
-    local = np.repeat(rest[None], len(actor.local), axis=0)
-    local[..., ROTATION], hips = pose.of(actor.from_its_start())
-    local[:, 0, POSITION] = hips * actor.scale
+    rotations, hips = np.empty((len(actor.local), len(rest), 4)), np.empty((len(actor.local), 3))
+    for block in blocks(len(hips)):
+        rotations[block], hips[block] = pose.of(actor.from_its_start(block))
+
+    def poses_of(node: int) -> Array:
+        poses = np.tile(rest[node], (len(hips), 1))
+        poses[:, ROTATION] = rotations[:, node]
+        if node == 0:
+            poses[:, POSITION] = hips * actor.scale
+        return timeline.poses(poses)
 
     file, tree = GltfFile(), Tree(pose.parents)
     for name, own, children in zip(pose.names, rest, tree.children, strict=True):
@@ -48,7 +57,6 @@ def vrma_file(actor: Performance, timeline: Timeline, options: TakeOptions) -> G
     file.raw["extensions"] = {_EXTENSION: {"specVersion": "1.0", "humanoid": {"humanBones": bones}}}
     animation, nodes = Animation(file, timeline.times, options.tolerance), range(len(pose.names))
     keyed = {(0, TRANSLATION_PATH), *((node, ROTATION_PATH) for node in nodes)}
-    poses = map(timeline.poses, local.swapaxes(0, 1))
-    animation.add_tree(nodes, tree, rest, poses, np.full(len(rest), _REACH), always=keyed)
+    animation.add_tree(nodes, tree, rest, map(poses_of, nodes), np.full(len(rest), _REACH), always=keyed)
     animation.finish(options.name, 0, rest[0])
     return file

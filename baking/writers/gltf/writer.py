@@ -7,7 +7,8 @@ import numpy as np
 
 from poseblend.baking.footage import Footage, Performance, Prop, Subject
 from poseblend.baking.options import TakeOptions
-from poseblend.baking.pose_arrays import composed, undone
+from poseblend.baking.packed_poses import NodePoses
+from poseblend.baking.pose_arrays import blocks, composed, undone
 from poseblend.baking.timeline import Timeline
 from poseblend.baking.writers.gltf.animation import Animation
 from poseblend.baking.writers.gltf.figure import figure_file, figure_rest
@@ -115,7 +116,9 @@ class _Scene:
     def add_ground(self, footage: Footage) -> int:
         """As much of it as the action needs."""
         places = [np.zeros((1, 3)), *(prop.poses[:, POSITION] for prop in footage.props)]
-        places += [actor.bones[..., POSITION].reshape(-1, 3) for actor in footage.actors]
+        for actor, block in itertools.product(footage.actors, blocks(footage.frames)):
+            bones = actor.bones(POSITION, block).reshape(-1, 3)
+            places += [bones.min(axis=0, keepdims=True), bones.max(axis=0, keepdims=True)] if len(bones) else []
         low, high = np.concatenate(places).min(axis=0) - 2, np.concatenate(places).max(axis=0) + 2
         low[1], high[1] = -0.05, 0.0
         slab = box(high - low).placed((low + high) / 2, (0.0, 0.0, 0.0, 1.0))
@@ -136,7 +139,7 @@ class _Scene:
         return self.file.add("meshes", {"primitives": primitives})
 
 
-def _on_the_bones(asset: Asset, local: list[Array]) -> list[Array]:
+def _on_the_bones(asset: Asset, local: NodePoses) -> NodePoses:
     """Root motion moves the top of a rig, which is often an armature object. Animators want it on the bones."""
     if not asset.model.has_document:
         return local

@@ -2,7 +2,9 @@
 
 import base64
 import json
+import secrets
 import struct
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ GLB_MAGIC = b"glTF"
 JSON_CHUNK, BINARY_CHUNK = b"JSON", b"BIN\0"
 COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 VERTICES, INDICES = 34962, 34963
+_ENCODED_AT_ONCE = 3 << 18  # Bytes. Base64 takes them in threes.
 _TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 _COMPONENT_TYPES = {np.dtype(name): code for code, name in COMPONENTS.items()}
 
@@ -57,15 +60,24 @@ class GltfFile:
         self.raw["scene"] = self.add("scenes", {"nodes": roots} if roots else {})
 
     def to_glb(self) -> bytes:
+        return b"".join(self.glb_parts())
+
+    def glb_parts(self) -> list[bytes | bytearray]:
         parts: list[bytes | bytearray] = []
         for kind, data, filler in ((JSON_CHUNK, self._json({}), b" "), (BINARY_CHUNK, self.binary, b"\0")):
             if data:
                 padding = filler * (-len(data) % 4)
                 parts += struct.pack("<I4s", len(data) + len(padding), kind), data, padding
-        return b"".join([struct.pack("<4sII", GLB_MAGIC, 2, 12 + sum(map(len, parts))), *parts])
+        return [struct.pack("<4sII", GLB_MAGIC, 2, 12 + sum(map(len, parts))), *parts]
 
-    def to_text(self) -> bytes:
-        return self._json({"uri": "data:application/octet-stream;base64," + base64.b64encode(self.binary).decode()})
+    def text_parts(self) -> Iterator[bytes]:
+        """Of a .gltf. The buffer is encoded a little at a time, where a mark stood for it."""
+        mark = secrets.token_hex(16)
+        before, _, after = self._json({"uri": f"data:application/octet-stream;base64,{mark}"}).partition(mark.encode())
+        yield before
+        for start in range(0, len(self.binary), _ENCODED_AT_ONCE):
+            yield base64.b64encode(self.binary[start : start + _ENCODED_AT_ONCE])
+        yield after
 
     def _json(self, buffer: Json) -> bytes:
         first, *others = self.raw.get("buffers") or [{}]

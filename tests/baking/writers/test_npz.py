@@ -70,3 +70,14 @@ def test_recording_changes_nothing():
     for actor in (one, other):
         actor.hit("chest", (0, 0, -400))
     assert recorder.step(60) == second.step(60) and first.checksum() == second.checksum()
+
+
+@pytest.mark.parametrize("format", ["npz", "gltf", "vrma"])
+def test_a_take_that_is_written_in_pieces_gives_the_same_bytes(format, monkeypatch):
+    take = knocked_down("mannequin")[0]
+    whole = take.to_bytes(format, fps=24)
+    monkeypatch.setattr("poseblend.baking.pose_arrays._BLOCK_FRAMES", 7)
+    monkeypatch.setattr("poseblend.baking.footage._MOST_KEPT_POSES", 0)
+    monkeypatch.setattr("poseblend.baking.writers.npz._BLOCK_POSES", 500)
+    monkeypatch.setattr("poseblend.scene.assets.gltf.file._ENCODED_AT_ONCE", 300)
+    assert take.to_bytes(format, fps=24) == whole
