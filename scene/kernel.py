@@ -34,19 +34,19 @@ _kernels: list["_Kernel"] = []
 
 
 class _Kernel:
+    __slots__ = ("__call__", "__dict__")  # So that a call goes straight to the compiled code, with no Python between.
+
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
         self._compiled: Callable[..., Any] | None = None
+        self.__call__: Callable[..., Any] = lambda *arguments: self.compile()(*arguments)
         _kernels.append(self)
-
-    def __call__(self, *arguments: Any) -> Any:
-        return (self._compiled or self.compile())(*arguments)
 
     def compile(self) -> Callable[..., Any]:
         if self._compiled is None:
             hints = get_type_hints(self._function, include_extras=True)
             signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
-            self._compiled = self._build(signature)
+            self._compiled = self.__call__ = self._build(signature)
         return self._compiled
 
     def _build(self, signature: tuple[Any, ...]) -> Callable[..., Any]:

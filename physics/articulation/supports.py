@@ -5,13 +5,14 @@ from collections.abc import Callable
 import numpy as np
 
 from poseblend.physics.articulation.ragdolls import NO_ROWS
-from poseblend.physics.articulation.records import TOUCH
+from poseblend.physics.articulation.records import TOUCH, Touches
 from poseblend.physics.articulation.strikes import find_strikes
-from poseblend.physics.bodies.records import DYNAMIC
+from poseblend.physics.bodies.records import DYNAMIC, Bodies
 from poseblend.physics.bodies.system import BodySystem
 from poseblend.physics.bullet.sync import Contact
 from poseblend.physics.joints.system import JointSystem
-from poseblend.scene.kernel import Array
+from poseblend.scene.kernel import Array, Floats2, Row, inline, kernel
+from poseblend.scene.maths.vectors import Vec, add, add_scaled, cross, dot, put, sub, vec, vec_at
 from poseblend.scene.storage.table import Derived
 
 NO_TOUCHES: Array = np.zeros(0, TOUCH)
@@ -24,6 +25,31 @@ _STRIKES_PER_BODY, _SPARE_STRIKES = 2, 16
 def in_one_array(*touches: Array) -> Array:
     """As bytes, since NumPy would compare their types and copy them field by field."""
     return np.concatenate([each.view(np.uint8) for each in touches]).view(TOUCH)
+
+
+@inline
+def _velocity(body: Row, point: Vec, dt: float) -> Vec:
+    """Of the body's point that was at `point` a substep ago."""
+    arm = add_scaled(sub(point, vec(body.frame)), vec(body.linear), dt)
+    return add(vec(body.linear), cross(vec(body.angular), arm))
+
+
+@kernel
+def _fill_touches(bodies: Bodies, contacts: Floats2, dt: float, touches: Touches) -> None:
+    """A contact is two bodies, a point, a normal and a gap, as pybullet found them before it last moved the bodies."""
+    for index in range(len(touches)):
+        touch, contact = touches[index], contacts[index]
+        touch.repeated, touch.ragdoll, touch.other_ragdoll = True, -1, -1
+        touch.body, touch.other_body = int(contact[0]), int(contact[1])
+        first, second = bodies[touch.body], bodies[touch.other_body]
+        point, normal = vec_at(contact, 2), vec_at(contact, 5)
+        carried = _velocity(second, point, dt)
+        velocity = sub(_velocity(first, point, dt), carried)
+        put(touch.point, add_scaled(point, carried, dt))
+        put(touch.other_point, vec(touch.point))
+        put(touch.normal, normal)
+        put(touch.velocity, velocity)
+        touch.gap, touch.friction = max(contact[8] + dt * dot(velocity, normal), 0.0), first.friction * second.friction
 
 
 class Supports:
@@ -44,8 +70,10 @@ class Supports:
         if len(jointed):
             strikes = self._find_strikes(jointed)
             strikes = strikes if with_bounces or not len(strikes) else strikes[~self._bounce(strikes)]
-        seeds = {row for row in set(touched) if row >= 0 and bodies[row]["type"] == DYNAMIC}
-        seeds.update(jointed.tolist(), strikes["body"].tolist())
+        types = self._bodies.table.columns["type"]
+        seeds = {row for row in set(touched) if row >= 0 and types[row] == DYNAMIC}
+        if len(jointed):
+            seeds.update(jointed.tolist(), strikes["body"].tolist())
         if not seeds:
             return NO_ROWS, NO_TOUCHES
         order, done, found = sorted(seeds), set(), []
@@ -55,15 +83,19 @@ class Supports:
             for contact in contacts_of(row):
                 if contact.second not in done:
                     found.append(contact)
-                    if contact.second not in seeds and bodies[contact.second]["type"] == DYNAMIC and len(order) < most:
+                    if contact.second not in seeds and types[contact.second] == DYNAMIC and len(order) < most:
                         seeds.add(contact.second)
                         order.append(contact.second)
         if not found:
             return np.array(order), strikes
-        touches = self._as_touches(found)
-        is_jointed = np.zeros(len(bodies), bool)
-        is_jointed[jointed] = True
-        touches["repeated"] = ~(is_jointed[touches["body"]] | is_jointed[touches["other_body"]]) | self._bounce(touches)
+        touches = np.zeros(len(found), TOUCH)
+        values = np.array([(each.first, each.second, *each.point, *each.normal, each.gap) for each in found])
+        _fill_touches(bodies, values, self._dt, touches)
+        if len(jointed):
+            is_jointed = np.zeros(len(bodies), bool)
+            is_jointed[jointed] = True
+            is_settled = is_jointed[touches["body"]] | is_jointed[touches["other_body"]]
+            touches["repeated"] = ~is_settled | self._bounce(touches)
         return np.array(order), in_one_array(strikes, touches) if len(strikes) else touches
 
     def _find_strikes(self, jointed: Array) -> Array:
@@ -81,24 +113,3 @@ class Supports:
         for row, spec in self._bodies.table.specs.items():
             bouncy[row] = any(collider.restitution for collider in spec.colliders)
         return bouncy
-
-    def _velocities(self, rows: Array, points: Array) -> Array:
-        """Of the bodies' points that were at `points` a substep ago."""
-        bodies = self._bodies.table.rows
-        linear = bodies["linear"][rows]
-        arms = points - bodies["frame"][rows, :3] + self._dt * linear
-        spin, following, last = bodies["angular"][rows], [1, 2, 0], [2, 0, 1]  # NumPy's own cross product is slow.
-        return np.asarray(linear + (spin[:, following] * arms[:, last] - spin[:, last] * arms[:, following]))
-
-    def _as_touches(self, contacts: list[Contact]) -> Array:
-        touches, bodies = np.zeros(len(contacts), TOUCH), self._bodies.table.rows
-        first, second, points, normals, gaps, _ = map(np.array, zip(*contacts, strict=True))
-        touches["ragdoll"] = touches["other_ragdoll"] = -1
-        touches["body"], touches["other_body"], touches["normal"] = first, second, normals
-        # pybullet found the points and the gaps before it last moved the bodies.
-        own, others = (self._velocities(rows, points) for rows in (first, second))
-        touches["point"] = touches["other_point"] = points + self._dt * others
-        touches["velocity"] = own - others
-        touches["gap"] = np.maximum(gaps + self._dt * (touches["velocity"] * normals).sum(axis=1), 0.0)
-        touches["friction"] = bodies["friction"][first] * bodies["friction"][second]
-        return touches

@@ -14,6 +14,7 @@ from poseblend.physics.bullet.shapes import Shape, Shapes
 from poseblend.physics.geometry.solid import Solid
 from poseblend.physics.specs import WorldSpec
 from poseblend.scene.kernel import Array, Row
+from poseblend.scene.maths.vectors import ZERO
 
 # A body of mass 0 passes no velocity on to what rides on it, so a kinematic one is just very heavy.
 _KINEMATIC_MASS = 1e12  # kg
@@ -32,6 +33,7 @@ class Client:
         self._links: dict[int, list[int]] = {}
         self._splits: dict[int, list[int]] = {}  # All the parts of each static body that has several, by the first.
         self._solids: dict[int, Solid] = {}
+        self._still: dict[int, Any] = {}  # The pose of each body that had no velocity when it was last read.
         self._removed = 0
         self.is_wasteful = False  # Much of its memory is held by what was removed, and only a new client frees that.
         self._bouncy: set[tuple[int, int]] = set()  # Bodies' links whose contacts are solved only once they touch.
@@ -67,6 +69,7 @@ class Client:
             self._bouncy -= {(part, link) for link in self._links.pop(part)}
             self._removed += 1
             bullet.removeBody(part, self._id)
+        self._still.pop(body, None)
         self._shapes.release(self._solids.pop(body))
         self._weigh_waste()
 
@@ -105,6 +108,8 @@ class Client:
         write, client = bullet.resetBaseVelocity, self._id
         for body, velocity, spin in zip(bodies, linear.tolist(), angular.tolist(), strict=True):
             write(body, velocity, spin, client)
+        for body in self._still.keys() & bodies if self._still else ():
+            del self._still[body]
 
     def step(self) -> None:
         bullet.stepSimulation(self._id)
@@ -112,10 +117,17 @@ class Client:
     def states(self, bodies: Sequence[int]) -> Array:
         """Position, rotation, linear and angular velocity of each body, end to end."""
         read_pose, read_velocity, client = bullet.getBasePositionAndOrientation, bullet.getBaseVelocity, self._id
-        values: list[float] = []
+        values, still = list[float](), self._still
         for body in bodies:
-            position, rotation = read_pose(body, client)
-            linear, angular = read_velocity(body, client)
+            position, rotation = pose = read_pose(body, client)
+            if body in still and still[body] == pose:  # Most sleep, and each call costs more than their step.
+                linear = angular = ZERO
+            else:
+                linear, angular = read_velocity(body, client)
+                if linear == ZERO == angular:
+                    still[body] = pose
+                elif body in still:
+                    del still[body]
             values += position
             values += rotation
             values += linear

@@ -141,16 +141,19 @@ class BulletSync:
 
     def standing_contacts(self, expected: int) -> Callable[[int], list[Contact]]:
         """Gives a body's contacts, but for those that an edit has made stale. It is for about `expected` bodies."""
-        bodies, by_body = self._bodies.table.rows, collections.defaultdict[int, list[Contact]](list)
-        stale = set(np.flatnonzero(~bodies["alive"] | (bodies["dirty"] & (REBUILD | MOVED) != 0)).tolist())
+        columns, by_body = self._bodies.table.columns, collections.defaultdict[int, list[Contact]](list)
+        alive, dirty = columns["alive"], columns["dirty"]
         at_once = expected > _MOST_SCANS
         for contact in self._solver_contacts() if at_once else ():
             by_body[contact.first].append(contact)
             by_body[contact.second].append(contact.reversed())
 
+        def stands(row: int) -> bool:
+            return bool(alive[row]) and not dirty.item(row) & (REBUILD | MOVED)
+
         def of_body(row: int) -> list[Contact]:
-            found = [] if row in stale else by_body[row] if at_once else self._solver_contacts(row)
-            return [contact for contact in found if contact.second not in stale]
+            found = [] if not stands(row) else by_body[row] if at_once else self._solver_contacts(row)
+            return [contact for contact in found if stands(contact.second)]
 
         return of_body
 

@@ -2,14 +2,14 @@
 
 from poseblend.physics.articulation.collisions import in_one_place
 from poseblend.physics.articulation.records import Links, Ragdolls, capsule, wake
-from poseblend.physics.bodies.proximity import gap_to_capsule, may_reach
+from poseblend.physics.bodies.proximity import gap_to_capsule
 from poseblend.physics.bodies.records import DYNAMIC, STATIC, Bodies, can_meet
 from poseblend.physics.characters.animated_pose import read_animated, read_shown
 from poseblend.physics.characters.controls import advance_fades
 from poseblend.physics.characters.grid import find_near, insert
 from poseblend.physics.characters.records import TRACKING_AT, Characters
 from poseblend.physics.characters.states import ANIMATED, FALLEN, LEAVING_FLOOR, REACTING
-from poseblend.physics.geometry.aabb_tree import segment_meets_box
+from poseblend.physics.geometry.aabb_tree import distance_to_box, segment_meets_box
 from poseblend.physics.geometry.distance import between_segments
 from poseblend.scene.compiler import prefetch
 from poseblend.scene.graph.records import PREVIOUS_AT, Nodes
@@ -45,7 +45,7 @@ def _watch_body(
 ) -> None:
     own = character.activation
     margin = _margin(character.height, speed + length(vec(own.velocity)), dt)
-    if not may_reach(body, vec(own.place), vec(own.place), own.reach + margin):
+    if not distance_to_box(vec_at(body.bounds, 0), vec_at(body.bounds, 3), vec(own.place)) <= own.reach + margin:
         return
     if not can_meet(ragdoll, body) or is_below(nodes, body.node, character.node):
         return
@@ -81,8 +81,13 @@ def _box_around(character: Row, links: Links, margin: float) -> tuple[Vec, Vec]:
 
 @inline
 def _limbs_are_near(nodes: Nodes, first: Row, first_links: Links, second: Row, links: Links, margin: float) -> bool:
-    read_shown(nodes, first)
-    read_shown(nodes, second)
+    # The bones of one that is in the solver are at hand. The other's are read only if it could reach that one.
+    known, known_links, unknown = (first, first_links, second) if first.activation.in_solver else (second, links, first)
+    read_shown(nodes, known)
+    low, high = _box_around(known, known_links, margin)
+    if distance_to_box(low, high, vec(unknown.activation.place)) > unknown.activation.reach:
+        return False
+    read_shown(nodes, unknown)
     low, high = _box_around(second, links, margin)
     for index in range(first.count):
         link = first_links[index]

@@ -19,7 +19,7 @@ def box_tree(boxes: Array) -> tuple[Array, Array]:
     order = np.arange(len(boxes))
     if len(boxes) > _FEW:
         _place_on_curve(boxes, order)
-        order = np.argsort(order, kind="stable")
+        order = order.argsort(kind="stable")
     tree = np.empty(12 * _leaves(len(boxes)))
     _fill_tree(boxes, order, tree)
     return tree, order
@@ -33,6 +33,16 @@ def _leaves(count: int) -> int:
     return leaves
 
 
+@inline
+def _every_third_bit(bits: int) -> int:
+    """Spread up to 21 bits out, with two zeros after each."""
+    bits = (bits | bits << 32) & 0x1F00000000FFFF
+    bits = (bits | bits << 16) & 0x1F0000FF0000FF
+    bits = (bits | bits << 8) & 0x100F00F00F00F00F
+    bits = (bits | bits << 4) & 0x10C30C30C30C30C3
+    return (bits | bits << 2) & 0x1249249249249249
+
+
 @kernel
 def _place_on_curve(boxes: Floats2, codes: Ints) -> None:
     """Along a Morton curve, on which neighbours are neighbours in space. Its cells are 2 mm, and repeat."""
@@ -41,8 +51,7 @@ def _place_on_curve(boxes: Floats2, codes: Ints) -> None:
         for axis in range(3):
             place = 256.0 * (boxes[index, axis] + boxes[index, axis + 3])
             cell = int(place + (1 << 19)) if abs(place) < 1e15 else 0
-            for bit in range(20):
-                codes[index] |= (cell >> bit & 1) << (3 * bit + axis)
+            codes[index] |= _every_third_bit(cell & 0xFFFFF) << axis
 
 
 @kernel
@@ -70,6 +79,14 @@ def segment_meets_box(low: Vec, high: Vec, start: Vec, end: Vec, radius: float) 
         if run != 0.0:
             enter, leave = max(enter, min(near / run, far / run)), min(leave, max(near / run, far / run))
     return enter <= leave
+
+
+@inline
+def distance_to_box(low: Vec, high: Vec, point: Vec) -> float:
+    total = 0.0
+    for axis in range(3):
+        total += max(low[axis] - point[axis], point[axis] - high[axis], 0.0) ** 2
+    return math.sqrt(total)
 
 
 @inline
