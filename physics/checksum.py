@@ -7,7 +7,7 @@ from poseblend.physics.bodies.records import Bodies
 from poseblend.physics.characters.records import Characters
 from poseblend.physics.characters.states import GETTING_UP
 from poseblend.scene.compiler import prefetch
-from poseblend.scene.graph.records import ROWS_AHEAD, WORLD_AT, Intents, Nodes
+from poseblend.scene.graph.records import PREVIOUS_AT, ROWS_AHEAD, Intents, Nodes
 from poseblend.scene.kernel import Floats, inline, kernel
 
 
@@ -30,7 +30,7 @@ def checksum_of(
 ) -> np.uint64:
     state = _mix(np.uint64(1), float(step))
     for row in range(len(nodes)):
-        prefetch(nodes[row + ROWS_AHEAD], 0, WORLD_AT)
+        prefetch(nodes[row + ROWS_AHEAD], 0, PREVIOUS_AT)
         node = nodes[row]
         if node.alive:
             state = _mix_all(_mix(state, float(8 * node.parent + node.authority)), node.local)

@@ -113,7 +113,7 @@ class Simulation:
         """Raise if the world cannot be stepped. Only an edit can change the answer."""
         self.require_open()
         graph, bodies = self.scene.graph, self.bodies.table.rows
-        if self._checked_at == graph.journal.edits:
+        if self._checked_at == graph.journal.changes:
             return
         on_nodes = bodies["alive"] & (bodies["node"] >= 0)
         blended = bodies["node"][on_nodes]
@@ -129,7 +129,7 @@ class Simulation:
         self.bodies.check_overlaps()
         weighted = (bodies["physics_weight"] > 0) | (bodies["animation_weight"] > 0) | (bodies["fade_duration"] > 0)
         self._warn_of_zero_weights({graph.id_of(node) for node in bodies["node"][on_nodes & ~weighted].tolist()})
-        self._checked_at = graph.journal.edits
+        self._checked_at = graph.journal.changes
 
     def _warn_of_zero_weights(self, nodes: set[str]) -> None:
         """Once for each body, for as long as its weights stay so."""
@@ -140,8 +140,8 @@ class Simulation:
 
     def _animate(self) -> list[Event]:
         self.step_count += 1
-        if self._targets_seen_at != self.scene.graph.journal.edits:  # Only an edit can leave a target unused.
-            self._targets_seen_at = self.scene.graph.journal.edits
+        if self._targets_seen_at != self.scene.graph.journal.changes:  # Only an edit can leave a target unused.
+            self._targets_seen_at = self.scene.graph.journal.changes
             self.queued += report_unused_targets(self.scene.graph, self.bodies.table.rows)
         self.scene.springs.hide()
         self.characters.activate()

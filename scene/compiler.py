@@ -1,4 +1,4 @@
-"""What poseblend adds to Numba's compiler. This is the only code that reaches below Numba's public interface."""
+"""What poseblend adds to Numba's compiler. Only this and the two files of lanes reach below its public interface."""
 
 import pickle
 from typing import Any
@@ -10,9 +10,9 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler, CompileResult
 from numba.core.registry import cpu_target
 from numba.core.serialize import dumps
-from numba.extending import intrinsic, overload
+from numba.extending import lower_builtin, type_callable
 
-_CACHE_LINE = 64  # Bytes.
+CACHE_LINE = 64  # Bytes.
 _FOR_READING, _ALL_CACHES, _DATA = 0, 3, 1  # The arguments of LLVM's prefetch.
 
 
@@ -59,25 +59,29 @@ def load_compiled(dispatcher: Any, data: bytes) -> None:
 
 
 def prefetch(row: Any, start: int, end: int) -> None:
-    """Have the processor fetch these bytes of a record, while a kernel goes on. The row need not exist."""
+    """Have the processor fetch these bytes of a record or an array, while a kernel goes on. The row need not exist.
+
+    `start` and `end` are constants.
+    """
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _prefetch_line(_context: Any, row: Any, _offset: Any) -> Any:
-    def generate(_target: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        address = builder.gep(builder.bitcast(arguments[0], cgutils.voidptr_t), [arguments[1]])
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+@type_callable(prefetch)  # type: ignore[untyped-decorator]
+def _prefetch_type(_context: Any) -> Any:
+    return lambda row, start, end: types.none if isinstance(end, types.IntegerLiteral) else None
+
+
+@lower_builtin(prefetch, types.Any, types.IntegerLiteral, types.IntegerLiteral)  # type: ignore[untyped-decorator]
+def _prefetch(target: Any, builder: Any, call: Any, values: Any) -> None:
+    row, start, end = call.args[0], call.args[1].literal_value, call.args[2].literal_value
+    is_array = isinstance(row, types.Array)
+    first = builder.bitcast(
+        target.make_array(row)(target, builder, values[0]).data if is_array else values[0], cgutils.voidptr_t
+    )
+    offsets = [*range(start - start % CACHE_LINE, end, CACHE_LINE)]
+    if is_array or row.size % CACHE_LINE:  # It may start anywhere in a line.
+        offsets.append(end - 1)
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    for offset in offsets:
+        address = builder.gep(first, [cgutils.intp_t(offset)])
         builder.call(function, [address, *map(cgutils.int32_t, (_FOR_READING, _ALL_CACHES, _DATA))])
-
-    return types.void(row, types.intp), generate
-
-
-@overload(prefetch, strict=False)  # type: ignore[untyped-decorator]
-def _prefetch_in_kernels(*_: Any) -> Any:
-    def fetch(row: Any, start: int, end: int) -> None:
-        for offset in range(start, end, _CACHE_LINE):
-            _prefetch_line(row, offset)
-        _prefetch_line(row, end - 1)
-
-    return fetch

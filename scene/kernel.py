@@ -23,6 +23,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 Array: TypeAlias = np.ndarray[Any, Any]
 Row: TypeAlias = Any  # One record of a table. Kernels read its fields as attributes.
+Bools = Annotated[Array, np.bool_, 1]
 Floats = Annotated[Array, np.float64, 1]
 Floats2 = Annotated[Array, np.float64, 2]
 Ints = Annotated[Array, np.int64, 1]

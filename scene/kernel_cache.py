@@ -15,7 +15,7 @@ from poseblend.scene.errors import Invalid
 from poseblend.scene.files import write_whole
 
 _ROOT = Path(__file__).resolve().parent.parent
-_MARKS = (b"@kernel", b"@inline", b"@always_inline", b"@out_of_line", b"@intrinsic", b"record(", b"= struct(")
+_MARKS = (b"@kernel", b"@inline", b"@always_inline", b"@out_of_line", b"@lower_builtin", b"record(", b"= struct(")
 FULL = "full"  # A file in a folder, once that has every kernel.
 
 

@@ -111,9 +111,9 @@ class SceneState:
         if graph.intents.count:
             ownership.close_intents(graph.intents.rows)
         # A writer is first refused in the step after some edit, so other steps need no search.
-        if self._edits_at_last_report == graph.journal.edits:
+        if self._edits_at_last_report == graph.journal.changes:
             return []
-        self._edits_at_last_report = graph.journal.edits
+        self._edits_at_last_report = graph.journal.changes
         nodes, events = graph.nodes.rows, []
         for row in np.flatnonzero(nodes["dropped"] != nodes["reported"]).tolist():
             node = nodes[row]

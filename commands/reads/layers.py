@@ -6,8 +6,8 @@ import numpy as np
 
 from poseblend.commands.reads import characters
 from poseblend.commands.reads.poses import Selection
+from poseblend.scene.graph.hierarchy import world_poses_of
 from poseblend.scene.graph.records import BLENDED
-from poseblend.scene.graph.world import read_world_poses
 from poseblend.scene.kernel import Array
 from poseblend.scene.maths.poses import chain, frame, undone
 
@@ -32,8 +32,7 @@ def target_poses(selection: Selection, shown: Array) -> Layer:
     characters.show_animated_poses(world, nodes)
     nodes["local"][intents["node"]] = intents["target"]
     nodes["version"][intents["node"]] += 1
-    targets = np.empty_like(shown)
-    read_world_poses(nodes, rows, targets)
+    targets = world_poses_of(nodes, rows)
     places = np.flatnonzero((np.abs(targets - shown) > _SAME_POSE).any(axis=1))
     return Layer(places, targets[places])
 

@@ -31,9 +31,8 @@ def tree_of(selection: Selection) -> Tree:
 
 
 def jump_counts(selection: Selection) -> Array:
-    """For each node, a number that changes when it is teleported. `Selection.poses` must have been read."""
-    nodes = selection.world._simulation.scene.graph.nodes.rows
-    return np.asarray(nodes["world_jumps"][selection._rows], np.int64)
+    """For each node, a number that changes when it is teleported."""
+    return selection.world._simulation.scene.graph.world_jumps(selection._rows)
 
 
 def actor_assets(selection: Selection) -> dict[str, str]:

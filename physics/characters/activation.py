@@ -12,8 +12,8 @@ from poseblend.physics.characters.states import ANIMATED, FALLEN, LEAVING_FLOOR,
 from poseblend.physics.geometry.aabb_tree import distance_to_box, segment_meets_box
 from poseblend.physics.geometry.distance import between_segments
 from poseblend.scene.compiler import prefetch
-from poseblend.scene.graph.records import PREVIOUS_AT, Nodes
-from poseblend.scene.graph.world import is_below, refresh_below, world_frame
+from poseblend.scene.graph.records import Nodes
+from poseblend.scene.graph.world import fetch_alike, fetch_for_refresh, is_below, refresh_below, world_frame
 from poseblend.scene.kernel import Floats, Ints, Row, inline, kernel
 from poseblend.scene.maths.poses import frame, put_frame, to_outer
 from poseblend.scene.maths.quaternions import inverse, multiply, normalized, put_quat, quat_at
@@ -50,7 +50,7 @@ def _watch_body(
     if not can_meet(ragdoll, body) or is_below(nodes, body.node, character.node):
         return
     for index in range(character.count):
-        prefetch(nodes[character.limbs[index].node], 0, PREVIOUS_AT)
+        fetch_for_refresh(nodes[character.limbs[index].node])
     for index in range(character.count):
         link, node = links[ragdoll.links + index], character.limbs[index].node
         refresh_below(nodes, character.limbs[link.parent].node if index else -1, node)
@@ -202,21 +202,23 @@ def _decide(nodes: Nodes, character: Row, ragdoll: Row, links: Links, dt: float)
 
 @inline
 def _fetch_ahead(nodes: Nodes, characters: Characters, row: int) -> None:
-    """Characters lie too far apart in memory for the processor to foresee. A root is mostly just before its hips."""
+    """Characters lie too far apart in memory for the processor to foresee."""
     prefetch(characters[row + 2 * _CHARACTERS_AHEAD], 0, TRACKING_AT)
-    hips = characters[min(row + _CHARACTERS_AHEAD, len(characters) - 1)].activation.hips
-    prefetch(nodes[hips], 0, PREVIOUS_AT)
-    prefetch(nodes[hips - 1], 0, PREVIOUS_AT)
+    ahead = characters[min(row + _CHARACTERS_AHEAD, len(characters) - 1)]
+    fetch_alike(nodes, characters[row].activation.hips, ahead.activation.hips)
 
 
 @inline
-def _locate(nodes: Nodes, characters: Characters, cells: Ints, dt: float) -> float:
-    """Put each character into the grid. Gives how far from its hips any of them can touch something in this step."""
-    cells[:] = -1
+def _locate(nodes: Nodes, characters: Characters, cells: Ints, dt: float) -> tuple[float, bool]:
+    """Put each character into the grid.
+
+    Gives how far from its hips any can touch something in this step, and whether their controllers keep them all apart.
+    """
+    cells[:], all_steered = -1, True
     reach = fastest = tallest = 0.0
     for row in range(len(characters)):
-        _fetch_ahead(nodes, characters, row)
         if characters[row].alive:
+            _fetch_ahead(nodes, characters, row)
             own = characters[row].activation
             place, jumps = world_frame(nodes, own.hips)[0], nodes[own.hips].world_jumps
             if own.located and jumps == own.place_jumps:
@@ -226,7 +228,8 @@ def _locate(nodes: Nodes, characters: Characters, cells: Ints, dt: float) -> flo
             insert(characters, cells, row)
             reach, fastest = max(reach, own.reach), max(fastest, length(vec(own.velocity)))
             tallest = max(tallest, characters[row].height)
-    return reach + _margin(tallest, fastest, dt)
+            all_steered &= own.steered and not (own.in_solver or _shows_simulation(characters[row]))
+    return reach + _margin(tallest, fastest, dt), all_steered
 
 
 @kernel
@@ -243,7 +246,7 @@ def activate(
     active: Ints,
 ) -> tuple[int, int]:
     """Before animation. Lists and counts those in the solver, and those that behaviours have work on."""
-    reach, near = _locate(nodes, characters, cells, dt), active
+    (reach, all_steered), near = _locate(nodes, characters, cells, dt), active
     for row in range(len(bodies)):
         body = bodies[row]
         speed = length(vec(body.linear)) + length(vec(body.angular)) * length(vec_at(body.extent, 3))
@@ -251,7 +254,7 @@ def activate(
             low, high = vec_at(body.bounds, 0), vec_at(body.bounds, 3)
             for at in range(find_near(characters, cells, low, high, reach + _STEPS_AHEAD * dt * speed, near)):
                 _watch_body(nodes, characters[near[at]], ragdolls[near[at]], links, body, data, speed, dt)
-    for row in range(len(characters)):
+    for row in range(0 if all_steered else len(characters)):
         if characters[row].alive:
             own = characters[row].activation
             # An undisturbed one can touch only what its trunk walks into.

@@ -6,6 +6,7 @@ from poseblend.physics.bodies.proximity import cast_at_body, may_reach
 from poseblend.physics.geometry.distance import COLUMNS, HEIGHTS, ROWS
 from poseblend.physics.level.survey import Nearby
 from poseblend.scene.kernel import Floats, Row, always_inline, out_of_line
+from poseblend.scene.maths.indices import offset
 from poseblend.scene.maths.vectors import Y_AXIS, Vec, add_scaled, unit
 
 DOWN = (0.0, -1.0, 0.0)
@@ -17,11 +18,11 @@ Ground = tuple[float, Vec, int]  # A height, the normal there, and the body's ro
 def _on_grid(data: Floats, surface: Row, x: float, z: float) -> tuple[float, Vec]:
     x, z = x - surface.origin[0], z - surface.origin[2]
     u, v = x * surface.to_column[0] + z * surface.to_column[2], x * surface.to_row[0] + z * surface.to_row[2]
-    columns, rows = int(data[surface.grid + COLUMNS]), int(data[surface.grid + ROWS])
+    columns, rows = offset(int(data[offset(surface.grid) + COLUMNS])), int(data[offset(surface.grid) + ROWS])
     if not (0.0 <= u <= columns - 1 and 0.0 <= v <= rows - 1):
         return -math.inf, Y_AXIS
     column, row = min(int(u), columns - 2), min(int(v), rows - 2)
-    at, u, v = surface.grid + HEIGHTS + row * columns + column, u - column, v - row
+    at, u, v = offset(surface.grid + HEIGHTS + row * columns + column), u - column, v - row
     if u + v <= 1.0:
         per_column, per_row = data[at + 1] - data[at], data[at + columns] - data[at]
         height = data[at] + u * per_column + v * per_row
@@ -52,6 +53,15 @@ def ground_below(near: Nearby, point: Vec, depth: float) -> Ground:
         if best <= height <= top:
             best, best_normal, found = height, normal, row
     return best if found >= 0 else -math.inf, best_normal, found
+
+
+@always_inline
+def height_below(near: Nearby, point: Vec, depth: float) -> float:
+    """That of `ground_below`. Out in the open, it is found with no search and no normal."""
+    if len(near.rows) != 1 or near.surfaces[near.rows[0]].grid < 0:
+        return ground_below(near, point, depth)[0]
+    height = _on_grid(near.data, near.surfaces[near.rows[0]], point[0], point[2])[0]
+    return height if point[1] - depth <= height <= point[1] else -math.inf
 
 
 @out_of_line

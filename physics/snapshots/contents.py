@@ -14,7 +14,7 @@ VERSION = 2
 
 
 class Column(BaseModel):
-    type: Literal["|b1", "|i1", "|u1", "<i4", "<i8", "<f8"]
+    type: Literal["|b1", "|i1", "|u1", "<i4", "<i8", "<f4", "<f8"]
     shape: list[Index] = Field(max_length=4)
 
 

@@ -23,7 +23,7 @@ class Playing(NamedTuple):
 @inline
 def is_animated(node: Row) -> bool:
     """Whether the pose pipeline writes it afresh in every step, so that a change to it lasts for one."""
-    return bool(node.in_ragdoll or (node.authority == ANIMATION and node.intent < 0))
+    return bool(node.in_ragdoll or (node.authority == ANIMATION and (node.plain or node.intent < 0)))
 
 
 @out_of_line

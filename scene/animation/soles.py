@@ -4,7 +4,6 @@ A sole's axes are those of a flat foot: X to its left, Y up and Z ahead. Its **b
 it would have if it were laid flat about its lowest end, which stays put while a foot rolls from heel to toe.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,8 @@ from poseblend.scene.anatomy.roles import SIDES
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.derived import per_asset
 from poseblend.scene.kernel import Array, Row, always_inline
-from poseblend.scene.maths.approximate import yawed
+from poseblend.scene.lanes import pick
+from poseblend.scene.maths.approximate import angle_of, yawed
 from poseblend.scene.maths.decomposition import decompose
 from poseblend.scene.maths.poses import Frame, frame
 from poseblend.scene.maths.quaternions import Quat, from_axes, inverse, multiply, quat, rotate
@@ -43,7 +43,7 @@ Tread = tuple[Vec, float, Quat]  # A sole's base, its yaw, and the rest of its r
 def pivot_of(tilt: Quat, sole: Row, scale: float) -> Vec:
     """What a tilted foot rests on, from its base: its heel, or the joint of its toes, which lie flat."""
     is_forward = rotate(tilt, Z_AXIS)[1] < 0.0
-    return (0.0, sole.hinge * scale, sole.ball * scale) if is_forward else (0.0, 0.0, sole.heel * scale)
+    return 0.0, pick(is_forward, sole.hinge * scale, 0.0), pick(is_forward, sole.ball, sole.heel) * scale
 
 
 @always_inline
@@ -51,7 +51,7 @@ def tread_of(foot: Frame, sole: Row, scale: float) -> Tread:
     """`sole` has the fields of a `Sole`."""
     rotation = multiply(foot[1], quat(sole.turn))
     x, _, z = rotate(rotation, X_AXIS)  # Unlike the way ahead, this stays level while the foot rolls.
-    yaw = math.atan2(-z, x)
+    yaw = angle_of(-z, x)
     flat = yawed(yaw)
     tilt = multiply(inverse(flat), rotation)
     pivot = pivot_of(tilt, sole, scale)

@@ -2,11 +2,13 @@
 
 from poseblend.scene.animation.records import Bindings, Playbacks, first_playback
 from poseblend.scene.animation.sampling import ROTATION_PATH, SCALE_PATH, TRANSLATION_PATH, keyed_paths
-from poseblend.scene.compiler import prefetch
+from poseblend.scene.animation.shifting import is_animated
+from poseblend.scene.compiler import CACHE_LINE, prefetch
 from poseblend.scene.graph.ownership import intended, submit
-from poseblend.scene.graph.records import ANIMATION, BASIS_AT, PREVIOUS_AT, ROWS_AHEAD, WORLD_AT, Intents, Nodes
-from poseblend.scene.graph.world import mark_jump, set_local
+from poseblend.scene.graph.records import ANIMATION, WORLD_AT, Intents, Nodes
+from poseblend.scene.graph.world import copy_to_local, mark_jump, plainly_has
 from poseblend.scene.kernel import Floats, Floats2, Row, always_inline, inline
+from poseblend.scene.maths.indices import offset
 from poseblend.scene.maths.poses import Pose, pose
 
 
@@ -42,22 +44,23 @@ def write_pose(
     tick: int,
 ) -> None:
     """Each node is written once. One that has another owner is offered only what `layer` keys."""
+    keeps_unkeyed, jumped = player.keeps_unkeyed, player.jumped
     for at in range(len(bindings)):
-        row, index = int(bindings[at].row), int(bindings[at].index)
-        prefetch(nodes[row + ROWS_AHEAD], 0, WORLD_AT)
-        prefetch(nodes[row + ROWS_AHEAD], PREVIOUS_AT, BASIS_AT)
-        node, value = nodes[row], pose(poses[index])
-        if not player.keeps_unkeyed and (node.in_ragdoll or (node.authority == ANIMATION and node.intent < 0)):
-            set_local(node, value, tick)
-            if node.covered != covered:  # Writing it would cost a still node a line of the cache.
-                node.covered = covered
+        row, index = offset(bindings[at].row), offset(bindings[at].index)
+        # In a crowd, this is the same bone of the next actor, which is likely to move if this one does.
+        node, next_alike = nodes[row], nodes[offset(row + len(bindings) + 1)]
+        prefetch(next_alike, 0, CACHE_LINE)
+        if not keeps_unkeyed and is_animated(node):
+            if covered or not plainly_has(node, poses[index]):
+                prefetch(next_alike, CACHE_LINE, WORLD_AT)
+                copy_to_local(node, poses[index], covered, tick)
         else:
-            keyed = _keyed(layer, playbacks, data, index)
+            keyed, value = _keyed(layer, playbacks, data, index), pose(poses[index])
             if keyed == 0 and node.authority != ANIMATION:
                 continue
-            if player.keeps_unkeyed:
+            if keeps_unkeyed:
                 value = _only_keyed(keyed, value, intended(nodes, intents, row))
             submit(nodes, intents, row, ANIMATION, value, tick)
-        if player.jumped:
+        if jumped:
             mark_jump(node)
     player.jumped = False

@@ -55,7 +55,7 @@ class Clip(Listed):
         for track in self.tracks:
             keyed[track.node] |= 1 << track.path
             base[track.node, PARTS[track.path]] = track.first_value
-        moving = [track for track in self.tracks if track.varies]
+        moving = _bundled([track for track in self.tracks if track.varies])
         headers = np.zeros((len(moving), sampling.TRACK_SIZE))
         blocks = [np.array([len(base), len(moving)]), keyed, base.ravel(), headers.reshape(-1)]
         size = sum(map(len, blocks))
@@ -88,3 +88,21 @@ class Clip(Listed):
         poses = np.empty_like(self.rest)
         sampling.sample_clip(self.packed, float(time), poses)
         return poses
+
+
+def _bundled(tracks: list[Track]) -> list[Track]:
+    """With linear rotations that have the same times in bundles, as far as they fill them."""
+    packed: list[Track] = []
+    waiting: dict[bytes, list[Track]] = {}
+    for track in tracks:
+        if (track.path, track.interpolation) != (sampling.ROTATION_PATH, sampling.LINEAR):
+            packed.append(track)
+            continue
+        bundle = waiting.setdefault(track.times.tobytes(), [])
+        bundle.append(track)
+        if len(bundle) == sampling.BUNDLE:
+            keys = np.stack([each.values for each in bundle], axis=-1)
+            values = np.append([each.node for each in bundle], keys)
+            packed.append(replace(track, interpolation=sampling.BUNDLED, values=values))
+            bundle.clear()
+    return packed + [track for bundle in waiting.values() for track in bundle]

@@ -29,6 +29,12 @@ def matrix_of(values: Array) -> Array:
     return matrix
 
 
+def world_poses_of(nodes: Array, rows: Array) -> Array:
+    poses = np.empty((len(rows), 10))
+    world.read_world_poses(nodes, rows, poses, np.empty(len(rows), bool))
+    return poses
+
+
 def _exists(node_id: str) -> Conflict:
     return Conflict("node_exists", f"There is already a node {quoted(node_id)}. Choose another id.")
 
@@ -157,7 +163,7 @@ class Hierarchy:
         node = self.nodes.edit(row)
         if node["moved_at"] != self.tick:
             node["previous"], node["moved_at"] = node["local"], self.tick
-        node["local"] = values
+        node["local"], node["plain"] = values, False
         node["version"] += 1
 
     def mark_jump(self, row: int) -> None:
@@ -175,7 +181,8 @@ class Hierarchy:
     def edit_intent(self, row: int) -> Row:
         """The node's intent, made if need be."""
         if row not in self.intents.by_node:
-            self.nodes.edit(row)["intent"] = self.intents.attach(row)
+            node = self.nodes.edit(row)
+            node["intent"], node["plain"] = self.intents.attach(row), False
         return self.intents.edit(self.intents.by_node[row])
 
     def fresh(self, row: int) -> Row:
@@ -203,17 +210,20 @@ class Hierarchy:
 
     def world_poses(self, rows: Array) -> Array:
         """An array of shape (rows, 10)."""
-        poses = np.empty((len(rows), 10))
-        world.read_world_poses(self.nodes.rows, rows, poses)
-        return poses
+        return world_poses_of(self.nodes.rows, rows)
+
+    def world_jumps(self, rows: Array) -> Array:
+        """For each node, a number that changes when it or a node above it is teleported."""
+        jumps = np.empty_like(rows)
+        world.read_world_jumps(self.nodes.rows, rows, jumps)
+        return jumps
 
     def world_poses_between(self, rows: Array, alpha: float) -> Array:
         """As `world_poses`, at share `alpha` of the last step. A node that was written since is where it is now."""
-        nodes, poses = self.nodes.copy_of_rows(), np.empty((len(rows), 10))
+        nodes = self.nodes.copy_of_rows()
         if self.tick:
             world.rewind_locals(nodes, self.tick - 1, alpha)
-        world.read_world_poses(nodes, rows, poses)
-        return poses
+        return world_poses_of(nodes, rows)
 
     def to_world(self, row: int, local: Array) -> Array:
         values = np.array(local, dtype=float)

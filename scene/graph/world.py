@@ -1,8 +1,10 @@
 """World poses, worked out on demand and only for nodes that moved."""
 
-from poseblend.scene.compiler import prefetch
-from poseblend.scene.graph.records import PREVIOUS_AT, ROWS_AHEAD, Nodes
-from poseblend.scene.kernel import Floats, Floats2, Ints, Row, always_inline, inline, kernel
+from poseblend.scene.compiler import CACHE_LINE, prefetch
+from poseblend.scene.graph.records import PREVIOUS_AT, ROWS_AHEAD, SELDOM_AT, WORLD_AT, Nodes
+from poseblend.scene.kernel import Bools, Floats, Floats2, Ints, Row, always_inline, inline, kernel
+from poseblend.scene.maths.composing import compose, copy_pose, have_same_frame
+from poseblend.scene.maths.indices import offset
 from poseblend.scene.maths.matrices import (
     Mat,
     apply,
@@ -16,8 +18,8 @@ from poseblend.scene.maths.matrices import (
     solve,
 )
 from poseblend.scene.maths.poses import NO_SCALE, Frame, Pose, frame, mix, pose, put_pose
-from poseblend.scene.maths.quaternions import NO_TURN, Quat, inverse, multiply, normalized, quat_at, rotate
-from poseblend.scene.maths.vectors import ZERO, Vec, add, scaled, sub, vec, vec_at
+from poseblend.scene.maths.quaternions import NO_TURN, Quat, inverse, multiply, normalized, quat_at
+from poseblend.scene.maths.vectors import ZERO, Vec, add, sub, vec, vec_at
 
 
 @inline
@@ -39,6 +41,21 @@ def _compose_skewed(node: Row, outer: Mat, origin: Vec, rotation: Quat, local: P
     put_pose(node.world, (add(origin, apply(outer, local[0])), rotation, scale_of(m)))
 
 
+@always_inline
+def fetch_for_refresh(node: Row) -> None:
+    prefetch(node, 0, PREVIOUS_AT)
+    prefetch(node, WORLD_AT, SELDOM_AT)
+
+
+@always_inline
+def fetch_alike(nodes: Nodes, row: int, alike: int) -> None:
+    """Prefetch what refreshing `alike` needs, if the nodes above that lie as those above `row` do, as in a crowd."""
+    shift = alike - row
+    while row >= 0:
+        fetch_for_refresh(nodes[row + shift])
+        row = nodes[row].parent
+
+
 @inline
 def refresh_one(nodes: Nodes, row: int) -> None:
     """Bring a node's world pose up to date, given that its parent's is."""
@@ -53,18 +70,15 @@ def refresh_one(nodes: Nodes, row: int) -> None:
     node.world_version += 1
     node.world_jumps = node.jumps + (parent.world_jumps if has_parent else 0)
     position, rotation, scale = pose(node.local)
-    rotation = normalized(rotation)
     node.skewed = min(scale[0], scale[1], scale[2]) <= 0.0 or (has_parent and not _is_similar(parent))
     if node.skewed:
         outer = world_basis(parent) if has_parent else basis(NO_TURN, NO_SCALE)
         origin, turn = frame(parent.world) if has_parent else (ZERO, NO_TURN)
-        _compose_skewed(node, outer, origin, turn, (position, rotation, scale))
+        _compose_skewed(node, outer, origin, turn, (position, normalized(rotation), scale))
     elif has_parent:
-        origin, turn, size = pose(parent.world)
-        position = add(origin, rotate(turn, scaled(position, size[0])))
-        put_pose(node.world, (position, multiply(turn, rotation), scaled(scale, size[0])))
+        compose(parent.world, node.local, scale, node.world)
     else:
-        put_pose(node.world, (position, rotation, scale))
+        put_pose(node.world, (position, normalized(rotation), scale))
 
 
 @inline
@@ -156,7 +170,26 @@ def set_local(node: Row, value: Pose, tick: int) -> None:
             put_pose(node.previous, pose(node.local))
             node.moved_at = tick
         put_pose(node.local, value)
+        node.plain &= value[2] == NO_SCALE
         node.version += 1
+
+
+@always_inline
+def plainly_has(node: Row, values: Floats) -> bool:
+    """Whether a node is `plain`, and has this local pose. It reads only the node's first line."""
+    return bool(node.plain and have_same_frame(values, node.local) and vec_at(values, 7) == NO_SCALE)
+
+
+@always_inline
+def copy_to_local(node: Row, values: Floats, covered: float, tick: int) -> None:
+    """As `set_local`, from an array and in a few instructions."""
+    if not (have_same_frame(values, node.local) and vec_at(values, 7) == vec_at(node.local, 7)):
+        if node.moved_at != tick:
+            copy_pose(node.local, 0, node.previous)
+            node.moved_at = tick
+        copy_pose(values, 0, node.local)
+        node.version += 1
+    node.covered, node.plain = covered, vec_at(values, 7) == NO_SCALE and covered == 0.0 and node.intent < 0
 
 
 @inline
@@ -171,19 +204,51 @@ def refresh_node(nodes: Nodes, row: int) -> None:
     refresh(nodes, row)
 
 
+@always_inline
+def _place_of_parent(rows: Ints, index: int, parent: int) -> int:
+    """Rows mostly come in runs, so a parent that was just read is found at once. Any other is -1."""
+    place = index - (rows[index] - parent)
+    return place if 0 <= place < index and rows[place] == parent else -1
+
+
+@always_inline
+def _fetch_local(nodes: Nodes, row: int) -> None:
+    """The first line of a node that is far ahead, and the second of a nearer one that has turned out to need it."""
+    prefetch(nodes[row + ROWS_AHEAD], 0, CACHE_LINE)
+    nearer = nodes[min(row + ROWS_AHEAD // 2, len(nodes) - 1)]
+    if not nearer.plain:
+        prefetch(nearer, CACHE_LINE, PREVIOUS_AT)
+
+
 @kernel
-def read_world_poses(nodes: Nodes, rows: Ints, out: Floats2) -> None:
-    """Fill `out`, of shape (rows, 10)."""
+def read_world_poses(nodes: Nodes, rows: Ints, out: Floats2, similar: Bools) -> None:
+    """Fill `out`, of shape (rows, 10). `similar` is scratch, with a place for each of those rows.
+
+    A node that is scaled evenly, as all above it are, is worked out in `out`, and its own row is only read.
+    """
     for index in range(len(rows)):
-        row = rows[index]
-        prefetch(nodes[row + ROWS_AHEAD], 0, PREVIOUS_AT)
-        parent = nodes[row].parent
-        # Rows mostly come in runs, so a parent that was just read is found without a walk to the root.
-        if parent < 0 or (0 < row - parent <= index and rows[index - (row - parent)] == parent):
-            refresh_one(nodes, row)
+        row = offset(rows[index])
+        _fetch_local(nodes, row)
+        prefetch(out[index + ROWS_AHEAD], 0, CACHE_LINE)
+        scale, parent = NO_SCALE if nodes[row].plain else vec_at(nodes[row].local, 7), nodes[row].parent
+        above, is_even = _place_of_parent(rows, index, parent), 0.0 < scale[0] == scale[1] == scale[2]
+        if is_even and above >= 0 and similar[above]:
+            compose(out[above], nodes[row].local, scale, out[index])
+            similar[index] = True
         else:
-            refresh(nodes, row)
-        put_pose(out[index], pose(nodes[row].world))
+            refresh_below(nodes, parent if above >= 0 and not similar[above] else -1, row)
+            put_pose(out[index], pose(nodes[row].world))
+            similar[index] = _is_similar(nodes[row])
+
+
+@kernel
+def read_world_jumps(nodes: Nodes, rows: Ints, out: Ints) -> None:
+    for index in range(len(rows)):
+        node = nodes[rows[index]]
+        above = _place_of_parent(rows, index, node.parent)
+        if above < 0:
+            refresh(nodes, rows[index])
+        out[index] = node.world_jumps if above < 0 else out[above] + node.jumps
 
 
 @kernel
@@ -192,8 +257,7 @@ def rewind_locals(nodes: Nodes, tick: int, alpha: float) -> None:
     for row in range(len(nodes)):
         node = nodes[row]
         if node.alive and node.moved_at == tick:
-            put_pose(node.local, mix(pose(node.previous), pose(node.local), alpha))
-            node.version += 1
+            set_local(node, mix(pose(node.previous), pose(node.local), alpha), tick)
 
 
 @kernel

@@ -1,18 +1,22 @@
-"""Quick stand-ins for sines, where thousands of feet need them and nine digits are enough."""
+"""Quick stand-ins for sines, where thousands of feet need them and nine digits are enough. All take lanes."""
 
 import math
 
 from poseblend.scene.kernel import always_inline
+from poseblend.scene.lanes import pick
 from poseblend.scene.maths.easing import wrapped
 from poseblend.scene.maths.quaternions import Quat
 from poseblend.scene.maths.vectors import Vec
+
+_TAN_OF_A_SIXTEENTH = math.tan(math.pi / 8)
 
 
 @always_inline
 def yawed(angle: float) -> Quat:
     """As `about_y`, by Taylor series."""
     half = 0.5 * wrapped(angle)
-    s, s2, s4 = half * half, half**4, half**8
+    s = half * half
+    s2, s4 = s * s, (s * s) * (s * s)
     sine = (1.0 - s * (1 / 6)) + s2 * (1 / 120 - s * (1 / 5040))
     sine += s4 * ((1 / 362880 - s * (1 / 39916800)) + s2 * (1 / 6227020800))
     cosine = (1.0 - s * 0.5) + s2 * (1 / 24 - s * (1 / 720))
@@ -25,6 +29,21 @@ def way_of(yaw: float) -> Vec:
     """The level direction that has this heading."""
     _, sine, _, cosine = yawed(yaw)
     return 2.0 * sine * cosine, 0.0, 1.0 - 2.0 * sine * sine
+
+
+@always_inline
+def angle_of(y: float, x: float) -> float:
+    """As `math.atan2`, by Taylor series about the nearest eighth of a turn."""
+    low, high = min(abs(x), abs(y)), max(abs(x), abs(y))
+    is_diagonal = low > _TAN_OF_A_SIXTEENTH * high
+    t = pick(is_diagonal, low - high, low) / (pick(is_diagonal, low + high, high) + 1e-300)
+    s = t * t
+    s2, s4 = s * s, (s * s) * (s * s)
+    series = (1 / 9 - s * (1 / 11)) + s2 * (1 / 13 - s * (1 / 15)) + s4 * (1 / 17 - s * (1 / 19) + s2 * (1 / 21))
+    angle = t * ((1.0 - s * (1 / 3)) + s2 * (1 / 5 - s * (1 / 7)) + s4 * series) + is_diagonal * (0.25 * math.pi)
+    angle = pick(abs(y) > abs(x), 0.5 * math.pi - angle, angle)
+    angle = pick(x < 0.0, math.pi - angle, angle)
+    return pick(y < 0.0, -angle, angle)
 
 
 @always_inline

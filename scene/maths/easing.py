@@ -2,7 +2,10 @@
 
 import math
 
+import numpy as np
+
 from poseblend.scene.kernel import inline
+from poseblend.scene.lanes import every, pick
 
 
 @inline
@@ -26,11 +29,18 @@ def spring_speed(gap: float, speed: float, goal_speed: float, frequency: float, 
 @inline
 def soft_max(first: float, second: float, width: float) -> float:
     """The greater, with the corner rounded off where they are within `width` of each other."""
-    overlap = width - abs(first - second)
-    return max(first, second) + (overlap * overlap / (4.0 * width) if overlap > 0.0 else 0.0)
+    overlap = max(width - abs(first - second), 0.0)
+    return max(first, second) + overlap * overlap / (4.0 * width + 1e-300)
 
 
 @inline
 def wrapped(angle: float) -> float:
     """From -π to π."""
-    return angle if abs(angle) <= math.pi else (angle + math.pi) % (2.0 * math.pi) - math.pi
+    is_within = abs(angle) <= math.pi
+    return angle if every(is_within) else pick(is_within, angle, (angle + math.pi) % (2.0 * math.pi) - math.pi)
+
+
+@inline
+def fraction(value: float) -> float:
+    """As `value % 1.0`, which is slow."""
+    return float(value - np.floor(value))

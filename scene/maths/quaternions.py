@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from poseblend.scene.kernel import always_inline, inline
+from poseblend.scene.lanes import pick
 from poseblend.scene.maths.vectors import Vec, add, add_scaled, cross, dot, length, perpendicular, scaled, unit
 
 Quat = tuple[float, float, float, float]
@@ -60,11 +61,16 @@ def unrotate(q: Quat, v: Vec) -> Vec:
 
 
 @inline
+def is_unit(q: Quat) -> bool:
+    return abs(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3] - 1.0) < 1e-14
+
+
+@inline
 def normalized(q: Quat) -> Quat:
     """A quaternion that is already of unit length keeps its bits."""
-    square = q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]
-    if abs(square - 1.0) < 1e-14:
+    if is_unit(q):
         return q
+    square = q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]
     if square < 1e-30:
         return NO_TURN
     k = 1.0 / math.sqrt(square)
@@ -88,17 +94,36 @@ def _wide_arc_weights(t: float, cosine: float) -> tuple[float, float]:
 
 
 @always_inline
+def _cosine(a: Quat, b: Quat) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]
+
+
+@always_inline
+def _weighted(a: Quat, b: Quat, u: float, v: float) -> Quat:
+    v = pick(_cosine(a, b) < 0.0, -v, v)
+    return u * a[0] + v * b[0], u * a[1] + v * b[1], u * a[2] + v * b[2], u * a[3] + v * b[3]
+
+
+@always_inline
+def are_near(a: Quat, b: Quat) -> bool:
+    """Within 16°, as neighbouring keys nearly always are."""
+    return abs(_cosine(a, b)) - 1.0 > -0.01
+
+
+@always_inline
+def near_slerp(a: Quat, b: Quat, t: float) -> Quat:
+    """`slerp` for rotations that `are_near`, with no sine and no branch."""
+    gap = abs(_cosine(a, b)) - 1.0
+    return _weighted(a, b, _arc_weight(1.0 - t, gap), _arc_weight(t, gap))
+
+
+@always_inline
 def slerp(a: Quat, b: Quat, t: float) -> Quat:
     """By the shortest arc, at constant speed."""
-    cosine = a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]
-    gap = abs(cosine) - 1.0
-    if gap > -0.01:  # Neighbouring keys nearly always are this close, and sines are slow.
-        u, v = _arc_weight(1.0 - t, gap), _arc_weight(t, gap)
-    else:
-        u, v = _wide_arc_weights(t, cosine)
-    if cosine < 0.0:
-        v = -v
-    return u * a[0] + v * b[0], u * a[1] + v * b[1], u * a[2] + v * b[2], u * a[3] + v * b[3]
+    if are_near(a, b):
+        return near_slerp(a, b, t)
+    u, v = _wide_arc_weights(t, _cosine(a, b))
+    return _weighted(a, b, u, v)
 
 
 @inline

@@ -13,8 +13,14 @@ class Journal:
     def __init__(self) -> None:
         self.recording = False
         self.edits = 0  # Only grows. What is derived from the state is stale once this has changed.
+        self.orders = 0  # How many of those only told a character where to go.
         self.after_rollback: list[Callable[[], None]] = []
         self._undo: list[Callable[[], object]] = []
+
+    @property
+    def changes(self) -> int:
+        """As `edits`, without the orders that a crowd gets in every step. None of those can make a world faulty."""
+        return self.edits - self.orders
 
     def transaction(self) -> "_Transaction":
         """Undo the block's edits if it raises. Transactions nest."""

@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from poseblend.scene.compiler import CACHE_LINE
 from poseblend.scene.kernel import Array, Row
 from poseblend.scene.storage.journal import Journal
 
@@ -32,6 +33,13 @@ def struct(**fields: Any) -> np.dtype[Any]:
         return kinds.get(kind, kind)
 
     return np.dtype([(name, layout(kind)) for name, kind in fields.items()], align=True)
+
+
+def in_whole_lines(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    """Padded, so that each row of a large table starts a line of the processor's cache."""
+    size = dtype.itemsize + -dtype.itemsize % CACHE_LINE
+    names = list(dtype.names or ())
+    return np.dtype({"names": names, "formats": [dtype[name] for name in names], "itemsize": size}, align=True)
 
 
 def offset_of(dtype: np.dtype[Any], name: str) -> int:

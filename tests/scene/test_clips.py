@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy.spatial.transform import Rotation
+from scipy.spatial.transform import Rotation, Slerp
 
 from poseblend import Invalid, NotFound, PhysicsWorld, load_asset
 from tests.support.files import Gltf, human_bones, skeleton, slider
@@ -52,6 +52,29 @@ def keyed(*keys, **options):
 def test_loop_speed_and_trimming(options, expected):
     world, _, transform = playing(slider(), clip="slide", **options)
     assert_allclose(trace(world, 150, lambda: transform.world_position[0]), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("spread", [0.02, 1.0])
+def test_many_rotations_on_the_same_times_are_each_slerped(spread):
+    """Nine make two bundles and leave one over. Keys may be near or far apart, and of either sign."""
+    rng, times = np.random.default_rng(0), [0, 0.25, 1]
+    keys = rng.normal(size=(9, 1, 4)) + spread * rng.normal(size=(9, 3, 4))
+    keys *= rng.choice([-1, 1], (9, 3, 1)) / np.linalg.norm(keys, axis=2, keepdims=True)
+    file = skeleton(human_bones()).clip("all", *((node, "rotation", times, each) for node, each in enumerate(keys)))
+    clip = load_asset(file.glb()).clips[0]
+    for time in (0, 0.1, 0.25, 0.7, 1):
+        expected = [Slerp(times, Rotation.from_quat(each))(time).as_matrix() for each in keys]
+        assert_allclose(Rotation.from_quat(clip.sample(time)[:9, 3:7]).as_matrix(), expected, atol=1e-6)
+
+
+def test_a_bone_that_only_changes_its_scale_shows_that_in_the_world():
+    file = skeleton(human_bones()).clip("swell", (0, "scale", [0, 0.5, 1, 1.5], np.outer([1, 1, 3, 1], np.ones(3))))
+    world, actor, bone = playing(file, dt=0.25, clip="swell", loop=False)
+    sizes = trace(world, 7, lambda: actor.poses()[0, 7:] / actor.node.transform.scale)
+    assert_allclose(sizes, np.outer([1, 1, 2, 3, 2, 1, 1], np.ones(3)))
+    actor.bone(0).set_authority("manual")
+    bone.scale = (2, 2, 2)
+    assert_allclose(actor.poses()[0, 7:] / actor.node.transform.scale, 2)
 
 
 def test_the_end_of_a_clip_is_reported_once_and_that_of_a_loop_never():

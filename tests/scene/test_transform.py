@@ -65,7 +65,9 @@ def test_world_reads_match_a_slow_version_through_any_edits(kind, seed):
             case 6 if node.parent is not None:
                 node.remove()
         check_world(list(scene)[rng.integers(len(scene))])
-    assert_allclose(scene.world_poses()[1][:, :3], [slow_world(node)[:3, 3] for node in scene], atol=1e-9)
+    poses = scene.world_poses()[1]
+    assert_allclose(poses[:, :3], [slow_world(node)[:3, 3] for node in scene], atol=1e-9)
+    assert (poses == [scene._state.graph.fresh(node._row)["world"] for node in scene]).all()
 
 
 @pytest.mark.parametrize("kind", SCALES)
@@ -98,8 +100,7 @@ def test_only_what_moved_is_worked_out_again():
     below = scene.create_node(parent=moved)
 
     def computations():
-        scene.world_poses()
-        return np.array([scene._state.graph.nodes[node._row]["world_version"] for node in (root, moved, still, below)])
+        return np.array([scene._state.graph.fresh(node._row)["world_version"] for node in (root, moved, still, below)])
 
     before = computations()
     for _ in range(5):

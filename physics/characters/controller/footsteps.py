@@ -17,7 +17,7 @@ from poseblend.physics.level.survey import Nearby
 from poseblend.physics.level.walls import is_gentle
 from poseblend.scene.kernel import Floats, Row, always_inline, inline, out_of_line
 from poseblend.scene.maths.approximate import saturated, way_of
-from poseblend.scene.maths.easing import share_of_gap, soft_max, wrapped
+from poseblend.scene.maths.easing import fraction, share_of_gap, soft_max, wrapped
 from poseblend.scene.maths.vectors import (
     Y_AXIS,
     ZERO,
@@ -97,7 +97,7 @@ def _envelope(share: float) -> float:
 def swing_of(own: Row, side: int) -> tuple[float, float]:
     """The phase at which a foot's swing starts, whichever way the cycle runs, and its share of the stride."""
     walk, run = own.gaits[0], own.gaits[1]
-    lift = mixed(own, walk.lift[side], walk.lift[side] + (run.lift[side] - walk.lift[side] + 0.5) % 1.0 - 0.5)
+    lift = mixed(own, walk.lift[side], walk.lift[side] + fraction(run.lift[side] - walk.lift[side] + 0.5) - 0.5)
     span = mixed(own, walk.span[side], run.span[side])
     return lift + span if own.cycle.backward else lift, span
 
@@ -143,7 +143,7 @@ def cadence_to_lift(own: Row, footing: Row, side: int) -> float:
     reach, turned = _OVERREACH * half_stance(own, footing), math.copysign(1.0, own.spin) * wrapped(yaw - now.yaw)
     room = max(reach - dot(sub(home, vec(now.place)), unit(way, ZERO)), _LEAST_ROOM * reach)
     urgency = max(length(way) / (_FORESIGHT * room), abs(own.spin) / max(_MOST_TURN - turned, _LEAST_ROOM * _MOST_TURN))
-    return float((cycle.phase - start if cycle.backward else start - cycle.phase) % 1.0 * urgency)
+    return fraction(cycle.phase - start if cycle.backward else start - cycle.phase) * urgency
 
 
 @inline
@@ -232,14 +232,16 @@ def _arch(swing: Row) -> float:
 @out_of_line
 def _plan(near: Nearby, own: Row, footing: Row, side: int, span: float, is_new: bool) -> None:
     leg, foot, swing = footing.legs[side], footing.feet[side], footing.feet[side].swing
+    committed, least = (_COMMITTED_ON_EDGES, _REPLAN_ON_EDGES) if swing.clears else (_COMMITTED, _REPLAN)
+    if swing.share > committed:
+        return
     point, yaw = _wanted(own, footing, side, span)
     if not is_new:
         wanted_before = level_part(sub(vec(foot.goal.place), vec(foot.aside)))
         change = (
             distance(level_part(point), wanted_before) + abs(wrapped(yaw - foot.goal.yaw)) * leg.tip * footing.scale
         )
-        committed, least = (_COMMITTED_ON_EDGES, _REPLAN_ON_EDGES) if swing.clears else (_COMMITTED, _REPLAN)
-        if swing.share > committed or change < least * footing.stature * footing.scale:
+        if change < least * footing.stature * footing.scale:
             return
     is_plain, wanted = _is_plain(near, own), point
     if is_plain:
@@ -308,7 +310,7 @@ def step_foot(
     """Move a foot as the cycle says. `lift` and `droop` are the clips'. With `may_rest` it starts no other swing."""
     foot, swing, cycle = footing.feet[side], footing.feet[side].swing, own.cycle
     start, span = swing_of(own, side)
-    left, passed = (span - (start - cycle.phase if cycle.backward else cycle.phase - start)) % 1.0, cycle.cadence * dt
+    left, passed = fraction(span - (start - cycle.phase if cycle.backward else cycle.phase - start)), cycle.cadence * dt
     if swing.under_way and left > swing.left + _WRAPPED:
         plant(foot)
     elif swing.under_way or (_LEAST_SWING * span < left < span and not may_rest):

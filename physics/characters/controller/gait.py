@@ -5,7 +5,7 @@ import math
 from poseblend.physics.characters.controller.steering import STILL
 from poseblend.scene.animation.shifting import Playing
 from poseblend.scene.kernel import Row, always_inline, inline
-from poseblend.scene.maths.easing import eased, share_of_gap, spring_speed, wrapped
+from poseblend.scene.maths.easing import eased, fraction, share_of_gap, spring_speed, wrapped
 from poseblend.scene.maths.poses import put_frame
 from poseblend.scene.maths.quaternions import quat, rotate
 from poseblend.scene.maths.vectors import add_scaled, capped, clamp, length, lerp, put, smoothstep, sub, vec
@@ -169,6 +169,6 @@ def drive_gaits(own: Row, playing: Playing) -> None:
     layer.weight, run.fade_time = cycle.weight, cycle.run
     for index in range(2):
         gait, playback = own.gaits[index], run if index else walk
-        playback.time = (gait.ahead_at + cycle.phase / gait.cadence) % gait.duration
+        playback.time = fraction((gait.ahead_at + cycle.phase / gait.cadence) / gait.duration) * gait.duration
         centre = rotate(quat(gait.turn), add_scaled(vec(gait.centre), vec(gait.velocity), playback.time))
         put_frame(playback.travel, (sub(vec(own.hips_home), centre), quat(gait.turn)))

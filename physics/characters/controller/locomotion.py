@@ -14,16 +14,19 @@ from poseblend.physics.characters.controller.footsteps import (
 from poseblend.physics.characters.controller.gait import choose_gait, drive_gaits
 from poseblend.physics.characters.controller.records import Controllers
 from poseblend.physics.characters.controller.steering import level_part
+from poseblend.physics.characters.footing.bones import can_bend, write_legs
 from poseblend.physics.characters.footing.feet import (
-    animated_treads,
     carry_feet,
+    fetch_leg,
     follow_clip,
     plant,
+    refresh_legs,
+    refreshed_treads,
     start_on_ground,
     toes_droop,
 )
 from poseblend.physics.characters.footing.footprints import EDGE, fit_footprint
-from poseblend.physics.characters.footing.legs import Carriage, can_bend, pose_legs
+from poseblend.physics.characters.footing.legs import Carriage, bend_legs
 from poseblend.physics.characters.footing.records import Footings
 from poseblend.physics.level.ground import cast_nearby
 from poseblend.physics.level.survey import Nearby, Surfaces, find_nearby
@@ -32,6 +35,7 @@ from poseblend.scene.animation.shifting import Playing, shift_pose
 from poseblend.scene.animation.soles import Tread
 from poseblend.scene.graph.records import Nodes
 from poseblend.scene.kernel import Floats, Ints, Ints2, Row, always_inline, inline, kernel, out_of_line
+from poseblend.scene.lanes import lane
 from poseblend.scene.maths.approximate import way_of
 from poseblend.scene.maths.easing import share_of_gap, wrapped
 from poseblend.scene.maths.quaternions import from_turn
@@ -52,6 +56,7 @@ from poseblend.scene.maths.vectors import (
     unit,
     vec,
 )
+from poseblend.scene.row_lanes import ABREAST, side_by_side
 
 _AROUND, _AHEAD_SECONDS = 0.7, 0.9  # Its feet land within so many heights, and so many seconds of its speed.
 _SETTING_OUT = 0.03  # Heights per second.
@@ -214,6 +219,31 @@ def _move_feet(nodes: Nodes, near: Nearby, own: Row, footing: Row, treads: tuple
     return _walk(nodes, near, own, footing, treads, is_going, dt)
 
 
+@out_of_line
+def _without_feet(nodes: Nodes, own: Row, footing: Row, playing: Playing, dt: float, tick: int) -> None:
+    """One that is down, that has no feet to place, or that has lent them to a reflex."""
+    cycle = own.cycle
+    if own.down:
+        cycle.weight = cycle.run = cycle.twist = cycle.dip = cycle.dip_speed = 0.0
+        cycle.running = cycle.in_air = footing.placed = False
+        put(cycle.lean, ZERO)
+    else:
+        if not footing.lent:
+            footing.placed, cycle.running = False, True
+            if own.pitch != 0.0:
+                x, _, z = way_of(footing.facing)
+                shift_pose(nodes, playing, (ZERO, from_turn(scaled((z, 0.0, -x), -own.pitch))), tick)
+        choose_gait(own, footing, 0.0, dt)
+    if own.has_gaits:
+        drive_gaits(own, playing)
+
+
+@inline
+def _carriage(own: Row) -> Carriage:
+    cycle, roll = own.cycle, 1.0 / (1.0 + _STAIR_FLATTENING * own.steepness * own.steepness)
+    return Carriage(own.grounded, vec(cycle.lean), cycle.twist, cycle.dip, roll, cycle.weight)
+
+
 @kernel
 def match_legs(
     nodes: Nodes,
@@ -230,37 +260,46 @@ def match_legs(
     surfaces: Surfaces,
     data: Floats,
     rows: Ints,
+    batch: Ints2,
     dt: float,
     tick: int,
 ) -> None:
-    """Once the nodes have moved: place the feet, and choose the gait that the next step plays."""
-    for at in range(len(steered)):
-        footing, own = footings[steered[at, 0]], controllers[steered[at, 3]]
-        playing, cycle, cadence = Playing(players[steered[at, 1]], layers, playbacks, bindings), own.cycle, 0.0
-        if own.down:
-            cycle.weight = cycle.run = cycle.twist = cycle.dip = cycle.dip_speed = 0.0
-            cycle.running = cycle.in_air = footing.placed = False
-            put(cycle.lean, ZERO)
-        elif footing.lent:
-            choose_gait(own, footing, 0.0, dt)
-        else:
-            if own.has_gaits and can_bend(nodes, footing):
-                size = footing.stature * footing.scale
-                reach = _AROUND * size + _AHEAD_SECONDS * max(length(vec(own.moving)), length(vec(own.aim)))
-                level = Nearby(surfaces, data, rows)
-                near = find_nearby(nodes, tree, order, level, footing, vec(own.place), (reach, reach + size, reach))
-                near = set_props_apart(near, bodies, own.mass, size)[0]
-                treads = animated_treads(nodes, footing)
-                carry_feet(near, footing)
-                cadence = _move_feet(nodes, near, own, footing, treads, dt)
-                roll = 1.0 / (1.0 + _STAIR_FLATTENING * own.steepness * own.steepness)
-                carriage = Carriage(own.grounded, vec(cycle.lean), cycle.twist, cycle.dip, roll, cycle.weight)
-                pose_legs(nodes, footing, playing, treads, carriage, dt, tick)
+    """Once the nodes have moved: place the feet, and choose the gait that the next step plays.
+
+    Legs are bent `ABREAST` figures at a time. `batch` is scratch for their rows of `steered`, as columns.
+    """
+    for first in range(0, len(steered), ABREAST):
+        count = 0
+        for at in range(first, min(first + ABREAST, len(steered))):
+            footing, own = footings[steered[at, 0]], controllers[steered[at, 3]]
+            if own.has_gaits and not (own.down or footing.lent) and can_bend(nodes, footing):
+                refresh_legs(nodes, footing)
+                for column in range(len(batch)):
+                    batch[column, count:] = steered[at, column]  # Spare lanes repeat the last figure.
+                count += 1
             else:
-                footing.placed, cycle.running = False, True
-                if own.pitch != 0.0:
-                    x, _, z = way_of(footing.facing)
-                    shift_pose(nodes, playing, (ZERO, from_turn(scaled((z, 0.0, -x), -own.pitch))), tick)
-            choose_gait(own, footing, cadence, dt)
-        if own.has_gaits:
-            drive_gaits(own, playing)
+                _without_feet(
+                    nodes, own, footing, Playing(players[steered[at, 1]], layers, playbacks, bindings), dt, tick
+                )
+        if count == 0:
+            continue
+
+        together = side_by_side(footings, batch[0])
+        treads, carriage = refreshed_treads(nodes, together), _carriage(side_by_side(controllers, batch[3]))
+        for at in range(count):
+            footing, own = footings[batch[0, at]], controllers[batch[3, at]]
+            fetch_leg(nodes, footings[steered[min(first + ABREAST + at, len(steered) - 1), 0]], 0)
+            size = footing.stature * footing.scale
+            reach = _AROUND * size + _AHEAD_SECONDS * max(length(vec(own.moving)), length(vec(own.aim)))
+            level = Nearby(surfaces, data, rows)
+            near = find_nearby(nodes, tree, order, level, footing, vec(own.place), (reach, reach + size, reach))
+            near = set_props_apart(near, bodies, own.mass, size)[0]
+            carry_feet(near, footing)
+            choose_gait(own, footing, _move_feet(nodes, near, own, footing, lane(treads, at), dt), dt)
+            drive_gaits(own, Playing(players[batch[1, at]], layers, playbacks, bindings))
+
+        bent = bend_legs(nodes, together, treads, carriage, dt)
+        for at in range(count):
+            fetch_leg(nodes, footings[steered[min(first + ABREAST + at, len(steered) - 1), 0]], 1)
+            playing = Playing(players[batch[1, at]], layers, playbacks, bindings)
+            write_legs(nodes, footings[batch[0, at]], playing, lane(bent, at), tick)

@@ -13,18 +13,19 @@ from poseblend.physics.characters.controller.collisions import (
     move_through,
     set_props_apart,
 )
-from poseblend.physics.characters.controller.records import LANDED, Controllers
+from poseblend.physics.characters.controller.records import GAITS_AT, LANDED, Controllers
 from poseblend.physics.characters.controller.steering import STILL, level_part, note_progress, steer
 from poseblend.physics.characters.footing.footprints import EDGE
-from poseblend.physics.characters.footing.records import Footings
+from poseblend.physics.characters.footing.records import LEGS_AT, Footings
 from poseblend.physics.characters.footing.riding import LEVEL_FREQUENCY, ground_under_hips, ride
 from poseblend.physics.characters.records import Characters
 from poseblend.physics.characters.states import ANIMATED, FALLEN, REACTING, knock_down
-from poseblend.physics.level.ground import ground_below
+from poseblend.physics.level.ground import ground_below, height_below
 from poseblend.physics.level.survey import Nearby, Surfaces, find_nearby
-from poseblend.scene.animation.records import Bindings, Layers, Playbacks, Players
+from poseblend.scene.animation.records import PLAYBACK, Bindings, Layers, Playbacks, Players
 from poseblend.scene.animation.shifting import Playing, in_actor_space, shift_travel
-from poseblend.scene.graph.records import KINEMATIC, Nodes
+from poseblend.scene.compiler import CACHE_LINE, prefetch
+from poseblend.scene.graph.records import KINEMATIC, SELDOM_AT, Nodes
 from poseblend.scene.graph.world import set_local, world_frame, world_to_local
 from poseblend.scene.kernel import Floats, Ints, Ints2, Row, always_inline, inline, kernel, out_of_line
 from poseblend.scene.maths.easing import eased, share_of_gap, spring_speed, wrapped
@@ -62,6 +63,7 @@ _STEADYING_SECONDS = 0.45  # Once up, it stands while the get-up fades from its 
 _COYOTE_SECONDS = 0.12  # It can still jump for so long after it has stepped off an edge.
 _TERMINAL_SPEED = 55.0  # m/s.
 _MOST_LOAD = 4.0  # What it stands on bears its weight, up to so many times that body's own.
+_PLAYBACK_BYTES = PLAYBACK.itemsize
 _SOFT_LANDING = 0.3  # m/s. A slower one is not reported.
 
 
@@ -154,8 +156,8 @@ def _grade(near: Nearby, own: Row, footing: Row, way: Vec) -> float:
     reach = footing.step_height + span * max(abs(own.grade), own.slope, abs(own.pitch))
     for sign in (1.0, -1.0):
         x, y, z = add_scaled(place, way, sign)
-        height, _, found = ground_below(near, (x, y + reach, z), 2.0 * reach)
-        rise += sign * (height - y) if found >= 0 else 0.0
+        height = height_below(near, (x, y + reach, z), 2.0 * reach)
+        rise += sign * (height - y) if height > -math.inf else 0.0
     return rise / (2.0 * span)
 
 
@@ -283,6 +285,27 @@ def _stand(nodes: Nodes, mover: Mover, playing: Playing, props: Ints, gravity: f
             foot.seen_yaw += yaw_of(move[1])
 
 
+@always_inline
+def _fetch_ahead(
+    nodes: Nodes,
+    controllers: Controllers,
+    footings: Footings,
+    characters: Characters,
+    players: Players,
+    layers: Layers,
+    playbacks: Playbacks,
+    steered: Ints2,
+    at: int,
+) -> None:
+    """What the next two figures need first. Their rows lie too far apart for the processor to foresee."""
+    second, first = steered[min(at + 2, len(steered) - 1)], steered[min(at + 1, len(steered) - 1)]
+    prefetch(controllers[second[3]], 0, GAITS_AT)
+    prefetch(footings[second[0]], 0, LEGS_AT)
+    prefetch(characters[second[2]], 0, CACHE_LINE)
+    prefetch(nodes[controllers[first[3]].node], 0, SELDOM_AT)
+    prefetch(playbacks[layers[players[first[1]].base].newest], 0, _PLAYBACK_BYTES)
+
+
 @kernel
 def move_controllers(
     nodes: Nodes,
@@ -310,6 +333,7 @@ def move_controllers(
     """`steered` has the rows of a footing, a player, a character and a controller. Lists those with notices."""
     count = 0
     for at in range(len(steered)):
+        _fetch_ahead(nodes, controllers, footings, characters, players, layers, playbacks, steered, at)
         footing, row, own = footings[steered[at, 0]], steered[at, 2], controllers[steered[at, 3]]
         playing, found = Playing(players[steered[at, 1]], layers, playbacks, bindings), world_frame(nodes, own.node)
         node = nodes[own.node]

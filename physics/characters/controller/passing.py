@@ -6,7 +6,7 @@ Both go by the way from the other foot to this one, in the axes of the pelvis: `
 
 from poseblend.scene.kernel import Row, always_inline
 from poseblend.scene.maths.approximate import way_of
-from poseblend.scene.maths.vectors import Vec, add_scaled, clamp, dot, scaled, sub, vec
+from poseblend.scene.maths.vectors import ZERO, Vec, add_scaled, clamp, dot, scaled, sub, vec
 
 # In leg lengths.
 _ROOM, _ROOM_IN_LINE = 0.17, 0.1  # Between the feet as they pass: in a turn or a sidestep, and going straight.
@@ -27,9 +27,16 @@ def turn_in(own: Row, seconds: float) -> float:
 
 
 @always_inline
+def outward(yaw: float, side: int) -> Vec:
+    """To that side of a figure that has this heading."""
+    x, _, z = way_of(yaw)
+    return (z, 0.0, -x) if side == 0 else (-z, 0.0, x)
+
+
+@always_inline
 def _axes(own: Row, side: int, seconds: float) -> tuple[Vec, Vec]:
-    x, _, z = ahead = way_of(own.heading + own.cycle.twist + turn_in(own, seconds))
-    return (-z, 0.0, x) if side else (z, 0.0, -x), ahead
+    yaw = own.heading + own.cycle.twist + turn_in(own, seconds)
+    return outward(yaw, side), way_of(yaw)
 
 
 @always_inline
@@ -77,4 +84,4 @@ def bow(own: Row, footing: Row, side: int, seconds: float, is_new: bool, dt: flo
         swing.bow = max(wanted, 0.0)
     elif wanted > swing.bow:
         swing.bow = min(wanted, swing.bow + _WIDENING * leg * dt)
-    return scaled(_axes(own, side, 0.0)[0], swing.bow * _bulge(swing.share))
+    return scaled(_axes(own, side, 0.0)[0], swing.bow * _bulge(swing.share)) if swing.bow else ZERO

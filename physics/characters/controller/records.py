@@ -4,7 +4,7 @@ from typing import Annotated
 
 from poseblend.scene.animation.strides import SWING_KNOTS
 from poseblend.scene.kernel import Array
-from poseblend.scene.storage.table import record, struct
+from poseblend.scene.storage.table import offset_of, record, struct
 
 # Notices. All become events.
 ARRIVED, BLOCKED, LANDED = 1, 2, 4
@@ -92,4 +92,5 @@ CONTROLLER = record(
     cycle=CYCLE,
     gaits=(GAIT, (2,)),  # Walk and run.
 )
+GAITS_AT = offset_of(CONTROLLER, "gaits")
 Controllers = Annotated[Array, CONTROLLER]

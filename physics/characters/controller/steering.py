@@ -2,9 +2,11 @@
 
 import math
 
-from poseblend.physics.characters.controller.records import ARRIVED, BLOCKED
-from poseblend.scene.kernel import Row, always_inline, inline
-from poseblend.scene.maths.approximate import way_of
+from poseblend.physics.characters.controller.records import ARRIVED, BLOCKED, Controllers
+from poseblend.physics.characters.footing.records import Footings
+from poseblend.scene.assets.options import STANDARD_HEIGHT
+from poseblend.scene.kernel import Row, always_inline, inline, kernel
+from poseblend.scene.maths.approximate import angle_of, way_of
 from poseblend.scene.maths.easing import spring_speed, wrapped
 from poseblend.scene.maths.vectors import ZERO, Vec, add, capped, clamp, dot, length, put, scaled, sub, vec
 
@@ -21,7 +23,32 @@ _PIVOT_SPEED = 0.7  # m/s for each square root of a metre of its height. Any fas
 _MOST_SKID = 0.6  # and in a sprint it faces no more radians than this off the way that it goes.
 _LEAST_PROGRESS, _FREE_PROGRESS = 0.2, 0.5  # Shares of the speed that it wants: it is stuck, and free again.
 _STUCK_SECONDS = 0.4
+_WALKING_SPEED = 1.4  # m/s at the standard height, for one with no walk.
 STILL = 1e-6  # m/s.
+
+
+@kernel
+def give_order(
+    controllers: Controllers,
+    row: int,
+    footings: Footings,
+    footing_row: int,
+    goes_to: bool,
+    x: float,
+    y: float,
+    z: float,
+    speed: float,
+    faces: bool,
+    face: float,
+) -> None:
+    """A speed of 0 is that of its walk."""
+    own, footing, order = controllers[row], footings[footing_row], controllers[row].order
+    if goes_to and not (order.goes_to and vec(order.target) == (x, y, z)):
+        own.is_blocked, own.stuck_time = False, 0.0
+    walking = _WALKING_SPEED * math.sqrt(footing.stature * footing.scale / STANDARD_HEIGHT)
+    order.speed = speed or (own.gaits[0].speed * footing.scale if own.has_gaits else walking)
+    order.goes_to, order.faces, order.face = goes_to, faces, face
+    put(order.target, (x, y, z))
 
 
 @inline
@@ -55,7 +82,7 @@ def _without_skidding(own: Row, gap: float, size: float) -> float:
     most = _MOST_SKID + (_PIVOT_SPEED * _PIVOT_SPEED * size) / (speed * speed + STILL)
     if abs(gap) < _MOST_SKID or most > math.pi or not own.grounded:
         return gap
-    travel = wrapped(math.atan2(own.moving[0], own.moving[2]) - own.heading)
+    travel = wrapped(angle_of(own.moving[0], own.moving[2]) - own.heading)
     return clamp(gap, min(travel - most, 0.0), max(travel + most, 0.0))
 
 
@@ -69,7 +96,7 @@ def _turn(own: Row, wanted: Vec, size: float, dt: float) -> float:
         moving = vec(own.moving)  # Along a wall, it faces the way that it slides.
         slides = own.slides and dot(moving, wanted) > _LEAST_PROGRESS * dot(wanted, wanted)
         x, _, z = moving if slides else wanted
-        gap = wrapped(math.atan2(x, z) - own.heading)
+        gap = wrapped(angle_of(x, z) - own.heading)
         now = _without_skidding(own, gap, size)
     fastest = own.turn_speed / (1.0 + _TURN_CARE * max(own.stairs - _UNEVEN, 0.0))
     own.spin = clamp(spring_speed(now, own.spin, 0.0, _TURN_FREQUENCY, dt), -fastest, fastest)

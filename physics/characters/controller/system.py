@@ -11,6 +11,7 @@ from poseblend.physics.characters.controller.locomotion import match_legs
 from poseblend.physics.characters.controller.movement import move_controllers
 from poseblend.physics.characters.controller.records import ARRIVED, BLOCKED, CONTROLLER, LANDED
 from poseblend.physics.characters.controller.specs import ControllerSpec, Jump, Move
+from poseblend.physics.characters.controller.steering import give_order
 from poseblend.physics.characters.footing.system import STEP_HEIGHT, Footings
 from poseblend.physics.characters.specs import BorrowedClip
 from poseblend.physics.characters.tables import CharacterTables
@@ -25,6 +26,8 @@ from poseblend.scene.events import Event
 from poseblend.scene.kernel import Array, Row
 from poseblend.scene.maths.poses import NO_FRAME
 from poseblend.scene.maths.quaternions import NO_TURN, about_y
+from poseblend.scene.maths.vectors import ZERO
+from poseblend.scene.row_lanes import ABREAST
 from poseblend.scene.storage.table import Attachments, Derived
 
 # In heights.
@@ -32,8 +35,9 @@ _FALL_HEIGHT, _JUMP_HEIGHT = 1.5, 0.3
 _WIDEST_PERSON = 0.3  # A radius.
 _OFF_CENTRE = 0.1  # A person's idle that has its hips further from the origin is moved over it.
 _CREATURE_RADIUS = 0.6  # Of the furthest that its bones reach along the floor.
-_MASS, _WALKING_SPEED = 70.0, 1.4  # kg and m/s, at the standard height, for one with no ragdoll or no walk.
+_MASS = 70.0  # kg at the standard height, for one with no ragdoll.
 _INTO_IDLE = 0.25  # Seconds.
+_IN_CACHE = 192  # So many are moved at a time, and get their legs while the processor still has their rows.
 _SMALLEST, _LARGEST = 0.01, 1000.0  # Metres of height.
 
 
@@ -119,21 +123,19 @@ class Controllers:
         self._link_gaits(actor, own)
 
     def move(self, actor: int, move: Move) -> None:
-        own, footing = self._edit(actor), self._footings.table[self._footings.table.by_node[actor]]
-        order, target = own["order"], move.to or move.velocity or (0.0, 0.0, 0.0)
+        row, footings = self._edit_order(actor), self._footings.table
         if move.to and max(map(abs, move.to)) > self._world.bounds:
             raise Invalid(
                 "out_of_bounds", f"to: must be within the world's bounds, {self._world.bounds:g} m from the origin."
             )
-        if move.to and not (order["goes_to"] and tuple(order["target"]) == target):
-            own["is_blocked"], own["stuck_time"] = False, 0.0
-        walking = _WALKING_SPEED * math.sqrt(footing["stature"] * footing["scale"] / STANDARD_HEIGHT)
-        order["speed"] = move.speed or (own["gaits"][0]["speed"] * footing["scale"] if own["has_gaits"] else walking)
-        order["goes_to"], order["target"], order["faces"] = move.to is not None, target, move.face is not None
-        order["face"] = math.atan2(*move.face[::2]) if isinstance(move.face, tuple) else move.face or 0.0
+        face = math.atan2(*move.face[::2]) if isinstance(move.face, tuple) else move.face or 0.0
+        give_order(
+            self.table.rows, row, footings.rows, footings.by_node[actor], move.to is not None,
+            *(move.to or move.velocity or ZERO), move.speed or 0.0, move.face is not None, face,
+        )  # fmt: skip
 
     def jump(self, actor: int, jump: Jump) -> None:
-        own, footing = self._edit(actor), self._footings.table[self._footings.table.by_node[actor]]
+        own, footing = self.table[self._edit_order(actor)], self._footings.table[self._footings.table.by_node[actor]]
         height = _JUMP_HEIGHT * footing["stature"] * footing["scale"]
         own["order"]["jump"] = jump.speed or math.sqrt(-2.0 * self._world.gravity[1] * height)
 
@@ -155,16 +157,15 @@ class Controllers:
         )  # fmt: skip
         if not len(steered):
             return []
-        level, bodies, noticed = (
-            characters.level.arrays(),
-            self._bodies.table.rows,
-            np.empty(len(steered) + 1, np.int64),
-        )
-        count = move_controllers(
-            nodes, own, footings, characters.table.rows, ragdolls, bodies, *arrays, steered, *level,
-            -self._world.gravity[1], self._world.bounds, dt, self._graph.tick, noticed,
-        )  # fmt: skip
-        match_legs(nodes, own, footings, bodies, *arrays, steered, *level, dt, self._graph.tick)
+        level, bodies, tick = characters.level.arrays(), self._bodies.table.rows, self._graph.tick
+        noticed, batch, count = np.empty(len(steered) + 1, np.int64), np.empty((steered.shape[1], ABREAST), np.int64), 0
+        for first in range(0, len(steered), _IN_CACHE):
+            some = steered[first : first + _IN_CACHE]
+            count += move_controllers(
+                nodes, own, footings, characters.table.rows, ragdolls, bodies, *arrays, some, *level,
+                -self._world.gravity[1], self._world.bounds, dt, tick, noticed[count:],
+            )  # fmt: skip
+            match_legs(nodes, own, footings, bodies, *arrays, some, *level, batch, dt, tick)
         return [event for row in noticed[:count].tolist() for event in self._report(self.table[row])]
 
     def forget(self, node: int) -> None:
@@ -245,9 +246,12 @@ class Controllers:
             for name in ("speed", "velocity", "centre", "lift", "span", "home", "lead"):
                 gait[name] = getattr(stride, name)
 
-    def _edit(self, actor: int) -> Row:
+    def _edit_order(self, actor: int) -> int:
+        """Gives the row of its controller."""
         self.spec_of(actor)
-        return self.table.edit(self.table.by_node[actor])
+        self.table.edit(row := self.table.by_node[actor])
+        self._graph.journal.orders += 1
+        return row
 
     def _report(self, own: Row) -> list[Event]:
         name, notices, obstacle, own["notices"] = (

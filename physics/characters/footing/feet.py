@@ -4,8 +4,8 @@ from poseblend.physics.characters.footing.footprints import carry_footprint, fit
 from poseblend.physics.level.survey import Nearby
 from poseblend.scene.animation.soles import Tread, tread_of
 from poseblend.scene.graph.records import Nodes
-from poseblend.scene.graph.world import refresh, refresh_below, world_frame
-from poseblend.scene.kernel import Row, inline, out_of_line
+from poseblend.scene.graph.world import fetch_for_refresh, refresh, refresh_below, world_frame
+from poseblend.scene.kernel import Row, always_inline, inline, out_of_line
 from poseblend.scene.maths.easing import share_of_gap, wrapped
 from poseblend.scene.maths.poses import frame
 from poseblend.scene.maths.quaternions import NO_TURN, about_y, multiply, quat, rotate
@@ -18,15 +18,39 @@ _NEARLY_FLAT = 0.9  # The W of a tilt, down to which it is taken for the ground'
 _REFIT = 0.002  # In heights. A foot that has moved further looks at the ground again.
 
 
+@always_inline
+def fetch_leg(nodes: Nodes, footing: Row, side: int) -> None:
+    """Prefetch half of what `refresh_legs` needs."""
+    leg = footing.legs[side]
+    for row in (leg.upper, leg.lower, leg.foot, footing.hips if leg.toes < 0 else leg.toes):
+        fetch_for_refresh(nodes[row])
+
+
+@inline
+def refresh_legs(nodes: Nodes, footing: Row) -> None:
+    """Bring the world poses of its hips and its legs up to date."""
+    refresh(nodes, footing.hips)
+    for side in range(2):
+        leg = footing.legs[side]
+        refresh_below(nodes, footing.hips, leg.foot)
+        if leg.toes >= 0:
+            refresh_below(nodes, leg.foot, leg.toes)
+        if leg.loose:
+            refresh(nodes, leg.upper)
+            refresh(nodes, leg.lower)
+
+
+@inline
+def refreshed_treads(nodes: Nodes, footing: Row) -> tuple[Tread, Tread]:
+    """Of one figure or a batch, after `refresh_legs`."""
+    left, right, scale = footing.legs[0], footing.legs[1], footing.scale
+    return tread_of(frame(nodes[left.foot].world), left, scale), tread_of(frame(nodes[right.foot].world), right, scale)
+
+
 @inline
 def animated_treads(nodes: Nodes, footing: Row) -> tuple[Tread, Tread]:
-    left, right = footing.legs[0], footing.legs[1]
-    refresh(nodes, footing.hips)
-    refresh_below(nodes, footing.hips, left.foot)
-    refresh_below(nodes, footing.hips, right.foot)
-    return tread_of(frame(nodes[left.foot].world), left, footing.scale), tread_of(
-        frame(nodes[right.foot].world), right, footing.scale
-    )
+    refresh_legs(nodes, footing)
+    return refreshed_treads(nodes, footing)
 
 
 @out_of_line

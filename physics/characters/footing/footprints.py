@@ -1,6 +1,6 @@
 """Fitting a foot to the ground."""
 
-from poseblend.physics.level.ground import ground_below
+from poseblend.physics.level.ground import ground_below, height_below
 from poseblend.physics.level.survey import Nearby, carries
 from poseblend.scene.kernel import Row, always_inline, inline, out_of_line
 from poseblend.scene.maths.approximate import way_of
@@ -26,7 +26,7 @@ def rise_along(normal: Vec, way: Vec) -> float:
 @always_inline
 def height_near(near: Nearby, point: Vec, reach: float) -> float:
     """Of the ground within `reach` over and under a point, or else the least that could have been found."""
-    return max(ground_below(near, (point[0], point[1] + reach, point[2]), 2.0 * reach)[0], point[1] - reach)
+    return max(height_below(near, (point[0], point[1] + reach, point[2]), 2.0 * reach), point[1] - reach)
 
 
 @always_inline

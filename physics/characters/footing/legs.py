@@ -1,36 +1,25 @@
-"""Bending the legs to the feet: the pelvis drops until both can reach, and each is then solved as two bones."""
+"""Bending the legs to the feet: the pelvis drops until both can reach, and each is then solved as two bones.
+
+Nothing here branches, so a `footing` may be one row or a batch of them, and each number is then lanes.
+"""
 
 import math
 from typing import NamedTuple
 
-from poseblend.scene.animation.shifting import Playing, in_actor_space, is_animated, shift_pose
 from poseblend.scene.animation.soles import Tread, pivot_of
 from poseblend.scene.graph.records import Nodes
-from poseblend.scene.graph.world import refresh_below, set_local, world_frame, world_to_local
-from poseblend.scene.kernel import Row, always_inline, inline, out_of_line
+from poseblend.scene.kernel import Row, always_inline, inline
+from poseblend.scene.lanes import pick
 from poseblend.scene.maths.approximate import saturated, slight_turn, unit_quat, way_of, yawed
 from poseblend.scene.maths.easing import eased, soft_max
-from poseblend.scene.maths.poses import Frame, chain, frame, pose, to_inner, to_outer
-from poseblend.scene.maths.quaternions import (
-    Quat,
-    about_y,
-    from_turn,
-    inverse,
-    multiply,
-    normalized,
-    quat,
-    quat_at,
-    rotate,
-    unrotate,
-)
+from poseblend.scene.maths.poses import Frame, chain, frame, to_inner, to_outer
+from poseblend.scene.maths.quaternions import Quat, inverse, multiply, quat, quat_at, rotate, unrotate
 from poseblend.scene.maths.vectors import (
-    X_AXIS,
     Y_AXIS,
     Z_AXIS,
     Vec,
     add,
     add_scaled,
-    capped,
     clamp,
     cross,
     distance,
@@ -40,9 +29,7 @@ from poseblend.scene.maths.vectors import (
     scaled,
     smoothstep,
     sub,
-    unit,
     vec,
-    vec_at,
 )
 
 _STRAIGHTEST = 0.985  # Of a leg's length. It is stretched no further, unless it stands so in its clip.
@@ -74,6 +61,27 @@ class Limb(NamedTuple):
     ankle: Frame
 
 
+class _Aim(NamedTuple):
+    socket: Vec  # Its hip joint, before the pelvis drops.
+    reach: float
+    ankle: Frame  # Where that is wanted, and how the sole is turned.
+
+
+class BentLeg(NamedTuple):
+    limb: Limb  # In the world, before the pelvis moves.
+    rotations: tuple[Quat, Quat, Quat]  # The local ones of its bones, if they hang from each other.
+    found: Quat  # The rotation of its foot in the world, as animated
+    wanted: Quat  # and in the end.
+
+
+class BentLegs(NamedTuple):
+    move: Frame  # Of the pelvis, in the world.
+    hips: Frame  # After that,
+    local_hips: Frame  # and the same against their parent, unless that skews them.
+    twist: float
+    legs: tuple[BentLeg, BentLeg]
+
+
 class Carriage(NamedTuple):
     """How the trunk is to be carried."""
 
@@ -86,22 +94,7 @@ class Carriage(NamedTuple):
 
 
 @always_inline
-def can_bend(nodes: Nodes, footing: Row) -> bool:
-    """Whether its legs are there, and no other owner has them."""
-    free = footing.has_legs and is_animated(nodes[footing.hips])
-    for side in range(2 if free else 0):
-        leg = footing.legs[side]
-        free &= is_animated(nodes[leg.upper]) and is_animated(nodes[leg.lower]) and is_animated(nodes[leg.foot])
-    return bool(free)
-
-
-@always_inline
 def _read_limb(nodes: Nodes, leg: Row) -> Limb:
-    """`animated_treads` has brought the foot up to date, and so all that it hangs from."""
-    if leg.toes >= 0:
-        refresh_below(nodes, leg.foot, leg.toes)
-    if leg.loose:
-        return Limb(world_frame(nodes, leg.upper), world_frame(nodes, leg.lower), world_frame(nodes, leg.foot))
     return Limb(frame(nodes[leg.upper].world), frame(nodes[leg.lower].world), frame(nodes[leg.foot].world))
 
 
@@ -122,16 +115,12 @@ def _ankle_goal(footing: Row, leg: Row, foot: Row, tilt: Quat, hip: Vec, reach: 
     ground = add_scaled(vec(now.place), Y_AXIS, foot.lift), flat
     ankle = to_outer(ground, sub(pivot, rotate(tilt, add_scaled(pivot, Y_AXIS, -leg.drop * scale))))
     short = soft_max(distance(hip, ankle) - reach + _PUSH_OFF * soft, 0.0, _PUSH_OFF_WIDTH * soft)
-    trailing = (
-        smoothstep(unrotate(yawed(now.yaw), sub(hip, ground[0]))[2] / (_TRAILING * reach)) if short > 0.0 else 0.0
-    )
-    if trailing > 0.0:
-        ball = to_outer(ground, (0.0, leg.hinge * scale, leg.ball * scale))
-        room = max(_MOST_HEEL_RAISE + min(rotate(tilt, Z_AXIS)[1], 0.0), 0.0)
-        angle = trailing * room * saturated(short / (distance(ball, ankle) * room + 1e-9))
-        raising = slight_turn(rotate(flat, (angle, 0.0, 0.0)))
-        return add(ball, rotate(raising, sub(ankle, ball))), multiply(raising, sole)
-    return ankle, sole
+    trailing = smoothstep(unrotate(yawed(now.yaw), sub(hip, ground[0]))[2] / (_TRAILING * reach))
+    ball = to_outer(ground, (0.0, leg.hinge * scale, leg.ball * scale))
+    room = max(_MOST_HEEL_RAISE + min(rotate(tilt, Z_AXIS)[1], 0.0), 0.0)
+    angle = trailing * room * saturated(short / (distance(ball, ankle) * room + 1e-9))
+    raising = slight_turn(rotate(flat, (angle, 0.0, 0.0)))
+    return pick(angle > 0.0, (add(ball, rotate(raising, sub(ankle, ball))), multiply(raising, sole)), (ankle, sole))
 
 
 @always_inline
@@ -143,10 +132,10 @@ def _midway(foot: Row) -> float:
 @always_inline
 def _drop_for(foot: Row, hip: Vec, ankle: Vec, reach: float, soft: float) -> float:
     """A foot in mid-swing asks for none. It falls short instead."""
-    share = foot.swing.share if foot.swing.under_way else 1.0
+    share = pick(foot.swing.under_way, foot.swing.share, 1.0)
     widest = _WIDEST - _NARROWING * _midway(foot)
     across = min(distance((hip[0], ankle[1], hip[2]), ankle), widest * reach)
-    coming_down = _COMING_DOWN * foot.lift if foot.swing.under_way and share > 0.5 else 0.0
+    coming_down = pick(foot.swing.under_way & (share > 0.5), _COMING_DOWN * foot.lift, 0.0)
     drop = min(
         soft_max(hip[1] - ankle[1] + coming_down - math.sqrt(reach * reach - across * across), 0.0, soft),
         _DEEPEST_DROP * reach,
@@ -162,23 +151,31 @@ def _within_reach(foot: Row, hip: Vec, ankle: Vec, reach: float, soft: float) ->
     crowding = soft_max(_MOST_FOLDED * reach - length(way), 0.0, _CROWDING_WIDTH * soft)
     lowering = -soft_max(-crowding, -_MOST_LOWERING * max(foot.room, 0.0), min(crowding, slack))
     lowering = max(lowering, is_off * min(way[1] + _UNDER_HIP * reach, crowding))
-    way, foot.room = add_scaled(way, Y_AXIS, -lowering), foot.room - lowering
+    way, foot.room = add_scaled(way, Y_AXIS, -lowering), foot.room - pick(foot.swing.under_way, lowering, 0.0)
     reach *= 1.0 + (foot.swing.share < 0.5) * (1.0 - is_off) * (1.0 / _STRAIGHTEST - 1.0)
-    return add(hip, capped(way, -soft_max(-length(way), -reach, slack)))
-
-
-@out_of_line
-def _put_in_world(nodes: Nodes, row: int, world: Frame, tick: int) -> None:
-    converted, local = world_to_local(nodes, row, world, vec_at(nodes[row].local, 7))
-    if converted:
-        set_local(nodes[row], (local[0], normalized(local[1]), local[2]), tick)
+    away = length(way)
+    most = -soft_max(-away, -reach, slack)
+    return pick(foot.swing.under_way, add_scaled(hip, way, pick(away > most, most / away, 1.0)), ankle)
 
 
 @always_inline
-def _turn_bone(node: Row, found: Quat, wanted: Quat, tick: int) -> None:
-    """Both rotations are in the world."""
-    position, rotation, scale = pose(node.local)
-    set_local(node, (position, unit_quat(*multiply(rotation, multiply(inverse(found), wanted))), scale), tick)
+def turned_locally(node: Row, found: Quat, wanted: Quat) -> Quat:
+    """The local rotation that takes a bone from one rotation in the world to another."""
+    return unit_quat(*multiply(quat_at(node.local, 3), multiply(inverse(found), wanted)))
+
+
+@always_inline
+def _moved_locally(node: Row, wanted: Frame) -> Frame:
+    (position, rotation), found = frame(node.local), frame(node.world)
+    way = rotate(rotation, to_inner(found, wanted[0]))
+    return add_scaled(position, way, node.local[7] / node.world[7]), turned_locally(node, found[1], wanted[1])
+
+
+@always_inline
+def _direction(way: Vec, fallback: Vec) -> Vec:
+    """As `unit`, for lanes."""
+    size = length(way)
+    return pick(size > 1e-12, scaled(way, 1.0 / size), fallback)
 
 
 @always_inline
@@ -191,11 +188,11 @@ def _swing_to(start: Vec, end: Vec, size: float) -> Quat:
 @always_inline
 def _steadied(foot: Row, thigh: Vec, dt: float) -> Vec:
     """A knee whips round as a fast foot passes under it. It lags a little instead, as far as the foot has room."""
-    if foot.swing.under_way and foot.room > 0.0:
-        lag = _KNEE_LAG * _midway(foot)
-        back, room = scaled(sub(vec(foot.thigh), thigh), lag / (lag + dt)), _LAG_ROOM * foot.room
-        lagging = add_scaled(thigh, back, room / math.sqrt(room * room + dot(back, back)))
-        thigh = scaled(lagging, math.sqrt(dot(thigh, thigh) / (dot(lagging, lagging) + 1e-30)))
+    lag = _KNEE_LAG * _midway(foot)
+    back, room = scaled(sub(vec(foot.thigh), thigh), lag / (lag + dt)), _LAG_ROOM * foot.room
+    lagging = add_scaled(thigh, back, room / math.sqrt(room * room + dot(back, back)))
+    lagging = scaled(lagging, math.sqrt(dot(thigh, thigh) / (dot(lagging, lagging) + 1e-30)))
+    thigh = pick(foot.swing.under_way & (foot.room > 0.0), lagging, thigh)
     put(foot.thigh, thigh)
     return thigh
 
@@ -204,7 +201,7 @@ def _steadied(foot: Row, thigh: Vec, dt: float) -> Vec:
 def _knee_turn(foot: Row, side: int, turned: float) -> float:
     """About Y, for a foot that is turned so far from where the clip points it."""
     turn, inward = way_of(turned)[0], _KNEE_IN + (_KNEE_IN_SWING - _KNEE_IN) * _midway(foot)
-    return turn * (inward if (turn > 0.0) == (side > 0) else _KNEE_FOLLOWS)
+    return turn * pick((turn > 0.0) == (side > 0), inward, _KNEE_FOLLOWS)
 
 
 @always_inline
@@ -219,101 +216,79 @@ def _bent(limb: Limb, foot: Row, ankle: Vec, yaw: float, turn: float, dt: float)
     hinge = rotate(swivel, add_scaled(hinge, (z, 0.0, -x), max(_CLEAR_BEND * upper * lower - length(hinge), 0.0)))
     along, span = scaled(wanted, 1.0 / (away + 1e-12)), clamp(away, abs(upper - lower) + 1e-9, upper + lower)
     down = (upper * upper - lower * lower + span * span) / (2.0 * span)
-    out = unit(cross(along, hinge), (x, 0.0, z))
+    out = _direction(cross(along, hinge), (x, 0.0, z))
     to_knee = add_scaled(scaled(along, down), out, math.sqrt(max(upper * upper - down * down, 0.0)))
     to_knee = _steadied(foot, to_knee, dt)
-    to_ankle = scaled(unit(sub(scaled(along, span), to_knee), along), lower)
+    to_ankle = scaled(_direction(sub(scaled(along, span), to_knee), along), lower)
     first = multiply(_swing_to(rotate(swivel, thigh), to_knee, upper), swivel)
     second = multiply(_swing_to(rotate(first, shin), to_ankle, lower), first)
     return first, second, add(hip, to_knee), add(hip, add(to_knee, to_ankle))
 
 
-@always_inline
+@inline
 def _bend(
-    nodes: Nodes, leg: Row, limb: Limb, move: Frame, sole: Quat, bent: tuple[Quat, Quat, Vec, Vec], tick: int
-) -> None:
-    """The pelvis has made `move` since `limb` was read. The leg is solved as it was before, since that is less work."""
-    first, second, knee, ankle = bent
+    nodes: Nodes, footing: Row, side: int, goal: Frame, yaw: float, move: Frame, twist: float, dt: float
+) -> BentLeg:
+    """The pelvis makes `move`. The leg is solved where it was before that, which is less work."""
+    leg, foot, (ankle, sole) = footing.legs[side], footing.feet[side], goal
+    limb, knee_turn = _read_limb(nodes, leg), _knee_turn(foot, side, foot.now.yaw - yaw - twist)
+    first, second, knee, ankle = _bent(limb, foot, to_inner(move, ankle), yaw, knee_turn, dt)
     thigh, shin = multiply(first, limb.hip[1]), multiply(second, limb.knee[1])
-    foot = multiply(inverse(move[1]), multiply(sole, inverse(quat(leg.turn))))
-    if leg.loose or nodes[leg.foot].skewed:
-        _put_in_world(nodes, leg.upper, chain(move, (limb.hip[0], thigh)), tick)
-        _put_in_world(nodes, leg.lower, chain(move, (knee, shin)), tick)
-        _put_in_world(nodes, leg.foot, chain(move, (ankle, foot)), tick)
-    else:
-        _turn_bone(nodes[leg.upper], limb.hip[1], thigh, tick)
-        _turn_bone(nodes[leg.lower], multiply(first, limb.knee[1]), shin, tick)
-        _turn_bone(nodes[leg.foot], multiply(second, limb.ankle[1]), foot, tick)
-
-
-@inline
-def _lay_toes(nodes: Nodes, footing: Row, leg: Row, foot: Row, found: Quat, wanted: Quat, tick: int) -> None:
-    """Bend them up, as far as they would be in the ground. The rotations are the foot's, before and after the IK."""
-    toes = multiply(multiply(wanted, inverse(found)), quat_at(nodes[leg.toes].world, 3))
-    ahead, normal = rotate(multiply(toes, quat(leg.toes_turn)), Z_AXIS), vec(foot.now.normal)
-    sole = multiply(wanted, quat(leg.turn))
-    room = min(0.5 * max(foot.room, 0.0) / ((leg.tip - leg.ball) * footing.scale), 1.0)
-    pitch = math.atan2(-dot(ahead, normal), dot(ahead, cross(rotate(sole, X_AXIS), normal)))
-    excess = pitch - math.asin(room) if room < 1.0 else 0.0
-    if excess > 0.0:
-        raising = from_turn(rotate(sole, (-excess * (1.0 - smoothstep(4.0 * room - 3.0)), 0.0, 0.0)))
-        if nodes[leg.toes].skewed:
-            _put_in_world(nodes, leg.toes, (world_frame(nodes, leg.toes)[0], multiply(raising, toes)), tick)
-        else:
-            _turn_bone(nodes[leg.toes], toes, multiply(raising, toes), tick)
-
-
-@inline
-def pose_legs(
-    nodes: Nodes, footing: Row, playing: Playing, treads: tuple[Tread, Tread], carriage: Carriage, dt: float, tick: int
-) -> None:
-    """`treads` are the animated ones, which the nodes must still have."""
-    hips, limbs = (
-        frame(nodes[footing.hips].world),
-        (_read_limb(nodes, footing.legs[0]), _read_limb(nodes, footing.legs[1])),
+    wanted = multiply(sole, inverse(quat(leg.turn)))
+    end = multiply(inverse(move[1]), wanted)
+    rotations = (
+        turned_locally(nodes[leg.upper], limb.hip[1], thigh),
+        turned_locally(nodes[leg.lower], multiply(first, limb.knee[1]), shin),
+        turned_locally(nodes[leg.foot], multiply(second, limb.ankle[1]), end),
     )
-    turn = slight_turn(carriage.lean)
-    turn = multiply(turn, about_y(carriage.twist)) if carriage.twist != 0.0 else turn
-    move = add_scaled(sub(hips[0], rotate(turn, hips[0])), Y_AXIS, -carriage.sink), turn
-    sockets = to_outer(move, limbs[0].hip[0]), to_outer(move, limbs[1].hip[0])
-    reaches = _reach_of(limbs[0], carriage.striding), _reach_of(limbs[1], carriage.striding)
-    soft = _SOFTNESS * reaches[0] * carriage.striding
-    goals = (
-        _ankle_goal(footing, footing.legs[0], footing.feet[0], treads[0][2], sockets[0], reaches[0], carriage),
-        _ankle_goal(footing, footing.legs[1], footing.feet[1], treads[1][2], sockets[1], reaches[1], carriage),
-    )
-    if footing.adopted:
-        footing.drop, footing.settling = hips[0][1] - footing.hips_height, _SETTLING_SECONDS
+    return BentLeg(Limb((limb.hip[0], thigh), (knee, shin), (ankle, end)), rotations, limb.ankle[1], wanted)
+
+
+@always_inline
+def _drop_pelvis(footing: Row, height: float, aims: tuple[_Aim, _Aim], grounded: bool, soft: float, dt: float) -> float:
+    """`height` is that of the animated hips."""
+    last = pick(footing.adopted, height - footing.hips_height, footing.drop)
+    settling = pick(footing.adopted, _SETTLING_SECONDS, footing.settling)
     # With both feet on ground that is higher than its level, it stands on that.
     higher = max(min(footing.feet[0].now.place[1], footing.feet[1].now.place[1]) - footing.level, 0.0)
-    drop = eased(footing.drop, -higher * carriage.grounded, _RISE_SECONDS, dt)
+    drop = eased(last, -higher * grounded, _RISE_SECONDS, dt)
     for side in range(2):
-        hip = add_scaled(sockets[side], Y_AXIS, max(-drop, 0.0))
-        needed = _drop_for(footing.feet[side], hip, goals[side][0], reaches[side], soft)
-        if needed > 0.0:
-            drop = soft_max(drop, needed + min(drop, 0.0), min(0.25 * soft, needed))
-    if footing.settling > 0.0:
-        most = _SETTLING_SPEED * reaches[0] * dt
-        footing.settling = max(footing.settling - dt, dt if abs(drop - footing.drop) > most else 0.0)
-        drop = clamp(drop, footing.drop - most, footing.drop + most)
-    footing.drop, move = drop, (add_scaled(move[0], Y_AXIS, -drop), turn)
+        socket, reach, (ankle, _) = aims[side]
+        needed = _drop_for(footing.feet[side], add_scaled(socket, Y_AXIS, max(-drop, 0.0)), ankle, reach, soft)
+        drop = pick(needed > 0.0, soft_max(drop, needed + min(drop, 0.0), min(0.25 * soft, needed)), drop)
+    most = _SETTLING_SPEED * aims[0].reach * dt
+    footing.settling = pick(settling > 0.0, max(settling - dt, pick(abs(drop - last) > most, dt, 0.0)), 0.0)
+    footing.drop = drop = pick(settling > 0.0, clamp(drop, last - most, last + most), drop)
+    return drop
 
-    if footing.whole:
-        _put_in_world(nodes, footing.hips, chain(move, hips), tick)
-    else:
-        shift_pose(nodes, playing, in_actor_space(nodes, footing.node, move), tick)
-    if carriage.twist != 0.0 and footing.spine >= 0 and is_animated(nodes[footing.spine]):
-        place, rotation = world_frame(nodes, footing.spine)
-        _put_in_world(nodes, footing.spine, (place, multiply(about_y(-carriage.twist), rotation)), tick)
-    for side in range(2):
-        leg, foot, yaw, (ankle, sole) = footing.legs[side], footing.feet[side], treads[side][1], goals[side]
-        if foot.swing.under_way:
-            ankle = _within_reach(foot, add_scaled(sockets[side], Y_AXIS, -drop), ankle, reaches[side], soft)
-        knee_turn = _knee_turn(foot, side, foot.now.yaw - yaw - carriage.twist)
-        bent = _bent(limbs[side], foot, to_inner(move, ankle), yaw, knee_turn, dt)
-        _bend(nodes, leg, limbs[side], move, sole, bent, tick)
-        if leg.toes >= 0 and is_animated(nodes[leg.toes]):
-            _lay_toes(nodes, footing, leg, foot, limbs[side].ankle[1], multiply(sole, inverse(quat(leg.turn))), tick)
-        foot.seen[0], foot.seen[1], foot.seen[2] = treads[side][0]
-        foot.seen_yaw = treads[side][1]
-    footing.placed, footing.adopted = True, False
+
+@inline
+def _aim(nodes: Nodes, footing: Row, side: int, tread: Tread, move: Frame, carriage: Carriage) -> _Aim:
+    leg, foot, (base, yaw, tilt) = footing.legs[side], footing.feet[side], tread
+    put(foot.seen, base)
+    foot.seen_yaw, limb = yaw, _read_limb(nodes, leg)
+    socket, reach = to_outer(move, limb.hip[0]), _reach_of(limb, carriage.striding)
+    return _Aim(socket, reach, _ankle_goal(footing, leg, foot, tilt, socket, reach, carriage))
+
+
+@inline
+def _reachable(foot: Row, aim: _Aim, drop: float, soft: float) -> Frame:
+    return _within_reach(foot, add_scaled(aim.socket, Y_AXIS, -drop), aim.ankle[0], aim.reach, soft), aim.ankle[1]
+
+
+@inline
+def bend_legs(nodes: Nodes, footing: Row, treads: tuple[Tread, Tread], carriage: Carriage, dt: float) -> BentLegs:
+    """`treads` are the animated ones, and the nodes must still be as `refresh_legs` left them. None is written."""
+    hips, turn = frame(nodes[footing.hips].world), multiply(slight_turn(carriage.lean), yawed(carriage.twist))
+    leaning = add_scaled(sub(hips[0], rotate(turn, hips[0])), Y_AXIS, -carriage.sink), turn
+    aims = _aim(nodes, footing, 0, treads[0], leaning, carriage), _aim(nodes, footing, 1, treads[1], leaning, carriage)
+    soft = _SOFTNESS * aims[0].reach * carriage.striding
+    drop = _drop_pelvis(footing, hips[0][1], aims, carriage.grounded, soft, dt)
+    move = add_scaled(leaning[0], Y_AXIS, -drop), turn
+    left, right = _reachable(footing.feet[0], aims[0], drop, soft), _reachable(footing.feet[1], aims[1], drop, soft)
+    legs = (
+        _bend(nodes, footing, 0, left, treads[0][1], move, carriage.twist, dt),
+        _bend(nodes, footing, 1, right, treads[1][1], move, carriage.twist, dt),
+    )
+    footing.placed, footing.adopted, moved = True, False, chain(move, hips)
+    return BentLegs(move, moved, _moved_locally(nodes[footing.hips], moved), carriage.twist, legs)

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from poseblend.scene.kernel import Array
-from poseblend.scene.storage.table import record, struct
+from poseblend.scene.storage.table import offset_of, record, struct
 
 PATH_KNOTS = 13
 
@@ -81,4 +81,5 @@ FOOTING = record(
     legs=(LEG, (2,)),
     feet=(FOOT, (2,)),
 )
+LEGS_AT = offset_of(FOOTING, "legs")
 Footings = Annotated[Array, FOOTING]

@@ -4,8 +4,9 @@ Its node is its owner's, so its clips' travel moves instead. While the owner mov
 """
 
 from poseblend.physics.articulation.records import Ragdolls
+from poseblend.physics.characters.footing.bones import can_bend, pose_legs
 from poseblend.physics.characters.footing.feet import adopt, animated_treads, carry_feet, follow_clip, start_on_ground
-from poseblend.physics.characters.footing.legs import Carriage, can_bend, pose_legs
+from poseblend.physics.characters.footing.legs import Carriage
 from poseblend.physics.characters.footing.records import Footings
 from poseblend.physics.characters.records import Characters
 from poseblend.physics.characters.states import ANIMATED, FALLEN, REACTING

@@ -51,6 +51,22 @@ def test_from_setting_out_to_stopping_no_foot_slides_or_sinks_and_nothing_pops(n
     assert watch.pops().max() < 0.02, watch.summary()
 
 
+def test_each_of_a_mixed_crowd_walks_as_it_does_alone():
+    """Legs are bent several figures at a time, and the last few do not fill their lanes."""
+    names = ["mannequin", "library", "fox", "mannequin", "knight", "mannequin", "library"]
+
+    def walk(indices):
+        world, actors = PhysicsWorld(ground=True), []
+        for index in indices:
+            actors.append(walker(names[index], world, position=(20 * index, 0, 0))[1])
+            actors[-1].move(velocity=(0.3 * index, 0, 0.6 * index), face=4.0 if index % 2 else None)
+        world.step(50)
+        return [actor.poses() for actor in actors]
+
+    for index, poses in enumerate(walk(range(len(names)))):
+        assert (poses == walk([index])[0]).all(), index
+
+
 def test_to_turn_on_the_spot_it_takes_steps():
     world, hero = walker()
     watch = Watch(world, hero)

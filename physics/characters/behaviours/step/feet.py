@@ -14,9 +14,9 @@ from poseblend.physics.characters.behaviours.step.records import (
     has_feet,
 )
 from poseblend.physics.characters.behaviours.step.recovery import LIVELY
-from poseblend.physics.characters.behaviours.step.stance import outward
 from poseblend.physics.characters.behaviours.step.surroundings import around
 from poseblend.physics.characters.controller.footsteps import keep_out_of_ground
+from poseblend.physics.characters.controller.passing import outward
 from poseblend.physics.characters.controller.steering import level_part
 from poseblend.physics.characters.footing.feet import HOVER_SECONDS, follow_clip, plant
 from poseblend.physics.characters.footing.footprints import fit_footprint

@@ -4,7 +4,8 @@ import math
 
 from poseblend.physics.articulation.records import Links, Motors, Ragdolls
 from poseblend.physics.characters.behaviours.step.records import CATCHING, CLOSING, IDLE, JOINING, Steps
-from poseblend.physics.characters.behaviours.step.stance import is_swinging, outward
+from poseblend.physics.characters.behaviours.step.stance import is_swinging
+from poseblend.physics.characters.controller.passing import outward
 from poseblend.physics.characters.records import PIN, STRENGTH, Characters
 from poseblend.physics.characters.states import REACTING
 from poseblend.scene.kernel import Ints, Row, inline, kernel

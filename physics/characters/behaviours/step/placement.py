@@ -6,12 +6,12 @@ from poseblend.physics.characters.behaviours.step.stance import (
     is_swinging,
     on_sole,
     on_soles,
-    outward,
     size_of,
     sole_centre,
     stubbiness_of,
     to_sole_centre,
 )
+from poseblend.physics.characters.controller.passing import outward
 from poseblend.physics.characters.controller.steering import level_part
 from poseblend.scene.kernel import Row, inline
 from poseblend.scene.maths.approximate import way_of

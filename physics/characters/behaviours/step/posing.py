@@ -12,8 +12,9 @@ from poseblend.physics.characters.behaviours.step.records import (
 from poseblend.physics.characters.behaviours.step.stance import size_of
 from poseblend.physics.characters.controller.movement import write_node
 from poseblend.physics.characters.controller.records import Controllers
+from poseblend.physics.characters.footing.bones import pose_legs
 from poseblend.physics.characters.footing.feet import animated_treads
-from poseblend.physics.characters.footing.legs import Carriage, pose_legs
+from poseblend.physics.characters.footing.legs import Carriage
 from poseblend.physics.characters.footing.records import Footings
 from poseblend.physics.characters.records import Characters
 from poseblend.physics.characters.states import WANTS_ATTENTION

@@ -44,13 +44,6 @@ def is_swinging(own: Row, side: int) -> bool:
 
 
 @inline
-def outward(yaw: float, side: int) -> Vec:
-    """To that side of a figure that has this heading."""
-    x, _, z = way_of(yaw)
-    return (z, 0.0, -x) if side == 0 else (-z, 0.0, x)
-
-
-@inline
 def to_sole_centre(own: Row, side: int, yaw: float) -> Vec:
     leg = own.body.legs[side]
     return scaled(way_of(yaw), 0.4 * (leg.heel + leg.tip) * own.body.scale)
