@@ -11,7 +11,9 @@ endif
 
 .PHONY: install demo test lint bench clean
 
+# Where PYTHONDONTWRITEBYTECODE is set, as in many containers, every process would else compile the source again.
 install: .venv/.compiled
+	@$(BIN)/python -m compileall -q scene physics commands baking service
 
 .venv/.installed: pyproject.toml setup.py constraints.txt
 	$(PYTHON) -m venv .venv

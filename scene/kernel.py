@@ -16,8 +16,9 @@ import numpy as np
 from numba.extending import register_jitable
 
 from poseblend.scene.collection import without_collection
-from poseblend.scene.compiler import HelperCompiler, compiled_bytes, load_compiled
+from poseblend.scene.compiler import HelperCompiler
 from poseblend.scene.kernel_cache import cache_folder, folder_with, keep
+from poseblend.scene.machine_code import compiled_bytes, load_compiled
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -107,6 +108,7 @@ def _explain_wait() -> None:
         print(f"poseblend compiles its kernels {remedy}. That takes a minute or two.", file=sys.stderr)
 
 
+@functools.cache
 def _numba_type(hint: Any) -> Any:
     if hint in _SCALARS:
         return _SCALARS[hint]

@@ -7,6 +7,7 @@ from typing import Any
 
 from poseblend.service.api.app import create_app
 from poseblend.service.settings import Settings
+from poseblend.service.workers.pool import Pool
 
 ROOT = Path(__file__).resolve().parents[1]
 TYPES = ROOT / "web" / "schema.d.ts"
@@ -16,7 +17,7 @@ GENERATOR = ROOT / "node_modules" / "openapi-typescript" / "bin" / "cli.js"
 def openapi_schema() -> dict[str, Any]:
     async def never_served(pool: object) -> None: ...
 
-    return create_app(Settings(), never_served).openapi()
+    return create_app(settings := Settings(), Pool(settings), never_served).openapi()
 
 
 def web_types() -> str:

@@ -1,14 +1,13 @@
 """Running the server."""
 
+import signal
 import socket
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-import uvicorn
-
+from poseblend.scene.collection import without_collection
 from poseblend.scene.errors import Conflict
 from poseblend.service import logs
-from poseblend.service.api.app import create_app
 from poseblend.service.settings import Settings
 from poseblend.service.store.folder import claim_folder
 from poseblend.service.workers.pool import Pool
@@ -27,8 +26,15 @@ def serve(settings: Settings, when_ready: Callable[[Pool, str], Coroutine[Any, A
                 await when_ready(pool, address)
 
         logs.log("starting", address=address, note="If it has to compile its kernels, this takes a few minutes.")
+        pool = Pool(settings)
+        pool.preload()
+        with without_collection():  # These take a second, which the workers can use.
+            import uvicorn
+
+            from poseblend.service.api.app import create_app
+
         config = uvicorn.Config(
-            create_app(settings, ready),
+            create_app(settings, pool, ready),
             log_config=None,
             access_log=False,
             server_header=False,
@@ -38,6 +44,9 @@ def serve(settings: Settings, when_ready: Callable[[Pool, str], Coroutine[Any, A
             ws_max_size=settings.max_request_bytes,
             ws_per_message_deflate=False,
         )
+        # uvicorn raises the signal again once it has stopped cleanly, and that is no failure.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: None)
         uvicorn.Server(config).run([listener])
 
 

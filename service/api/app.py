@@ -36,8 +36,7 @@ To try it, create the world `first` under **worlds**. The other examples build o
 Poses and events also come over the WebSocket `/v1/worlds/{world}/stream`."""
 
 
-def create_app(settings: Settings, when_ready: Callable[[Pool], Coroutine[Any, Any, None]]) -> FastAPI:
-    pool = Pool(settings)
+def create_app(settings: Settings, pool: Pool, when_ready: Callable[[Pool], Coroutine[Any, Any, None]]) -> FastAPI:
     metrics = Metrics(pool)
 
     async def start_up() -> None:

@@ -1,7 +1,6 @@
 """`poseblend serve`."""
 
 import inspect
-import signal
 from typing import Annotated, Any
 
 import typer
@@ -23,9 +22,6 @@ def serve(demo: bool = False, **flags: Any) -> None:
             settings = Settings(**{name: value for name, value in flags.items() if value is not None})
         except ValidationError as error:
             raise Invalid("invalid_setting", describe_faults(error.errors(include_input=False))) from None
-        # uvicorn raises the signal again once it has stopped cleanly, and that is no failure.
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: None)
         server.serve(settings, run_demo if demo else None)
 
 

@@ -40,7 +40,8 @@ def _preload() -> None:
     count = compilers_needed()
     for child in [_fork(functools.partial(warm_up_share, share, count)) for share in range(count)]:
         os.waitpid(child, 0)
-    warm_up_share(0, 1)
+    with without_collection():
+        warm_up_share(0, 1)
     gc.freeze()  # A collection in a worker would else write to, and so copy, every page that it shares.
 
 

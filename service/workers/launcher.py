@@ -18,8 +18,8 @@ class Launcher:
     def __init__(self) -> None:
         self._server: tuple[subprocess.Popen[bytes], socket.socket] | None = None
 
-    def launch(self, connection: int, status_page: int, report: int) -> None:
-        """Ask for a worker with these descriptors. If none can be started, `report` closes with nothing said."""
+    def start(self) -> socket.socket:
+        """Start the fork server, unless it is running. Gives the socket to it."""
         if self._server and self._server[0].poll() is not None:
             self._server[1].close()
             self._server = None
@@ -29,8 +29,13 @@ class Launcher:
                 command = [sys.executable, "-P", "-c", _PROGRAM, str(theirs.fileno())]
                 quiet = subprocess.DEVNULL
                 self._server = subprocess.Popen(command, pass_fds=[theirs.fileno()], stdin=quiet, stdout=quiet), ours
+        return self._server[1]
+
+    def launch(self, connection: int, status_page: int, report: int) -> None:
+        """Ask for a worker with these descriptors. If none can be started, `report` closes with nothing said."""
+        control = self.start()
         with contextlib.suppress(OSError):
-            socket.send_fds(self._server[1], [b"w"], [connection, status_page, report])
+            socket.send_fds(control, [b"w"], [connection, status_page, report])
 
     async def stop(self) -> None:
         """Any worker that is left ends with it."""

@@ -49,6 +49,10 @@ class Pool:
         self._has_started = self._has_started or all(worker.ready for worker in self._regular)
         return self._has_started and any(worker.can_start for worker in self._regular)
 
+    def preload(self) -> None:
+        """Begin to load what workers need. It needs no event loop, so that can go on while the API is being built."""
+        self._launcher.start()
+
     def start(self) -> None:
         with contextlib.closing(Database(self._settings)) as database:
             for world in WorldStore(database).running():
