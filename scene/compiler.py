@@ -1,15 +1,13 @@
-"""What poseblend adds to Numba's compiler. Only this and the two files of lanes reach below its public interface."""
+"""What poseblend adds to Numba's compiler. As `machine_code` and the lanes do, it reaches below the public interface."""
 
-import pickle
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler, CompileResult
+from numba.core.compiler import Compiler
 from numba.core.registry import cpu_target
-from numba.core.serialize import dumps
 from numba.extending import lower_builtin, type_callable
 
 CACHE_LINE = 64  # Bytes.
@@ -43,19 +41,6 @@ class HelperCompiler(Compiler):  # type: ignore[misc]
 def processor() -> object:
     """The name and the features of the one that kernels are compiled for."""
     return cpu_target.target_context.codegen().magic_tuple()
-
-
-def compiled_bytes(dispatcher: Any) -> bytes:
-    """Numba's own cache has the same, but ties it to the source's path and time, which an installation changes."""
-    (result,) = dispatcher.overloads.values()
-    return bytes(dumps(result._reduce()))
-
-
-def load_compiled(dispatcher: Any, data: bytes) -> None:
-    dispatcher.targetctx.refresh()
-    result = CompileResult._rebuild(dispatcher.targetctx, *pickle.loads(data))
-    dispatcher.targetctx.insert_user_function(result.entry_point, result.fndesc, [result.library])
-    dispatcher.add_overload(result)
 
 
 def prefetch(row: Any, start: int, end: int) -> None:
