@@ -73,7 +73,7 @@ class Sampler:
         local = nodes["local"][self._bone_rows]
         for place, row, parent in self._strays:
             local[place] = decompose(np.linalg.pinv(graph.world_matrix(parent)) @ graph.world_matrix(row))[0]
-        jumps, bone_jumps = graph.world_jumps(self._rows), nodes["jumps"][self._bone_rows]
+        jumps, bone_jumps = graph.world_jumps(self._rows).astype(np.int32), nodes["jumps"][self._bone_rows]
         return Sample(poses, jumps, local, bone_jumps, *self._characters.read())
 
     def _find_bones(self, actor: Actor, bone_rows: list[int], taken: set[int]) -> list[int]:

@@ -16,7 +16,7 @@ from poseblend.physics.snapshots.validation import check_pairs, check_tables
 from poseblend.scene.errors import LimitExceeded
 from poseblend.scene.events import Event
 from poseblend.scene.kernel import Array
-from poseblend.scene.storage.table import Table
+from poseblend.scene.storage.table import Table, new_rows
 
 # Worked out again before they are next read, so not worth storing.
 _SCRATCH = {
@@ -129,7 +129,7 @@ def _load(
     table_name: str, table: Table[Any], stored: StoredTable | None, columns: dict[str, Array]
 ) -> tuple[Array, dict[int, Any]]:
     """A column that the snapshot lacks gets its default, and one that the table lacks is ignored."""
-    rows: Array = np.empty(len(columns["alive"]) if columns else 0, table.blank.dtype)
+    rows = new_rows(len(columns["alive"]) if columns else 0, table.blank.dtype)
     pairs = {name: (values, columns[name]) for name, values in _columns(table_name, rows) if name in columns}
     for name, (values, given) in pairs.items():
         if given.shape != values.shape or given.dtype.kind != values.dtype.kind:

@@ -59,6 +59,11 @@ def _zeros(count: int, dtype: np.dtype[Any], is_sparse: bool) -> Array:
     return np.frombuffer(pages, dtype)
 
 
+def new_rows(count: int, dtype: np.dtype[Any]) -> Array:
+    """To fill and give to `Table.replace`. Unlike NumPy's, many start on a line of the processor's cache."""
+    return _zeros(count, dtype, is_sparse=False)
+
+
 def _bytes_of(rows: Array) -> Array:
     """A view to copy rows through, since NumPy copies records field by field."""
     return rows.view(np.uint8).reshape(len(rows), rows.dtype.itemsize)
