@@ -1,4 +1,4 @@
-"""What poseblend adds to Numba's compiler. As `machine_code` and the lanes do, it reaches below the public interface."""
+"""What poseblend adds to Numba's compiler. Like `machine_code` and the lanes, it reaches below its public interface."""
 
 from typing import Any
 
