@@ -8,9 +8,11 @@ from poseblend import PhysicsWorld
 from tests.support.getting_up import PLACES, fall_and_get_up, get_up_at
 from tests.support.retargeting import HUMANOIDS
 from tests.support.rigs import rig
+from tests.support.walking import down_the_stairs
 
 ON_THE_FLOOR = {"off support": 0.2, "off its capsules": 0.2, "pop": 0.02, "under the floor": 0.03}  # Metres.
 IN_A_LEVEL = {"pop": 0.02, "inside": 0.03, "hover": 0.03, "foot off": 0.03}
+STEERED = {"pop": 0.02, "shoe inside": 0.02, "slide": 0.03}
 IDLE = {"clip": "idle", "clip_from": "mannequin"}
 
 
@@ -54,4 +56,9 @@ def main(scale: float) -> None:
             IN_A_LEVEL,
             [get_up_at(place, "mannequin", seed, **IDLE)[:4] for seed in range(count)],
         )
+    heading(STEERED)
+    for name in ("mannequin", "library", "godette_vrm0.vrm"):
+        watches = (down_the_stairs(name, seed) for seed in range(count))
+        found = [(watch.pops().max(), watch.depths().max(), max(watch.slides())[0]) for watch in watches]
+        report(f"{name}, steered, on stairs", STEERED, found)
     print(f"A step of getting up costs {cost(5 * count):.2f} times as much as a step of falling")

@@ -69,8 +69,8 @@ def run(world: PhysicsWorld, hero: Actor, step: Callable[[], StepResult], speed:
     hero.move(to=(0.6, 0, 3), speed=speed)  # The wall is in the way, and it slides along it.
     until(lambda kinds: "arrived" in kinds)
     hero.move(to=(0, 0, LIFT_AT), speed=speed)
-    until(lambda _: hero.position[1] > 8.5 * RISER)
-    hero.hit("chest", impulse=(0, 0, -50))
+    until(lambda _: hero.position[1] > 9.5 * RISER)
+    hero.hit("chest", impulse=(0, 0, -60))
     hero.fall(protect=True)
     until(lambda kinds: "arrived" in kinds)  # It gets up by itself, and still has its order.
     world.scene.node("lift").motion = MoveTo(position=(0, TOP + 1.9, LIFT_AT), duration=2, easing="ease_in_out")

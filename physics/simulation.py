@@ -147,6 +147,7 @@ class Simulation:
         self.characters.activate()
         self.meter.begin(self.characters.active)
         events = self.scene.animate(self.spec.dt, self.time)
+        self.characters.hand_back()
         self.characters.level.begin(self.step_count)
         counts, active = self.bodies.counts, self.characters.active
         self._stepping.begin(active)

@@ -100,6 +100,15 @@ def _track(
 
 
 @kernel
+def _measure_rows(
+    nodes: Nodes, characters: Characters, riders: RiderRows, order: Ints, spans: Ints2, rows: Ints
+) -> None:
+    for row in rows:
+        for at in order[spans[row, 0] : spans[row, 1]]:
+            _measure(nodes, characters[row], riders[at], 0.0)
+
+
+@kernel
 def _publish(
     nodes: Nodes, characters: Characters, riders: RiderRows, order: Ints, spans: Ints2, rows: Ints, tick: int
 ) -> None:
@@ -139,6 +148,11 @@ class Riders:
         """After animation."""
         if self.table.count:
             _track(*self._arrays(), self._characters.dt, self._graph.tick)
+
+    def measure(self, rows: Array) -> None:
+        """Before these characters' limbs are moved, if that is ahead of `track`."""
+        if self.table.count:
+            _measure_rows(*self._arrays(), rows)
 
     def publish(self, rows: Array) -> None:
         """After these characters' limbs."""

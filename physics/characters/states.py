@@ -9,6 +9,8 @@ ANIMATED, REACTING, FALLEN, GETTING_UP, LEAVING_FLOOR, GETTING_UP_HIT = range(6)
 # Users see the last two as getting up: while the lying pose fades out, and while a hit staggers one who is rising.
 STATE_NAMES: tuple[CharacterState, ...] = ("animated", "reacting", "fallen", "getting_up", "getting_up", "getting_up")
 
+HAND_BACK = 0.4  # Seconds for which a get-up fades into the clip, once it is animated again.
+
 # Triggers.
 HIT, STEADY, KNOCKED_DOWN, STARTED_UP, LEFT_FLOOR, STANDING = range(6)
 

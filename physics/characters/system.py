@@ -251,6 +251,13 @@ class CharacterSystem(CharacterTables):
         )  # fmt: skip
         self._present, self.active = present[:present_count], active[:active_count]
 
+    def hand_back(self) -> None:
+        """After the clips: fade out how get-ups were fitted. Placing the feet comes later, so that they stay put."""
+        if len(rows := self._get_up.handing_back()):
+            self.riders.measure(rows)
+            self._get_up.hand_back(rows)
+            self.riders.publish(rows)
+
     def track(self) -> None:
         """After animation: take in the animated pose."""
         self.riders.track()

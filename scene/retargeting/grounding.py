@@ -9,6 +9,7 @@ import numpy as np
 from poseblend.scene.anatomy.roles import ARM, LEG, SIDES
 from poseblend.scene.kernel import Array
 from poseblend.scene.retargeting.footing import Footing
+from poseblend.scene.retargeting.holding import turns_to_clear
 from poseblend.scene.retargeting.physique import Physique
 from poseblend.scene.retargeting.rig import Motion
 from poseblend.scene.retargeting.rotations import FORWARD, UP, applied, arcs, dots, eased, lengths, smoothsteps, unit
@@ -176,7 +177,13 @@ class Grounding:
         now, down = motion.places[hand], self._is_down(given, _REACHING, _HAND_EASE)
         if not source.fingers(side):
             self._lay_flat(side, down)
+        if is_holding := self._is_get_up and hand in target.held:
+            lowest = target.lowest(motion, [hand, *target.fingers(side)])
+            heights = now[:, 1:2] + np.maximum(down * (scale * self._height(given) - lowest), -lowest)
+            self._turn_hand(side, turns_to_clear(target.held[hand], motion.turns[hand], heights, self._dt))
         palm = target.lowest(motion, [hand, *target.fingers(side)]) - now[:, 1:2]
+        if is_holding:  # It leans on what it cannot turn out of the way.
+            palm = np.minimum(palm, (motion.turns[hand][:, 1] @ target.held[hand].T).min(axis=1, keepdims=True))
         wider = (_width(target, "upper_arm") - scale * _width(source, "upper_arm")) / (2 if side == "left" else -2)
         place = (scale * self._given.places[given[0]] + wider * motion.turns[target.map.chest][:, :, 0]) * _LEVEL
         goal = now + down * (place + (scale * self._height(given) - palm) * UP - now)
@@ -195,10 +202,12 @@ class Grounding:
         way, back = self._outward(side, hand), motion.turns[hand][:, :, 1]
         dip = np.maximum(-way[:, 1:2], 0.0)
         bend = down * smoothsteps(4 * dip) * (unit((way + dip * back) * _LEVEL) - way)
-        turn = arcs(way, way + self._eased(bend, _HAND_EASE))
-        for bone in (hand, *self._target.fingers(side)):
-            motion.turns[bone] = turn @ motion.turns[bone]
-        motion.place_bones(self._target.fingers(side))
+        self._turn_hand(side, arcs(way, way + self._eased(bend, _HAND_EASE)))
+
+    def _turn_hand(self, side: str, turn: Array) -> None:
+        for bone in self._target.parts(side, "hand") + self._target.fingers(side):
+            self._motion.turns[bone] = turn @ self._motion.turns[bone]
+        self._motion.place_bones(self._target.fingers(side))
 
     def _reach(self, bones: list[int], goal: Array, points_to: Array, aside: Array, ease: float) -> None:
         """Two-bone IK. `points_to` is where the middle joint points in the T-pose. The last bone keeps its rotation."""

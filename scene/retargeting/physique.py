@@ -1,5 +1,6 @@
 """What of a humanoid meets the floor: its soles, and the outline of its other parts. All is in the T-pose."""
 
+import functools
 import itertools
 from dataclasses import dataclass
 
@@ -74,6 +75,21 @@ class Physique:
 
     def outline(self, bone: int) -> Array:
         return self._outlines[bone]
+
+    @functools.cached_property
+    def held(self) -> dict[int, Array]:
+        """For each hand that has rigid meshes under it, their outline."""
+        skeleton, meshes, outlines = self.figure.skeleton, self.figure.skeleton.asset.model.flesh, {}
+        for hand in (hand for side in SIDES for hand in self.parts(side, "hand")):
+            props = [
+                node for node in skeleton.asset.tree.subtree(hand) if node in meshes.keys() - skeleton.flesh.keys()
+            ]
+            if props:
+                points = self.rig.aligned(
+                    hand, np.concatenate([skeleton.in_rest(node, meshes[node]) for node in props])
+                )
+                outlines[hand] = points[np.unique((points @ _DIRECTIONS.T).argmax(axis=0))]
+        return outlines
 
     def thickness(self, bone: int) -> float:
         """The least that its outline reaches to its two sides along any axis."""

@@ -7,7 +7,9 @@ from poseblend import PhysicsWorld, Recorder
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.retargeting.physique import physique_of
 from tests.support.characters import worst_pop
+from tests.support.levels import RISER, stairs
 from tests.support.rigs import CHARACTERS, rig
+from tests.support.worlds import step_until
 
 GHOST = {"group": 2}  # A ragdoll that these rays miss, since they look for group 1.
 _PLANTED = 0.008  # Metres over the ground.
@@ -20,6 +22,25 @@ def walker(name="mannequin", world=None, **options):
     world = world or PhysicsWorld(ground=True)
     options = {"height": 1.75, "controller": {}, **options}
     return world, world.add_actor(rig(CHARACTERS.get(name, (name,))[0]), **options)
+
+
+def down_the_stairs(name, seed):
+    """Knocked over on its way up. Watched from when its limbs have left their lying pose, until it climbs again."""
+    random, (world, hero) = np.random.default_rng(seed), walker(name, position=(0, 0, 1), ragdoll=GHOST)
+    stairs(world)
+    hero.move(to=(0, 0, 8), speed=1.4)
+    height = random.uniform(6, 9.5) * RISER
+    while hero.position[1] < height:
+        world.step()
+    hero.hit("chest", (random.uniform(-25, 25), 0, -random.uniform(30, 90)))
+    hero.fall(protect=bool(random.random() < 0.7))
+    step_until(world, "settled", 12)
+    hero.get_up()
+    world.step(20)
+    watch = Watch(world, hero)
+    watch.until("got_up", 8)
+    watch.step(120)
+    return watch
 
 
 def sole_points(actor, side):

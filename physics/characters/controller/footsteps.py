@@ -324,7 +324,7 @@ def step_foot(
         _plan(near, own, footing, side, span, is_new)
         put(swing.start, sub(origin, vec(foot.goal.place)))
         _go_on(own, foot, swing.share + (1.0 - swing.share) * passed / (left + passed + 1e-12))
-        put(swing.bowed, bow(own, footing, side, left / max(cycle.cadence, _LEAST_CADENCE), is_new, dt))
+        put(swing.bowed, bow(near, own, footing, side, left / max(cycle.cadence, _LEAST_CADENCE), is_new, dt))
         put(foot.now.place, add(vec(foot.now.place), vec(swing.bowed)))
         _lift(near, footing, side, lift, droop, swing.clears != cleared and not is_new, dt)
         return

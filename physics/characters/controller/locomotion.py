@@ -13,7 +13,7 @@ from poseblend.physics.characters.controller.footsteps import (
 )
 from poseblend.physics.characters.controller.gait import choose_gait, drive_gaits
 from poseblend.physics.characters.controller.records import Controllers
-from poseblend.physics.characters.controller.steering import level_part
+from poseblend.physics.characters.controller.steering import level_part, way_left
 from poseblend.physics.characters.footing.bones import can_bend, write_legs
 from poseblend.physics.characters.footing.feet import (
     carry_feet,
@@ -22,6 +22,7 @@ from poseblend.physics.characters.footing.feet import (
     plant,
     refresh_legs,
     refreshed_treads,
+    settle,
     start_on_ground,
     toes_droop,
 )
@@ -63,6 +64,7 @@ _SETTING_OUT = 0.03  # Heights per second.
 # A foot is out of place by 1 when it is so many heights from its home, or turned by so many radians.
 _OUT_OF_PLACE, _OUT_OF_LINE = 0.055, 0.6
 _BACK_IN_PLACE = 0.6
+_PER_STAIR = 40.0  # The say that each height between the feet's levels has in which goes first.
 _STAIR_FLATTENING = 3.0  # How much less the feet roll as the grade grows.
 _AIR_SECONDS = 0.1  # The time constant with which a foot in the air goes to where the clip has it.
 _AIR_CLEARANCE = 0.01  # In heights: over the edge that it is leaving.
@@ -93,12 +95,10 @@ def _note_stance(own: Row, footing: Row, side: int, tread: Tread) -> None:
 def _stand_on(near: Nearby, own: Row, footing: Row, side: int, tread: Tread, dt: float) -> None:
     """A foot does as the base clip says, but stays where it is while a get-up fades into that."""
     foot = footing.feet[side]
-    if own.pause > 0.0:
-        put(foot.seen, tread[0])
-        foot.seen_yaw = tread[1]
-    follow_clip(near, footing, footing.legs[side], foot, tread, 0.0, dt)
-    if own.pause > 0.0:
-        foot.hover, foot.lift, foot.room = footing.level - tread[0][1], 0.0, 0.0
+    if footing.handover > 0.0:
+        settle(near, footing, footing.legs[side], foot, tread)
+    else:
+        follow_clip(near, footing, footing.legs[side], foot, tread, 0.0, dt)
     _note_stance(own, footing, side, tread)
 
 
@@ -111,8 +111,12 @@ def _set_out(own: Row, footing: Row, way: Vec) -> None:
     )
     leftward = dot(unit(way, ZERO), way_of(own.heading + 0.5 * math.pi)) + 0.2 * own.spin
     favour = -4.0 * behind + leftward + _misplacement(own, footing, 0) - _misplacement(own, footing, 1)
+    # On two stairs, it goes by where it is to go and not by where it faces, or its feet would end three apart.
+    apart, ordered = sub(vec(feet[0].now.place), vec(feet[1].now.place)), vec(own.order.target)
+    ahead = dot(level_part(apart), way_left(own) if own.order.goes_to else ordered)
+    favour -= math.copysign(_PER_STAIR * apart[1] / (footing.stature * footing.scale), ahead) * (ahead != 0.0)
     cycle.backward = own.order.faces and dot(way, way_of(own.heading)) < -0.4 * length(way)
-    cycle.running, cycle.cadence = True, own.gaits[0].cadence
+    cycle.running, cycle.cadence, footing.handover = True, own.gaits[0].cadence, 0.0
     if cycle.weight == 0.0:
         cycle.phase = swing_of(own, 0 if favour >= 0.0 else 1)[0] + (-1e-6 if cycle.backward else 1e-6)
     for side in range(2):

@@ -252,7 +252,7 @@ def _go_with_body(own: Row, footing: Row, near: Nearby, hips: Vec, dt: float) ->
         put(values, ZERO)
     own.down, own.grounded, own.just_put = True, True, False
     own.pause = _STEADYING_SECONDS
-    own.spin = own.grade = own.pitch = own.stuck_time = own.order.jump = footing.level_speed = 0.0
+    own.spin = own.grade = own.steepness = own.pitch = own.stuck_time = own.order.jump = footing.level_speed = 0.0
 
 
 @inline

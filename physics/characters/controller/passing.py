@@ -4,9 +4,12 @@ Both go by the way from the other foot to this one, in the axes of the pelvis: `
 `along`. A foot may be on the wrong side only while it is well ahead of the other, or behind it.
 """
 
-from poseblend.scene.kernel import Row, always_inline
+from poseblend.physics.characters.footing.footprints import EDGE
+from poseblend.physics.level.ground import cast_nearby
+from poseblend.physics.level.survey import Nearby
+from poseblend.scene.kernel import Row, always_inline, out_of_line
 from poseblend.scene.maths.approximate import way_of
-from poseblend.scene.maths.vectors import ZERO, Vec, add_scaled, clamp, dot, scaled, sub, vec
+from poseblend.scene.maths.vectors import ZERO, Vec, add_scaled, clamp, dot, lerp, scaled, sub, vec
 
 # In leg lengths.
 _ROOM, _ROOM_IN_LINE = 0.17, 0.1  # Between the feet as they pass: in a turn or a sidestep, and going straight.
@@ -67,8 +70,17 @@ def _bulge(share: float) -> float:
     return arch * arch
 
 
+@out_of_line
+def _short_of_risers(near: Nearby, footing: Row, side: int, out: Vec, wanted: float) -> float:
+    """As much of a bow as there is room for."""
+    foot, sole = footing.feet[side], footing.legs[side].tip * footing.scale
+    x, _, z = lerp(vec(foot.now.place), vec(foot.goal.place), 0.5)
+    over = max(foot.now.place[1], foot.goal.place[1]) + 2.0 * EDGE * footing.stature * footing.scale
+    return float(max(cast_nearby(near, (x, over, z), out, 0.0, wanted + sole)[0] - sole, 0.0))
+
+
 @always_inline
-def bow(own: Row, footing: Row, side: int, seconds: float, is_new: bool, dt: float) -> Vec:
+def bow(near: Nearby, own: Row, footing: Row, side: int, seconds: float, is_new: bool, dt: float) -> Vec:
     """From its straight way, for a swinging foot that is on that and lands in so many seconds."""
     foot, swing, leg = footing.feet[side], footing.feet[side].swing, footing.leg_length * footing.scale
     other, (out, ahead) = _other_print(footing, side), _axes(own, side, 0.4 * seconds)
@@ -80,6 +92,8 @@ def bow(own: Row, footing: Row, side: int, seconds: float, is_new: bool, dt: flo
             across = dot(start, out) + part * dot(sub(end, start), out)
             bulge = max(_bulge(swing.share + part * (1.0 - swing.share)), _LEAST_BULGE)
             wanted = max(wanted, clamp((_room(own, footing) - slack - across) / bulge, 0.0, _WIDEST_BOW * leg))
+    if wanted > (0.0 if is_new else swing.bow):
+        wanted = _short_of_risers(near, footing, side, out, wanted)
     if is_new:
         swing.bow = max(wanted, 0.0)
     elif wanted > swing.bow:

@@ -1,20 +1,24 @@
 """Feet that go where the clip takes them, over whatever ground is there."""
 
-from poseblend.physics.characters.footing.footprints import carry_footprint, fit_footprint
+import math
+
+from poseblend.physics.characters.footing.footprints import carry_footprint, fit_footprint, rise_along
+from poseblend.physics.characters.states import HAND_BACK
 from poseblend.physics.level.survey import Nearby
-from poseblend.scene.animation.soles import Tread, tread_of
+from poseblend.scene.animation.soles import Tread, pivot_of, tread_of
 from poseblend.scene.graph.records import Nodes
 from poseblend.scene.graph.world import fetch_for_refresh, refresh, refresh_below, world_frame
 from poseblend.scene.kernel import Row, always_inline, inline, out_of_line
+from poseblend.scene.maths.approximate import way_of
 from poseblend.scene.maths.easing import share_of_gap, wrapped
 from poseblend.scene.maths.poses import frame
-from poseblend.scene.maths.quaternions import NO_TURN, about_y, multiply, quat, rotate
-from poseblend.scene.maths.vectors import Y_AXIS, Z_AXIS, ZERO, clamp, lerp, put, unit, vec
+from poseblend.scene.maths.quaternions import multiply, quat, rotate
+from poseblend.scene.maths.vectors import Y_AXIS, Z_AXIS, ZERO, Vec, clamp, lerp, put, smoothstep, sub, unit, vec
 
 HOVER_SECONDS = 0.07  # The time constant of a foot's `hover`.
 FASTEST_RISE = 1.5  # Heights per second, at which a foot gets onto other ground.
 _TILT_SECONDS = 0.08
-_NEARLY_FLAT = 0.9  # The W of a tilt, down to which it is taken for the ground's.
+_SHUFFLE_LIFT, _LIFTED_BY = 0.014, 0.25  # In heights, and the share of its time in which a shuffling foot lifts.
 _REFIT = 0.002  # In heights. A foot that has moved further looks at the ground again.
 
 
@@ -86,6 +90,7 @@ def plant(foot: Row) -> None:
 @out_of_line
 def start_on_ground(near: Nearby, footing: Row, leg: Row, foot: Row, tread: Tread) -> None:
     base, yaw, _ = tread
+    footing.handover = 0.0
     fit_footprint(near, footing, leg, (base[0], footing.level, base[2]), yaw, False, foot.goal)
     plant(foot)
     put(foot.seen, base)
@@ -96,11 +101,44 @@ def start_on_ground(near: Nearby, footing: Row, leg: Row, foot: Row, tread: Trea
 @inline
 def adopt(foot: Row, tread: Tread) -> None:
     """Go on from a foot as it is shown."""
-    base, yaw, tilt = tread
+    base, yaw, _ = tread
     put(foot.now.place, base)
-    put(foot.now.normal, rotate(about_y(yaw), rotate(tilt if abs(tilt[3]) > _NEARLY_FLAT else NO_TURN, Y_AXIS)))
+    put(foot.now.normal, Y_AXIS)  # Its tilt is still in the pose.
     put(foot.aside, ZERO)
     foot.now.yaw, foot.now.support, foot.swing.under_way, foot.lift, foot.hover = yaw, -1, False, 0.0, 0.0
+
+
+@inline
+def _on_slope(footing: Row, leg: Row, foot: Row, tread: Tread) -> tuple[float, Vec]:
+    """The height and normal for a foot. An adopted one has the ground's tilt in its pose, until that has faded."""
+    if footing.adopted:
+        foot.pivot_rise = (
+            rise_along(vec(foot.goal.normal), way_of(tread[1])) * pivot_of(tread[2], leg, footing.scale)[2]
+        )
+    left = smoothstep(footing.handover / HAND_BACK)
+    return foot.goal.place[1] + left * foot.pivot_rise, unit(lerp(vec(foot.goal.normal), Y_AXIS, left), Y_AXIS)
+
+
+@inline
+def settle(near: Nearby, footing: Row, leg: Row, foot: Row, tread: Tread) -> None:
+    """Set an adopted foot down, with a small step if it is not on one tread."""
+    now, goal, start, share = foot.now, foot.goal, foot.swing.start, 1.0 - footing.handover / HAND_BACK
+    if footing.adopted:
+        fit_footprint(near, footing, leg, vec(now.place), now.yaw, True, goal)
+    height, normal = _on_slope(footing, leg, foot, tread)
+    if footing.adopted:
+        put(start, sub(vec(now.place), (goal.place[0], height, goal.place[2])))
+    highest = _SHUFFLE_LIFT * footing.stature * footing.scale
+    lift = min(math.hypot(start[0], start[2]), highest)
+    across = 1.0 - smoothstep((share - _LIFTED_BY) / (1.0 - 2.0 * _LIFTED_BY))
+    wait = 0.5 * lift / highest  # It goes down only once it is off an edge.
+    height += start[1] * (
+        1.0 - smoothstep(0.5 * share / _LIFTED_BY if start[1] < 0.0 else (share - wait) / (1.0 - wait))
+    )
+    put(now.place, (goal.place[0] + start[0] * across, height, goal.place[2] + start[2] * across))
+    put(now.normal, normal)
+    now.support, foot.hover = goal.support, footing.level - tread[0][1]
+    foot.room = foot.lift = lift * smoothstep(min(share, 1.0 - share) / _LIFTED_BY)
 
 
 @inline
@@ -115,10 +153,13 @@ def follow_clip(near: Nearby, footing: Row, leg: Row, foot: Row, tread: Tread, p
     now.yaw = turned + wrapped(yaw - turned) * pull
     moved = abs(x - goal.place[0]) + abs(z - goal.place[2]) + abs(now.yaw - goal.yaw) * leg.tip * footing.scale
     if moved > _REFIT * size or footing.adopted:
-        fit_footprint(near, footing, leg, (x, footing.level, z), now.yaw, False, goal)
-    rise = FASTEST_RISE * size * dt
-    gap = goal.place[1] - now.place[1]
+        fit_footprint(
+            near, footing, leg, (x, now.place[1] if footing.handover > 0.0 else footing.level, z), now.yaw, False, goal
+        )
+    height, normal = _on_slope(footing, leg, foot, tread)
+    rise, gap = FASTEST_RISE * size * dt * (1.0 - footing.handover / HAND_BACK), height - now.place[1]
     put(now.place, (x, now.place[1] + clamp(gap, min(gap * share_of_gap(HOVER_SECONDS, dt), 0.0), rise), z))
-    put(now.normal, unit(lerp(vec(now.normal), vec(goal.normal), share_of_gap(_TILT_SECONDS, dt)), Y_AXIS))
+    tilting = 1.0 if footing.handover > 0.0 else share_of_gap(_TILT_SECONDS, dt)
+    put(now.normal, unit(lerp(vec(now.normal), normal, tilting), Y_AXIS))
     now.support, foot.hover = goal.support, foot.hover * (1.0 - share_of_gap(HOVER_SECONDS, dt))
     foot.room = foot.lift = base[1] - footing.level + foot.hover

@@ -6,6 +6,7 @@ Nothing here branches, so a `footing` may be one row or a batch of them, and eac
 import math
 from typing import NamedTuple
 
+from poseblend.physics.characters.states import HAND_BACK
 from poseblend.scene.animation.soles import Tread, pivot_of
 from poseblend.scene.graph.records import Nodes
 from poseblend.scene.kernel import Row, always_inline, inline
@@ -46,6 +47,7 @@ _MOST_LOWERING = 0.55  # The share of its height that a foot gives up for that,
 _UNDER_HIP = 0.35  # unless it would be less than this many leg lengths under its hip.
 _JUST_OFF = 0.6  # Of `_midway`. Nearer to the ground, these limits let go, since a planted foot has none.
 _KNEE_LAG, _LAG_ROOM = 0.012, 0.6  # Seconds in mid-swing, and at most this share of the foot's height.
+_ADOPTED_LAG, _ADOPTED_ROOM = 0.04, 0.1  # The same just after a get-up, as a share of the leg.
 _RISE_SECONDS = 0.1  # The time constant with which the pelvis comes back up.
 _SETTLING_SECONDS, _SETTLING_SPEED = 0.1, 0.8  # After a get-up, it moves at no more leg lengths a second than this.
 _MOST_HEEL_RAISE = 0.8  # Radians. A trailing foot goes up on its toes before the pelvis drops.
@@ -186,13 +188,18 @@ def _swing_to(start: Vec, end: Vec, size: float) -> Quat:
 
 
 @always_inline
-def _steadied(foot: Row, thigh: Vec, dt: float) -> Vec:
-    """A knee whips round as a fast foot passes under it. It lags a little instead, as far as the foot has room."""
-    lag = _KNEE_LAG * _midway(foot)
-    back, room = scaled(sub(vec(foot.thigh), thigh), lag / (lag + dt)), _LAG_ROOM * foot.room
+def _steadied(footing: Row, foot: Row, thigh: Vec, dt: float) -> Vec:
+    """A knee whips round as a fast foot passes under it. It lags a little instead, as far as the foot has room.
+
+    So does one that is adopted straight, since the least drop of the pelvis takes that far.
+    """
+    adopting = footing.handover * (1.0 / HAND_BACK)
+    lag, room = max(_KNEE_LAG * _midway(foot), _ADOPTED_LAG * adopting), _LAG_ROOM * foot.room * foot.swing.under_way
+    room = max(room, _ADOPTED_ROOM * adopting * footing.leg_length * footing.scale)
+    back = scaled(sub(vec(foot.thigh), thigh), lag / (lag + dt))
     lagging = add_scaled(thigh, back, room / math.sqrt(room * room + dot(back, back)))
     lagging = scaled(lagging, math.sqrt(dot(thigh, thigh) / (dot(lagging, lagging) + 1e-30)))
-    thigh = pick(foot.swing.under_way & (foot.room > 0.0), lagging, thigh)
+    thigh = pick(room > 0.0, lagging, thigh)
     put(foot.thigh, thigh)
     return thigh
 
@@ -205,7 +212,9 @@ def _knee_turn(foot: Row, side: int, turned: float) -> float:
 
 
 @always_inline
-def _bent(limb: Limb, foot: Row, ankle: Vec, yaw: float, turn: float, dt: float) -> tuple[Quat, Quat, Vec, Vec]:
+def _bent(
+    footing: Row, limb: Limb, foot: Row, ankle: Vec, yaw: float, turn: float, dt: float
+) -> tuple[Quat, Quat, Vec, Vec]:
     """How the thigh and the shin turn, and where the knee and the ankle come to be.
 
     `yaw` is the way that the foot points in `limb`, and `turn` how far from that the knee is to point.
@@ -218,7 +227,7 @@ def _bent(limb: Limb, foot: Row, ankle: Vec, yaw: float, turn: float, dt: float)
     down = (upper * upper - lower * lower + span * span) / (2.0 * span)
     out = _direction(cross(along, hinge), (x, 0.0, z))
     to_knee = add_scaled(scaled(along, down), out, math.sqrt(max(upper * upper - down * down, 0.0)))
-    to_knee = _steadied(foot, to_knee, dt)
+    to_knee = _steadied(footing, foot, to_knee, dt)
     to_ankle = scaled(_direction(sub(scaled(along, span), to_knee), along), lower)
     first = multiply(_swing_to(rotate(swivel, thigh), to_knee, upper), swivel)
     second = multiply(_swing_to(rotate(first, shin), to_ankle, lower), first)
@@ -232,7 +241,7 @@ def _bend(
     """The pelvis makes `move`. The leg is solved where it was before that, which is less work."""
     leg, foot, (ankle, sole) = footing.legs[side], footing.feet[side], goal
     limb, knee_turn = _read_limb(nodes, leg), _knee_turn(foot, side, foot.now.yaw - yaw - twist)
-    first, second, knee, ankle = _bent(limb, foot, to_inner(move, ankle), yaw, knee_turn, dt)
+    first, second, knee, ankle = _bent(footing, limb, foot, to_inner(move, ankle), yaw, knee_turn, dt)
     thigh, shin = multiply(first, limb.hip[1]), multiply(second, limb.knee[1])
     wanted = multiply(sole, inverse(quat(leg.turn)))
     end = multiply(inverse(move[1]), wanted)
@@ -291,4 +300,5 @@ def bend_legs(nodes: Nodes, footing: Row, treads: tuple[Tread, Tread], carriage:
         _bend(nodes, footing, 1, right, treads[1][1], move, carriage.twist, dt),
     )
     footing.placed, footing.adopted, moved = True, False, chain(move, hips)
+    footing.handover = max(footing.handover - dt, 0.0)
     return BentLegs(move, moved, _moved_locally(nodes[footing.hips], moved), carriage.twist, legs)

@@ -9,7 +9,7 @@ from poseblend.physics.characters.footing.feet import adopt, animated_treads, ca
 from poseblend.physics.characters.footing.legs import Carriage
 from poseblend.physics.characters.footing.records import Footings
 from poseblend.physics.characters.records import Characters
-from poseblend.physics.characters.states import ANIMATED, FALLEN, REACTING
+from poseblend.physics.characters.states import ANIMATED, FALLEN, HAND_BACK, REACTING
 from poseblend.physics.level.ground import Ground, ground_below
 from poseblend.physics.level.survey import Nearby, Surfaces, carries, find_nearby
 from poseblend.scene.animation.records import Bindings, Layers, Playbacks, Players
@@ -136,7 +136,10 @@ def adopt_pose(nodes: Nodes, footings: Footings, row: int) -> None:
     if can_bend(nodes, footing):
         for side in range(2):
             adopt(footing.feet[side], animated_treads(nodes, footing)[side])
+            leg = footing.legs[side]
+            put(footing.feet[side].thigh, sub(world_frame(nodes, leg.lower)[0], world_frame(nodes, leg.upper)[0]))
         footing.adopted = footing.placed = True
+        footing.handover = HAND_BACK
         footing.hips_height = world_frame(nodes, footing.hips)[0][1]
 
 

@@ -314,7 +314,7 @@ def test_it_begins_at_once_if_it_lies_nearly_still_and_not_if_it_has_yet_to_fall
 
 def test_an_arm_that_lies_over_the_head_comes_round_in_time_to_push():
     found = fall_and_get_up(rig("mannequin"), 15, clip="idle")
-    hands = found.recorder.take().arrays()["position"][120, [5, 8]]
+    hands = found.recorder.take().arrays()["position"][72, [5, 8]]
     assert found.pop < 0.02 and hands[:, 1].max() < 0.2
 
 
@@ -382,18 +382,42 @@ def test_a_refused_change_leaves_the_ragdoll_as_it_was():
         PhysicsWorld().add_actor("mannequin").update_ragdoll(mass=3)
 
 
-def test_on_its_back_with_its_head_downhill_it_rolls_over_and_stands_on_no_shoulders():
+def test_with_its_head_downhill_it_swings_its_legs_round_and_down_before_it_rises():
     world, ((centre, size, rotation),) = PhysicsWorld(), PLACES["slope"]
     body(world, "slope", centre, "static", rotation=rotation, colliders=box(*size, friction=2))
     actor = world.add_actor("mannequin", clip="idle", height=1.75, rotation=about("y", 90), ragdoll={})
     actor.hit("chest", (-120, 0, 0))
     actor.fall(protect=True)
     step_until(world, "settled", 12)
-    hips, head = (actor.bone(role).transform for role in ("hips", "head"))
-    assert hips.world_position[1] > head.world_position[1] + 0.15
+    roles = [actor.roles[role] for role in ("hips", "head", "left_foot", "right_foot")]
     actor.get_up()
-    world.step(3)
-    assert actor.clip == "getup_facedown"
+    path = trace(world, 240, lambda: positions(actor)[roles])
+    hips, head, *feet = np.moveaxis(path, 1, 0)
+    assert hips[0, 1] > head[0, 1] + 0.15 and actor.state == "animated"
+    rising = ((hips - centre) @ Rotation.from_quat(rotation).apply((0, 1, 0)) - 0.5 > 0.3).argmax()
+    assert max(foot[rising, 1] for foot in feet) < hips[rising, 1] < head[rising, 1]
+
+
+def test_from_its_back_it_sits_up_with_no_shoulder_stand():
+    world, actor = character(clip="idle")
+    actor.hit("chest", (0, 0, -300))
+    step_until(world, "settled", 6)
+    actor.get_up()
+    assert actor.clip == "getup_faceup"
+    feet = [actor.roles["left_foot"], actor.roles["right_foot"]]
+    assert trace(world, 200, lambda: positions(actor)[feet, 1]).max() < 0.4
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_what_it_holds_stays_out_of_the_floor_once_it_has_gathered_itself(way):
+    actor = PhysicsWorld(ground=True).add_actor(rig("Knight.glb"), height=1.75, clip="Idle", ragdoll={})
+    actor.hit("chest", (0, 0, 3.5 * way * actor.ragdoll.mass))
+    actor.fall()
+    step_until(actor.world, "settled", 12)
+    actor.get_up()
+    actor.world.step(90)
+    held = [node for node, name in enumerate(actor.asset.names) if name.endswith(("Shield", "Sword"))]
+    assert len(held) == 6
     while actor.state != "animated":
-        world.step()
-        assert hips.world_position[1] < head.world_position[1] + 0.55
+        assert lowest_skin(actor, held) > -0.06
+        actor.world.step(4)

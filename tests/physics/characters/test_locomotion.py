@@ -12,7 +12,7 @@ from tests.support.levels import RISER, TREAD, block, ramp, stairs
 from tests.support.rigs import ROOT, rig
 from tests.support.staggers import direction
 from tests.support.staggers import watch as measure
-from tests.support.walking import GHOST, Watch, walker
+from tests.support.walking import GHOST, Watch, down_the_stairs, walker
 
 
 def assert_sound(watch, steps=slice(None)):
@@ -141,16 +141,18 @@ def test_the_course(name):
     (got_up,) = [event for event in watch.events if event.type == "got_up"]
     assert 0.5 * RISER < places[got_up.step][1] < 9.5 * RISER
     assert hero.position == pytest.approx((0, course["TOP"] + 2, course["LIFT_AT"] + 2), abs=0.01)
-    # How it lands on the stairs is chance. The rise and the turn after it meet the bounds only in some falls.
-    (fell,) = [event for event in watch.events if event.type == "fell"]
-    is_steered, steps = np.ones(len(places), bool), np.arange(len(places))
-    is_steered[fell.step - 3 : got_up.step + 90] = False
-    assert_sound(watch, is_steered)
-    is_rising = ~is_steered & (np.array(watch.states) != "fallen") & (steps > fell.step)
-    assert watch.pops()[is_rising[1:-2] & is_rising[3:]].max() < 0.07
+    is_up = np.array(watch.states) != "fallen"
+    assert_sound(watch, is_up)
     for event in watch.events:
-        is_steered[event.step - 3 : event.step + 2] &= event.type != "landed"  # That is an impact.
-    assert watch.pops()[is_steered[1:-2] & is_steered[3:]].max() < 0.02
+        is_up[event.step - 3 : event.step + 2] &= event.type not in ("landed", "fell")  # Those are impacts.
+    assert watch.pops()[is_up[1:-2] & is_up[3:]].max() < 0.02
+
+
+@pytest.mark.parametrize(("name", "seed"), [("mannequin", 0), ("library", 1), ("godette_vrm0.vrm", 2)])
+def test_knocked_down_the_stairs_it_rises_and_goes_on_with_no_pop_and_its_shoes_out_of_them(name, seed):
+    watch = down_the_stairs(name, seed)
+    assert_sound(watch)
+    assert watch.pops().max() < 0.02, watch.summary()
 
 
 def test_short_legs_take_a_landing_without_folding_through_themselves():

@@ -17,6 +17,7 @@ from poseblend.scene.maths.vectors import vec
 from poseblend.scene.retargeting.physique import Capsules
 
 _GIVE, _FOOT_GIVE = 0.006, 0.013  # In heights: how far a capsule may be in the floor. A foot's is rounder than a sole.
+_SITS_UP_FROM = 1.72  # Seconds into the face-up capture. Before that, it rocks back into a gymnast's shoulder stand.
 _FINEST = 1e-4  # In heights. Capsules are rounded to this, so that actors of all sizes share their clips.
 
 
@@ -36,9 +37,11 @@ def clip_to_rise_by(actors: Actors, actor: int, built: Built, faces_up: bool, pa
         return ActorClip(
             source=own.source, clip=own.clip, loop=False, speed=1 / pace, capsules=_capsules(asset, built), rises=True
         )
-    is_built_in = chosen.source == mannequin().id and figure_of(asset).humanoid
+    if chosen.source != mannequin().id or not figure_of(asset).humanoid:
+        return chosen
     masses = tuple(body.mass_share for body in built.spec.bodies or ())
-    return chosen.model_copy(update={"capsules": _capsules(asset, built), "masses": masses}) if is_built_in else chosen
+    start = _SITS_UP_FROM if chosen.clip == mannequin().clip_index(mannequin().get_up_clips["face_up"]) else 0.0
+    return chosen.model_copy(update={"capsules": _capsules(asset, built), "masses": masses, "start": start})
 
 
 @functools.lru_cache(maxsize=32)

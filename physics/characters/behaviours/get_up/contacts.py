@@ -11,7 +11,7 @@ from poseblend.physics.level.ground import cast_nearby
 from poseblend.physics.level.survey import Nearby
 from poseblend.scene.kernel import Row, inline
 from poseblend.scene.maths.poses import Frame, frame, to_inner, to_outer
-from poseblend.scene.maths.quaternions import quat, rotate, unrotate
+from poseblend.scene.maths.quaternions import quat, quat_at, rotate, unrotate
 from poseblend.scene.maths.vectors import (
     X_AXIS,
     Y_AXIS,
@@ -22,6 +22,7 @@ from poseblend.scene.maths.vectors import (
     add_scaled,
     capped,
     clamp,
+    cross,
     dot,
     length,
     put,
@@ -34,9 +35,10 @@ from poseblend.scene.maths.vectors import (
 
 # In heights.
 _GIVE, _FOOT_GIVE = 0.006, 0.01  # How far a capsule may be in a surface. A foot's is rounder than a sole.
-_MARGIN, _MOST_PUSH = 0.05, 0.01  # A surface this near is heeded, and pushes no further than this in one pass.
+_MARGIN, _MOST_PUSH = 0.05, 0.012  # A surface this near is heeded, and pushes no further than this in one pass.
 _FOOT_ROOM = 0.004  # What it keeps clear of the ground, while its clip has it further off.
-_TOE_ROOM = 0.028  # What a foot keeps clear of a riser besides, since toes reach past its round end.
+_TOE_ROOM = 0.024  # What a foot keeps clear of a riser besides, since toes reach past its round end.
+_CORNER_GIVE, _CORNER_MARGIN = 0.002, 0.02  # The give and the margin at the corner of a shoe or a shield.
 _ON_FLOOR, _OFF_FLOOR = 0.02, 0.07  # Between these, a capsule's end in the clip ceases to count as down.
 _PROBE_ABOVE = 0.05  # The ground is looked for from this far over a point.
 _LOWEST_HURDLE, _HIGHEST_HURDLE, _FURTHEST_HURDLE = 0.015, 0.16, 0.12
@@ -45,10 +47,11 @@ _LEAST_HEADWAY = 0.01
 _ASTRAY = 0.1  # What is this far from its place in the clip does not hold on, and at twice that it lifts off.
 
 _PROBE_BELOW = 0.3  # Of the body's reach: and how far under it.
-_LOOK_AHEAD, _CLIMB_SECONDS = 0.14, 0.06  # Seconds.
+_LOOK_AHEAD, _CLIMB_SECONDS = 0.12, 0.06  # Seconds.
 _FIRM_BY = 0.2  # Seconds. What starts inside something comes out gently.
-_REACH_SPEED, _STEP_SPEED = 0.3, 0.7  # Heights per second, at which a limb goes to the ground and over a hurdle.
+_REACH_SPEED, _STEP_SPEED = 0.36, 0.7  # Heights per second, at which a limb goes to the ground and over a hurdle.
 _SOLID, _RESTING, _GRIP = 0.99, 0.9, 0.8  # Firmness.
+_HELD_PUSH = 0.4  # The share of a push that something held gets, since a fall can leave a sword deep in the floor.
 _FLOOR_SLOPE, _LEVEL = 0.6, 0.98  # The least upward part of a normal.
 
 
@@ -86,8 +89,13 @@ def _hurdle(near: Nearby, stage: Frame, point: Vec, ground: float, normal: Vec, 
 
 
 @inline
-def find_grounds(near: Nearby, stage: Frame, own: Row, character: Row, links: Links, posed: Posed, dt: float) -> float:
-    """Look under each limb. Gives how far the clip as a whole is to rise, to have its floor there."""
+def find_grounds(
+    near: Nearby, stage: Frame, own: Row, character: Row, links: Links, posed: Posed, swivel: Vec, dt: float
+) -> float:
+    """Look under each limb. Gives how far the clip as a whole is to rise, to have its floor there.
+
+    `swivel` is the turn that the whole body makes in this step.
+    """
     size, reach, hips = character.height, character.activation.reach, vec(posed[0].clip)
     rise, weight = 0.0, 1e-2
     for index in range(character.count):
@@ -109,7 +117,8 @@ def find_grounds(near: Nearby, stage: Frame, own: Row, character: Row, links: Li
             rise, weight, limb.lift = rise + say * lift, weight + say, max(limb.lift, limb.nearness[end] * lift)
             limb.astray[end] = length(rejected(sub(carried, point), Y_AXIS)) / size
             put(limb.normal, add_scaled(vec(limb.normal), normal, 0.5 * limb.nearness[end]))
-            moved = sub(given, vec(own.limbs[index].ends_before[end]))
+            moved = rotate(quat(own.lean), sub(given, vec(own.limbs[index].ends_before[end])))
+            moved = add(moved, cross(swivel, sub(carried, add(hips, vec(own.offset)))))
             x, _, z = add_scaled(sub(carried, point), moved, _LOOK_AHEAD / dt)
             way = capped((x, 0.0, z), _FURTHEST_HURDLE * size)
             if index and length(way) > _LEAST_HEADWAY * size:
@@ -188,6 +197,26 @@ def ask_to_clear(
                     point, normal = to_outer(place, point), rotate(place[1], normal)
                     room = _TOE_ROOM * character.height * character.limbs[index].foot * (1.0 - abs(dot(normal, up)))
                     count = ask(nudges, count, index, point, normal, min(radius + room - gap, most), _SOLID, True)
+    for at in range(len(own.corners)):
+        count = _ask_for_corners(near, own.corners[at], character, nudges, count, most)
+    return count
+
+
+@inline
+def _ask_for_corners(near: Nearby, corners: Row, character: Row, nudges: Nudges, count: int, most: float) -> int:
+    margin, give = _CORNER_MARGIN * character.height, _CORNER_GIVE * character.height
+    limb = character.limbs[corners.limb]
+    most, firmness = (most, _SOLID) if limb.foot else (_HELD_PUSH * most, _RESTING)
+    for at in range(len(corners.points) if corners.limb else 0):
+        point = to_outer(frame(limb.shown), vec(corners.points[at]))
+        for row in near.rows:
+            surface = near.surfaces[row]
+            if may_reach(surface, point, point, margin):
+                inner = to_inner(frame(surface.frame), point)
+                gap, normal, _ = _closest(near, surface, inner, inner, margin)
+                if gap < margin:
+                    normal = rotate(quat_at(surface.frame, 3), normal)
+                    count = ask(nudges, count, corners.limb, point, normal, min(-give - gap, most), firmness, True)
     return count
 
 

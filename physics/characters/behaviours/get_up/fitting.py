@@ -18,19 +18,20 @@ from poseblend.physics.characters.behaviours.get_up.contacts import (
 )
 from poseblend.physics.characters.behaviours.get_up.legs import brace_legs, draw_up_legs
 from poseblend.physics.characters.behaviours.get_up.nudging import Nudges
-from poseblend.physics.characters.behaviours.get_up.records import HAND_BACK, GetUps, Posed, stage_of
+from poseblend.physics.characters.behaviours.get_up.records import GetUps, Posed, stage_of
 from poseblend.physics.characters.behaviours.get_up.site import surroundings
 from poseblend.physics.characters.output import hang, write_bones
 from poseblend.physics.characters.records import Characters
-from poseblend.physics.characters.states import LEAVING_FLOOR
+from poseblend.physics.characters.states import HAND_BACK, LEAVING_FLOOR
 from poseblend.physics.level.survey import Nearby, Surfaces
 from poseblend.scene.animation.records import Playbacks
 from poseblend.scene.graph.records import Nodes
 from poseblend.scene.graph.world import world_frame
 from poseblend.scene.kernel import Floats, Ints, Row, inline, kernel
-from poseblend.scene.maths.poses import NO_FRAME, Frame, chain, frame, put_frame, undone
+from poseblend.scene.maths.poses import NO_FRAME, Frame, chain, frame, put_frame, to_inner, to_outer, undone
 from poseblend.scene.maths.quaternions import (
     NO_TURN,
+    about_y,
     from_turn,
     inverse,
     multiply,
@@ -40,7 +41,6 @@ from poseblend.scene.maths.quaternions import (
     quat_at,
     rotate,
     slerp,
-    to_turn,
     turn_between,
     turned,
     unrotate,
@@ -53,6 +53,7 @@ from poseblend.scene.maths.vectors import (
     add_scaled,
     capped,
     clamp,
+    distance,
     dot,
     length,
     lerp,
@@ -76,7 +77,9 @@ _RELAX_SPIN_UP = 30.0  # rad/s², and as much again for each radian to go. So a 
 _STEADIED = 0.9  # The share of their give that the hips lose as they come upright.
 _RISE_SPEED = 0.6  # Heights per second, at which the whole body follows the ground.
 _STAGE_SPEED = 0.5  # The same, for the stage.
-_JOLT = 80.0  # rad/s² in a joint.
+_MOST_ACCELERATION, _FIRM = 28.0, 0.997  # Heights per second squared, and the firmness of that limit.
+_FIRST_SPEED = 5.0  # Heights per second that a joint is taken to have, before that is measured.
+_GATHERING = 0.4  # Of a clip's delay.
 _LONGEST_PASS = 1 / 119  # Seconds of the clip's motion, so that no limb gets through a thin surface.
 
 
@@ -91,6 +94,11 @@ class _Job(NamedTuple):
 @inline
 def _rolled(own: Row, elapsed: float) -> float:
     return smoothstep((progress(elapsed, own.fade_duration) - _ROLL_FROM) / (1.0 - _ROLL_FROM))
+
+
+@inline
+def _swivel_left(own: Row, elapsed: float) -> float:
+    return float(own.swivel * (1.0 - _rolled(own, elapsed)))
 
 
 @inline
@@ -151,6 +159,7 @@ def _relax(job: _Job, elapsed: float, dt: float) -> None:
     """Start each joint on its way back to the clip, and the hips on theirs to the tilt that is due."""
     own, share = job.own, 1.0 - math.exp(-dt / _RELAX_SECONDS)
     tilt = smoothstep((_UPRIGHT_BY - progress(elapsed, own.duration)) / (_UPRIGHT_BY - _UPRIGHT_FROM))
+    fastest = _RELAX_SPIN * smoothstep(progress(elapsed, own.fade_duration) / _SETTLE_BY)
     for index in range(job.character.count):
         if index:
             given = quat(job.posed[index].rotation)
@@ -160,13 +169,27 @@ def _relax(job: _Job, elapsed: float, dt: float) -> None:
             )
             back = nudging.way_between(job.links[index], fitted, goal)
         else:
-            back = turn_between(quat(own.lean), from_turn(lerp(vec(own.stance), vec(own.slope), tilt)))
+            due = multiply(from_turn(lerp(vec(own.stance), vec(own.slope), tilt)), about_y(_swivel_left(own, elapsed)))
+            back = turn_between(quat(own.lean), due)
             put(job.posed[0].compliance, scaled(vec(job.posed[0].compliance), 1.0 - _STEADIED * (1.0 - tilt)))
         spin = max(dot(vec(own.limbs[index].spin), unit(back, ZERO)), 0.0) + _RELAX_SPIN_UP * (1.0 + length(back)) * dt
-        limb, turn = job.posed[index], capped(scaled(back, share), min(spin, _RELAX_SPIN) * dt)
+        limb, turn = job.posed[index], capped(scaled(back, share), min(spin, fastest) * dt)
         for axis in range(3):
             limb.least[axis], limb.most[axis] = min(limb.least[axis], turn[axis]), max(limb.most[axis], turn[axis])
         put(limb.turn, turn)
+
+
+@inline
+def _ask_not_to_jerk(job: _Job, nudges: Nudges, dt: float) -> int:
+    """No joint gathers speed faster than a person's can, as one would that slips round an edge. Gives the count."""
+    count, near = 0, 0.5 * _MOST_ACCELERATION * job.character.height * dt * dt
+    for index in range(1, job.character.count):
+        limb, point = job.own.limbs[index], vec(job.character.limbs[index].shown)
+        back = sub(to_outer(job.stage, vec(limb.place)), point)
+        excess = length(back) - limb.most_speed * dt
+        if limb.most_speed > 0.0 and excess > -near:
+            count = nudging.ask(nudges, count, job.links[index].parent, point, unit(back, ZERO), excess, _FIRM, True)
+    return count
 
 
 @inline
@@ -179,7 +202,9 @@ def _planned_move(own: Row, elapsed: float) -> Vec:
 def _fit(nodes: Nodes, job: _Job, near: Nearby, nudges: Nudges, mass: float, dt: float) -> None:
     own, character, posed, elapsed = job.own, job.character, job.posed, job.own.elapsed + dt
     fade = progress(elapsed, own.fade_duration)
-    _read_clip(nodes, job, scaled(vec(own.roll), _rolled(own, elapsed) - smoothstep(fade)))
+    rolled = _rolled(own, elapsed)
+    bank = scaled(vec(own.bank), 4.0 * rolled * (1.0 - rolled))
+    _read_clip(nodes, job, add_scaled(bank, vec(own.roll), rolled - smoothstep(fade)))
     if own.fit_time == 0.0:
         _remember(job)
     own.fit_time += dt
@@ -187,7 +212,11 @@ def _fit(nodes: Nodes, job: _Job, near: Nearby, nudges: Nudges, mass: float, dt:
     moved = sub(vec(posed[0].joint), vec(own.hips_before))
     put(own.offset, add(vec(own.offset), sub(rotate(quat(own.lean), moved), moved)))  # It travels along its tilt.
     passes = int(dt / _LONGEST_PASS) + 1
+    swivel = scaled(
+        rotate(from_turn(vec(own.slope)), Y_AXIS), _swivel_left(own, elapsed) - _swivel_left(own, own.elapsed)
+    )
     for at in range(1, passes + 1):
+        put_quat(own.lean, turned(quat(own.lean), scaled(swivel, 1.0 / passes)))
         _pose(job, at / passes)
         if at == 1:
             nudging.weigh_joints(character, job.links, posed, mass)
@@ -196,7 +225,7 @@ def _fit(nodes: Nodes, job: _Job, near: Nearby, nudges: Nudges, mass: float, dt:
 
     settled, fastest = smoothstep(fade / _SETTLE_BY), _RISE_SPEED * character.height * dt
     read_heights(character, job.links, posed, smoothstep((1.0 - fade) / (1.0 - _LET_GO_FROM)))
-    rise = find_grounds(near, job.stage, own, character, job.links, posed, dt)
+    rise = find_grounds(near, job.stage, own, character, job.links, posed, swivel, dt)
     rise = settled * clamp(rise * (1.0 - math.exp(-dt / _RELAX_SECONDS)), -fastest, fastest)
     slide = sub(_planned_move(own, elapsed), _planned_move(own, own.elapsed))
     draw_up_legs(own, character, job.links, posed, smoothstep(fade))
@@ -207,12 +236,25 @@ def _fit(nodes: Nodes, job: _Job, near: Nearby, nudges: Nudges, mass: float, dt:
     for index in range(character.count):
         put(own.limbs[index].spin, scaled(vec(posed[index].turn), 1.0 / dt))
     _pose(job, 1.0)
-    _finish_pass(job, near, nudges, 0, ZERO)
+    _finish_pass(job, near, nudges, _ask_not_to_jerk(job, nudges, dt), ZERO)
     _pose(job, 1.0)
+    for index in range(character.count):
+        limb, place = own.limbs[index], to_inner(job.stage, vec(character.limbs[index].shown))
+        speed = distance(place, vec(limb.place)) / dt if limb.most_speed > 0.0 else _FIRST_SPEED * character.height
+        limb.most_speed = speed + _MOST_ACCELERATION * character.height * dt
+        put(limb.place, place)
 
     hips = quat(posed[0].rotation)
     put_quat(own.limbs[0].correction, multiply(inverse(hips), multiply(quat(own.lean), hips)))
     _remember(job)
+
+
+@inline
+def _hold_clip(playback: Row, since: float, delay: float) -> None:
+    """A clip that waits gathers speed evenly, around the end of its delay. `since` is counted from there."""
+    half = _GATHERING * delay
+    if since < half:
+        playback.time = playback.start + playback.speed * max(since + half, 0.0) ** 2 / (4.0 * half)
 
 
 @inline
@@ -221,30 +263,35 @@ def _carry_stage(nodes: Nodes, job: _Job, playback: Row, dt: float) -> None:
     own, size = job.own, job.character.height
     move = capped(vec(own.offset), _STAGE_SPEED * size * dt)
     put(own.offset, sub(vec(own.offset), move))
+    for index in range(job.character.count):
+        put(own.limbs[index].place, sub(vec(own.limbs[index].place), move))
     move = over(rotate(quat_at(playback.travel, 3), move), vec_at(nodes[job.character.node].world, 7))
     put(playback.travel, add(vec(playback.travel), move))
 
 
-@inline
-def _let_go(nodes: Nodes, job: _Job, dt: float) -> None:
+@kernel
+def release_poses(
+    nodes: Nodes,
+    get_ups: GetUps,
+    characters: Characters,
+    ragdolls: Ragdolls,
+    links: Links,
+    rows: Ints,
+    dt: float,
+    tick: int,
+) -> None:
     """The corrections fade out with the clip. Its travel has taken up the hips' `offset`."""
-    own = job.own
-    _read_clip(nodes, job, ZERO)
-    # Foot placement may take over the legs now. Any jolt from that joins the corrections.
-    for index in range(1, job.character.count):
-        limb, given = own.limbs[index], quat(job.posed[index].rotation)
-        spin = vec(limb.spin) if own.release_time < HAND_BACK else ZERO
-        change = sub(scaled(to_turn(multiply(inverse(quat(limb.before)), given)), 1.0 / dt), spin)
-        spin = add(spin, capped(change, _JOLT * dt))
-        eased = multiply(quat(limb.before), from_turn(scaled(spin, dt)))
-        put_quat(limb.correction, normalized(multiply(multiply(inverse(given), eased), quat(limb.correction))))
-        put_quat(limb.before, given)
-        put(limb.spin, spin)
-    own.release_time = max(own.release_time - dt, 0.0)
-    own.fitting, share = own.release_time > 0.0, smoothstep(own.release_time / HAND_BACK)
-    for index in range(job.character.count):
-        limb, correction = job.posed[index], slerp(NO_TURN, quat(own.limbs[index].correction), share)
-        hang(job.character, job.links[index], index, (vec(limb.joint), multiply(quat(limb.rotation), correction)))
+    for row in rows:
+        own, character, own_links = get_ups[row], characters[row], links[ragdolls[row].links :]
+        own.release_time = max(own.release_time - dt, 0.0)
+        own.fitting = character.output.reshaped = own.release_time > 0.0
+        share = smoothstep(own.release_time / HAND_BACK)
+        for index in range(character.count):
+            outer = world_frame(nodes, character.limbs[own_links[index].parent].node) if index else NO_FRAME
+            joint, rotation = chain(undone(outer), world_frame(nodes, character.limbs[index].node))
+            correction = slerp(NO_TURN, quat(own.limbs[index].correction), share)
+            hang(character, own_links[index], index, (joint, multiply(normalized(rotation), correction)))
+        write_bones(nodes, character, own.mask, tick)
 
 
 @kernel
@@ -272,16 +319,12 @@ def fit_poses(
         own, character, ragdoll = get_ups[row], characters[row], ragdolls[row]
         if not own.fitting:
             continue
-        if own.release_time > 0.0:
-            _let_go(nodes, _Job(own, character, links[ragdoll.links :], posed, NO_FRAME), dt)
-        else:
-            stage = stage_of(nodes, own, character, playbacks)
-            near = surroundings(nodes, bodies, tree, order, Nearby(surfaces, data, found), own, character, ragdoll)
-            job = _Job(own, character, links[ragdoll.links :], posed, stage)
-            _fit(nodes, job, near, nudges, ragdoll.mass, dt)
-            if own.elapsed + dt < own.delay:
-                playbacks[own.playback].time = playbacks[own.playback].start
-            if character.state != LEAVING_FLOOR:
-                _carry_stage(nodes, job, playbacks[own.playback], dt)
-        character.output.reshaped = own.fitting
+        stage = stage_of(nodes, own, character, playbacks)
+        near = surroundings(nodes, bodies, tree, order, Nearby(surfaces, data, found), own, character, ragdoll)
+        job = _Job(own, character, links[ragdoll.links :], posed, stage)
+        _fit(nodes, job, near, nudges, ragdoll.mass, dt)
+        _hold_clip(playbacks[own.playback], own.elapsed + dt - own.delay, own.delay)
+        if character.state != LEAVING_FLOOR:
+            _carry_stage(nodes, job, playbacks[own.playback], dt)
+        character.output.reshaped = True
         write_bones(nodes, character, own.mask, tick)

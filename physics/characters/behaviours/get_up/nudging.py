@@ -29,7 +29,7 @@ from poseblend.scene.storage.table import struct
 
 MOST_NUDGES = 384
 _SWEEPS, _SETTLED = 14, 2e-5  # The second is in heights.
-_LEAST_INERTIA = 1e-4  # In the body's mass times its height squared.
+_LEAST_INERTIA = 1.4e-4  # In the body's mass times its height squared.
 _FREE_RANGE = 0.6  # Radians to each side. An axis with less is stiffer, so that a knee stays a hinge.
 _PAST_CLIP = 0.05  # Radians that a joint may go beyond a clip that is itself past a limit.
 _MOST_TURN = 0.06  # Radians about each axis in one pass. With more, a hand that slips off an edge would flick.

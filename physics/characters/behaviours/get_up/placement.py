@@ -14,6 +14,7 @@ from poseblend.scene.animation.root_motion import laid_over
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.kernel import Array
 from poseblend.scene.maths.decomposition import decompose
+from poseblend.scene.maths.easing import wrapped
 from poseblend.scene.maths.poses import NO_FRAME, ROTATION, Frame, chain, flat, frame, undone
 from poseblend.scene.maths.quaternions import (
     Quat,
@@ -21,16 +22,35 @@ from poseblend.scene.maths.quaternions import (
     arc,
     inverse,
     multiply,
+    quat_at,
     rotate,
+    to_turn,
     turn_between,
     unrotate,
     yaw_of,
 )
-from poseblend.scene.maths.vectors import X_AXIS, Y_AXIS, Z_AXIS, ZERO, Vec, add, dot, rejected, scaled, sub, unit, vec
+from poseblend.scene.maths.vectors import (
+    X_AXIS,
+    Y_AXIS,
+    Z_AXIS,
+    ZERO,
+    Vec,
+    add,
+    clamp,
+    dot,
+    length,
+    rejected,
+    scaled,
+    sub,
+    unit,
+    vec,
+)
 from poseblend.scene.retargeting.rotations import applied
 
 _FLAT_ENOUGH = 0.85  # The sine of the slope under which an axis still has a heading.
-_HEAD_DOWN = 0.15  # The sine of a slope.
+_FAR_SWING = 1.7  # Radians.
+_STEEP = 0.2  # The sine of a slope.
+_ASKEW = 0.5  # Radians from straight uphill, at which a swivel stops.
 _OTHER_FLOOR = 0.02  # In heights. A floor that is nearer than this to the clip's is the same one.
 _DEEPEST_DIP = 0.15  # In heights. A clip that has a capsule further under its floor is lifted.
 _UPRIGHT, _SAME_HEIGHT = 0.8, 0.15  # Between two poses of the hips: the cosine of the tilt, and heights.
@@ -49,10 +69,21 @@ class Placement:
         self._scale = float(np.abs(characters.scene.graph.fresh(self._actor)["world"][7:]).mean())
         self._shown, self._levelling = self._actors.animator.shown(self._actor), NO_FRAME
 
-    def level_out(self, normal: Vec) -> None:
-        """From now on, see the body turned about its hips, so that ground with this normal in the world is level."""
-        hips, turn = self._bone_now(self._hips)[0], arc(vec((self._to_actor[:3, :3] @ normal).tolist()), Y_AXIS)
+    def level_out(self, normal: Vec) -> float:
+        """From now on, see the body turned about its hips, so that ground with this normal in the world is level.
+
+        A person on a steep slope is also seen swivelled, head uphill. Gives the angle from that to how it lies.
+        """
+        hips, rotation = self._bone_now(self._hips)
+        normal = unit(vec((self._to_actor[:3, :3] @ normal).tolist()), Y_AXIS)
+        turn, swivel = arc(normal, Y_AXIS), 0.0
+        x, _, z = rotate(multiply(turn, rotation), _body_axes(self._asset, self._hips)[0])
+        if figure_of(self._asset).humanoid and math.hypot(normal[0], normal[2]) * math.hypot(x, z) > _STEEP:
+            swivel = wrapped(math.atan2(x, z) - math.atan2(-normal[0], -normal[2]))
+            swivel -= clamp(swivel, -_ASKEW, _ASKEW)
+        turn = multiply(about_y(-swivel), turn)
         self._levelling = sub(hips, rotate(turn, hips)), turn
+        return swivel
 
     def on_stage(self, travel: Frame, way: Vec) -> Vec:
         """A direction that is given in the world."""
@@ -66,39 +97,45 @@ class Placement:
         )
         return hips + sum(others) / max(len(legs), 1) > 0
 
-    def lies_head_down(self, normal: Vec) -> bool:
-        """Whether ground with this normal in the world falls away steeply from its hips toward its head."""
-        x, _, z = rotate(self._turn, rotate(self._bone_now(self._hips)[1], _body_axes(self._asset, self._hips)[0]))
-        return dot(unit((x, 0.0, z), ZERO), normal) > _HEAD_DOWN
-
-    def where_it_lies(self, spec: ActorClip, depth: float, floor: float, rolls_over: bool) -> Frame:
+    def where_it_lies(self, spec: ActorClip, depth: float, floor: float) -> Frame:
         """The travel that puts a clip's hips over the body's, and its `floor` so many metres under those."""
-        lying, start = self._bone_now(self._hips), self._hips_in(spec, 0.0)
-        yaw = _yaw_between(
-            start[1], lying[1], _body_axes(self._asset, self._hips)[0], may_fold=not (spec.rises or rolls_over)
-        )
+        lying, start = self._bone_now(self._hips), self._hips_in(spec, spec.start)
+        yaw = _yaw_between(start[1], lying[1], _body_axes(self._asset, self._hips)[0], may_fold=not spec.rises)
         return laid_over(start[0], lying[0], about_y(yaw), lying[0][1] - depth / self._scale - floor)
 
     def roll_into(self, spec: ActorClip, travel: Frame) -> Vec:
         """On the stage: the turn about the clip's own length that the hips make, from how they lie into its start."""
-        lying, start = multiply(inverse(travel[1]), self._bone_now(self._hips)[1]), self._hips_in(spec, 0.0)[1]
-        along = self._lengthwise(spec)
+        lying, start = multiply(inverse(travel[1]), self._bone_now(self._hips)[1]), self._hips_in(spec, spec.start)[1]
+        along = self.lengthwise(spec)
         return scaled(along, dot(turn_between(lying, start), along))
+
+    def far_arms(self, spec: ActorClip) -> dict[int, Quat]:
+        """The upper arms that lie far from the clip's start, such as over the head, each with the turn from there."""
+        start, graph = self._actors.playable(self._actor, spec).clip.sample(spec.start), self._characters.scene.graph
+        turns = {}
+        for role, bone in figure_of(self._asset).roles.items():
+            if role.endswith("upper_arm") and bone in self._characters.bones_of(self._row):
+                lying = quat_at(graph.nodes[self._bones[bone]]["local"].tolist(), 3)
+                turns[bone] = multiply(inverse(quat_at(start[bone].tolist(), 3)), lying)
+        return {bone: turn for bone, turn in turns.items() if length(to_turn(turn)) > _FAR_SWING}
 
     def pitch_kept(self, spec: ActorClip, slope: Vec) -> Vec:
         """The part of a turn on the stage that a body with feet at both ends keeps when it stands."""
         character = self._characters.table[self._row]
         has_ends = character["limbs"]["foot"][: character["count"]].sum() > 2
-        return rejected(slope, self._lengthwise(spec)) if has_ends else ZERO
+        return rejected(slope, self.lengthwise(spec)) if has_ends else ZERO
 
-    def lying_pose(self, spec: ActorClip, travel: Frame) -> ActorClip:
-        """The pose that shows, for a playback with this travel.
+    def lying_pose(self, spec: ActorClip, travel: Frame, as_in_clip: list[int]) -> ActorClip:
+        """The pose that shows, for a playback with this travel, but for some bones that are turned as in the clip.
 
         The nodes above the hips are turned as the clip has them. A fade of each would else tumble the hips on the way.
         """
         still, tree, skeleton = self._actors.still_pose(self._actor), self._asset.tree, figure_of(self._asset).skeleton
         pose, above = np.reshape(still.pose or (), (-1, 10)), list(tree.lineage(self._hips))[:0:-1]
-        start, body = self._actors.playable(self._actor, spec).clip.sample(0.0), set(skeleton.tree.subtree(self._hips))
+        start, body = (
+            self._actors.playable(self._actor, spec).clip.sample(spec.start),
+            set(skeleton.tree.subtree(self._hips)),
+        )
         old, new = tree.matrices(pose), np.eye(4)
         for parent in (-1, *above):
             for node in carriers_of(self._asset) if parent < 0 else tree.children[parent]:
@@ -109,6 +146,7 @@ class Placement:
             if following := [node for node in above if tree.parents[node] == parent]:
                 pose[following, ROTATION] = start[following, ROTATION]
                 new = tree.matrices(pose)[following[0]]
+        pose[as_in_clip, ROTATION] = start[as_in_clip, ROTATION]
         return still.model_copy(update={"pose": tuple(pose.ravel().tolist())})
 
     def room_needed(self, spec: ActorClip, times: Array, floor: float) -> Array:
@@ -145,8 +183,9 @@ class Placement:
         lowest = [(self._spheres(spec, time) @ (0, 1, 0, -1)).min() for time in times]
         return float(np.percentile(lowest, _FLOOR_PERCENTILE))
 
-    def _lengthwise(self, spec: ActorClip) -> Vec:
-        x, _, z = rotate(self._hips_in(spec, 0.0)[1], _body_axes(self._asset, self._hips)[0])
+    def lengthwise(self, spec: ActorClip) -> Vec:
+        """On the stage, toward the head as the clip starts."""
+        x, _, z = rotate(self._hips_in(spec, spec.start)[1], _body_axes(self._asset, self._hips)[0])
         return unit((x, 0.0, z), ZERO)
 
     def _level(self, spec: ActorClip, floor: float) -> float:

@@ -16,19 +16,25 @@ from poseblend.scene.maths.poses import Frame, chain, frame
 from poseblend.scene.maths.vectors import times, vec_at
 from poseblend.scene.storage.table import struct
 
-HAND_BACK = 0.4  # Seconds of fade back into the user's clip.
-
 GET_UP_LIMB = struct(
     correction=4,  # What fitting adds to the clip's rotation, in the limb's own frame.
-    spin=3,  # How that changed in the last step, in rad/s about the joint's axes. In the hand-back, the clip's.
+    spin=3,  # How that changed in the last step, in rad/s about the joint's axes.
     climbs=2,  # How far each end of the capsule has got into its climb over a step, from 0 to 1.
     before=4,  # The clip's rotation in the last step, against the parent or the stage,
     ends_before=(2, 3),  # and where it had the capsule's ends on the stage.
+    place=3,  # Where its joint was shown on the stage,
+    most_speed=float,  # and how fast that may go next. At 0, neither is known.
     # Only for `stored_fade`:
     branch=int,  # The first limb of the arm, leg, neck or tail that it is part of. -1 in the trunk.
     tuck=float,  # Its flex in the crouch, from the middle of its range.
     lying_offset=3,  # Where its joint was when it began to get up.
     swing=3,  # The turn that keeps its branch out of the floor.
+)
+
+MOST_CORNERED = 4  # Limbs: the feet and the hands.
+CORNERS = struct(
+    limb=int,  # Or 0 for none.
+    points=(10, 3),  # In that limb's frame.
 )
 
 GET_UP = behaviour_record(
@@ -40,7 +46,7 @@ GET_UP = behaviour_record(
     calm_time=float,  # How long it has been down on something, and slow.
     elapsed=float,
     fade_duration=float,  # Of the fade from the lying pose.
-    delay=float,  # Seconds for which its clip waits, while the fade rolls it over.
+    delay=float,  # Seconds for which its clip waits, while the fade brings the limbs into place.
     duration=float,
     release_time=float,  # Seconds of the hand-back that are left.
     playback=int,  # The row of the get-up clip's.
@@ -48,12 +54,15 @@ GET_UP = behaviour_record(
     clip_floor=float,  # The height of the clip's floor over its travel, in the actor's space.
     slope=3,  # The turn that lays the stage on the ground.
     stance=3,  # What is left of that once it stands: the pitch of a body on four legs.
-    roll=3,  # The turn that the fade gives the hips, about a level axis,
-    roll_shift=3,  # and how far that rolls them.
+    roll=3,  # The turn that the fade gives the hips, about a level axis.
+    swivel=float,  # The turn about the ground's normal that it has yet to make, as it starts,
+    bank=3,  # and its roll in the middle of that.
+    roll_shift=3,  # How far those take the hips.
     shift=3,  # What takes the end of the clip clear of walls and ledges.
     offset=3,  # What fitting adds to the place of the hips,
     lean=4,  # and to their rotation.
     hips_before=3,  # The clip's, in the last step.
+    corners=(CORNERS, (MOST_CORNERED,)),
     limbs=(GET_UP_LIMB, (MOST_LINKS,)),
     # Only for `stored_fade`:
     unaided=bool,  # It fades into the user's clip, through a crouch.
