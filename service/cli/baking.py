@@ -55,9 +55,10 @@ def bake(
         str, typer.Argument(help="A .glb, .vrm, .gltf, .fbx, .bvh or .zip, 'mannequin', or a scenario's .json.")
     ],
     output: Annotated[
-        list[Path] | None, _output("A .glb, .gltf, .vrma, .bvh or .npz. It can be repeated.", "--output", "-o")
+        list[Path] | None,
+        _output("A .glb, .gltf, .vrma, .bvh or .npz. It can be repeated.", "--output", "-o", metavar="FILE"),
     ] = None,
-    preview: Annotated[list[Path] | None, _output("A .png of frames, or a .gif.")] = None,
+    preview: Annotated[list[Path] | None, _output("A .png of frames, or a .gif.", metavar="FILE")] = None,
     fps: Fps = None,
     start: Start = None,
     end: End = None,
