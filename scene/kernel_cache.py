@@ -16,18 +16,35 @@ from poseblend.scene.files import write_whole
 
 _ROOT = Path(__file__).resolve().parent.parent
 _MARKS = (b"@kernel", b"@inline", b"@always_inline", b"@out_of_line", b"@lower_builtin", b"record(", b"= struct(")
+# These have none of those marks, but kernels are compiled with their constants.
+_WITH_CONSTANTS = (
+    "physics/characters/behaviours/protect/poses.py",
+    "physics/specs.py",
+    "scene/animation/strides.py",
+    "scene/assets/options.py",
+    "scene/assets/spring_chains.py",
+    "scene/motion/spline.py",
+)
 FULL = "full"  # A file in a folder, once that has every kernel.
+
+
+def kernel_sources() -> dict[str, bytes]:
+    """The files that kernels are made from, by their paths in the package."""
+    paths = (path for package in ("scene", "physics") for path in sorted((_ROOT / package).rglob("*.py")))
+    sources = {path.relative_to(_ROOT).as_posix(): path.read_bytes() for path in paths}
+    return {
+        name: source
+        for name, source in sources.items()
+        if name in _WITH_CONSTANTS or any(mark in source for mark in _MARKS)
+    }
 
 
 @functools.cache
 def _build_name() -> str:
     """Of the code that kernels are made from, and of what they are made by and for."""
     digest = hashlib.sha256(f"{numba.__version__} {sys.implementation.cache_tag} {processor()}".encode())
-    for package in ("scene", "physics"):
-        for path in sorted((_ROOT / package).rglob("*.py")):
-            source = path.read_bytes()
-            if any(mark in source for mark in _MARKS):
-                digest.update(source)
+    for source in kernel_sources().values():
+        digest.update(source)
     return digest.hexdigest()[:16]
 
 
