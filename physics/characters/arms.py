@@ -6,12 +6,11 @@ from poseblend.physics.articulation.swings import ARM
 from poseblend.physics.bodies.system import BodySystem
 from poseblend.physics.characters.tables import CharacterTables
 from poseblend.scene.anatomy.figure import figure_of
-from poseblend.scene.assets.options import STANDARD_HEIGHT
+from poseblend.scene.assets.options import STANDARD_HEIGHT, STANDARD_MASS
 from poseblend.scene.kernel import Array
 
 _ARM_MASS = 0.025  # The share of a character's mass that moves with its hand.
 _ARM_FORCE = 2.5  # N for each kg of the character.
-_STANDARD_MASS = 70.0  # kg, of a humanoid of standard height that has no ragdoll to say.
 
 
 def find_arms(characters: CharacterTables, bodies: BodySystem) -> tuple[Array, Array]:
@@ -34,4 +33,4 @@ def _mass_behind(characters: CharacterTables, actor: int) -> float:
     if not figure_of(asset).humanoid:
         return 0.0
     scale = float(np.abs(characters.scene.graph.fresh(actor)["world"][7:]).mean())
-    return _STANDARD_MASS * (figure_of(asset).height * scale / STANDARD_HEIGHT) ** 3
+    return STANDARD_MASS * (figure_of(asset).height * scale / STANDARD_HEIGHT) ** 3

@@ -1,10 +1,7 @@
 """How a capsule is to get out of what is nearby."""
 
-import math
-
 from poseblend.physics.bodies.proximity import may_reach
 from poseblend.physics.geometry.distance import STEEPEST, deepest_along, nearest, next_convex
-from poseblend.physics.level.survey import Nearby
 from poseblend.scene.kernel import Floats, Row, inline, out_of_line
 from poseblend.scene.maths.poses import frame, to_inner, to_outer
 from poseblend.scene.maths.quaternions import rotate
@@ -40,15 +37,4 @@ def deepest_wall(
             if facing[1] < least_up and touch[1] >= lowest:
                 best = gap - radius, facing, touch
         convex = next_convex(data, convex, start, end, radius)
-    return best
-
-
-@inline
-def deepest_contact(near: Nearby, start: Vec, end: Vec, radius: float) -> Contact:
-    """Where a capsule is deepest in anything. A gap of 0 is none."""
-    best = 0.0, Y_AXIS, ZERO
-    for row in near.rows:
-        contact = deepest_wall(near.data, near.surfaces[row], start, end, radius, 2.0, -math.inf)
-        if contact[0] < best[0]:
-            best = contact
     return best

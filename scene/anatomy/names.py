@@ -53,10 +53,6 @@ def names_of(asset: Asset) -> list[BoneName]:
     return [_read(_without_first(each, shared)) for each in words]
 
 
-def parse_name(name: str) -> BoneName:
-    return _read(_words(name))
-
-
 def _without_first(words: tuple[str, ...], shared: set[str]) -> tuple[str, ...]:
     return tuple(word for place, word in enumerate(words) if word not in shared or word in words[:place])
 

@@ -76,7 +76,6 @@ class Actors:
         position: Vec,
         rotation: Quat,
         height: float | None,
-        parent: int = -1,
     ) -> int:
         """Its arguments have been checked."""
         asset = beside(asset, self.assets.get(asset.id))
@@ -89,7 +88,7 @@ class Actors:
         prototypes, key = self._prototypes.get(), (asset, self.assets.get(play.clip_from or ""), _options_of(play))
         like, scale = prototypes.get(key), check_number(scale_for(asset, height), "scale")
         with graph.journal.transaction():
-            actor = graph.add(actor_id, parent, (*position, *rotation, scale, scale, scale))
+            actor = graph.add(actor_id, -1, (*position, *rotation, scale, scale, scale))
             ids = [actor_id + suffix for suffix in _id_suffixes(upright)]
             rows = graph.add_below(actor, ids, like.nodes if like else _nodes_of(upright))
             bones = self._bone_rows.get()[actor] = rows[_places_of(upright)]

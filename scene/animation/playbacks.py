@@ -105,10 +105,6 @@ class PlaybackTable(Table[P], Generic[P]):
     def travels(self, node: int, row: int) -> bool:
         return self._resolve(node, self.specs[row]).root.travels
 
-    def root_bone(self, node: int, row: int) -> Frame:
-        """Where a playback has the root bone, in the actor's space."""
-        return self._resolve(node, self.specs[row]).root.bone_at(float(self[row]["time"]), self.travel_of(row))
-
     def carry_on(self, node: int, last: int, row: int, from_anywhere: bool) -> None:
         """Give a new playback the travel with which it goes on from where the last one has got to.
 

@@ -21,7 +21,7 @@ SceneChoice = Annotated[int, Field(ge=0)] | Literal["all"]
 
 METRES_IN: dict[Unit, float] = {"m": 1.0, "dm": 0.1, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
 MANNEQUIN = "mannequin"
-STANDARD_HEIGHT = 1.75
+STANDARD_HEIGHT, STANDARD_MASS = 1.75, 70.0  # Of a person, in metres and kilograms.
 _ONLY_FOR = {"position_channels": "BVH", "floor": "BVH", "scene": "glTF", "ignore_extensions": "glTF"}
 
 

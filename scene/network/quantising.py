@@ -10,6 +10,7 @@ from typing import Annotated
 
 import numpy as np
 
+from poseblend.scene.assets.options import STANDARD_HEIGHT
 from poseblend.scene.kernel import Array, Floats, Floats2, Ints, inline, kernel
 from poseblend.scene.maths.poses import NO_FRAME, frame, put_frame, to_inner, to_outer
 from poseblend.scene.maths.quaternions import Quat, inverse, multiply
@@ -24,7 +25,6 @@ ONE_AS_BITS = 0x3F800000  # 1.0 as a float32.
 
 _FINE_BITS = 20  # For what is no bone, since it may be of any size.
 _BONE_BITS = 13  # For a figure of 1 to 3 m. One more for each doubling or halving.
-_HUMAN_METRES = 1.75
 _BONE_SLACK_METRES = 5e-4  # How far a bone of such a figure may be from its place before that is sent.
 _SLACK_STEPS = 5.0  # The same for all else, in steps of a code. Rounding alone turns a node by up to 3.5.
 _FLOAT32_BITS = 23.0
@@ -91,7 +91,7 @@ def quantise(
         own[_BONES_BELOW], own[_BITS_BELOW], own[_SLACK_BELOW] = is_bone or height > 0.0, bits, slack
         if height > 0.0:
             own[_SLACK_BELOW] = _BONE_SLACK_METRES * min(height, 1.0)
-            own[_BITS_BELOW] = min(_BONE_BITS + abs(math.log2(height / _HUMAN_METRES)) + 0.2, _FINE_BITS)
+            own[_BITS_BELOW] = min(_BONE_BITS + abs(math.log2(height / STANDARD_HEIGHT)) + 0.2, _FINE_BITS)
 
         head = codes[HEADS, node]
         head[PARENT], head[BITS] = node - parent if parent >= 0 else 0, bits

@@ -78,7 +78,7 @@ def create_app(settings: Settings, pool: Pool, when_ready: Callable[[Pool], Coro
     )
     async def healthz() -> Response:
         if not pool.ready:
-            raise Refusal("starting", "The workers are starting, which takes a minute or two the first time.", 503)
+            raise Refusal("starting", "The workers are starting, which takes a few minutes if they must compile.", 503)
         return JSONResponse({"status": "ok"})
 
     @app.get("/metrics", summary="Prometheus metrics", tags=["server"], response_class=PlainTextResponse)

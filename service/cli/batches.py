@@ -36,7 +36,7 @@ def batch(
         list[str] | None,
         typer.Option(
             "--format",
-            help="npz (the default), glb, gltf, bvh, png or gif. It can be repeated.",
+            help="npz (the default), glb, gltf, vrma, bvh, png or gif. It can be repeated.",
             rich_help_panel="Output",
         ),
     ] = None,

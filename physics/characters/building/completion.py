@@ -16,15 +16,14 @@ from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.anatomy.height import lies
 from poseblend.scene.assets.asset import Asset
 from poseblend.scene.assets.derived import per_asset
-from poseblend.scene.assets.options import STANDARD_HEIGHT
+from poseblend.scene.assets.options import STANDARD_HEIGHT, STANDARD_MASS
 from poseblend.scene.errors import Invalid
 
-_STANDARD_MASS = 70.0
 FALL_DISTANCE = 0.35  # In heights.
 
 
 def human_mass(height: float) -> float:
-    return _within_limits(_STANDARD_MASS * (height / STANDARD_HEIGHT) ** 3)
+    return _within_limits(STANDARD_MASS * (height / STANDARD_HEIGHT) ** 3)
 
 
 def mass_of(bodies: Sequence[RagdollBody], densities: Sequence[float] = ()) -> float:

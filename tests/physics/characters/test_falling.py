@@ -126,7 +126,9 @@ def test_the_get_up_clip_starts_where_the_body_lies(pitch, clip):
     actor.get_up()
     assert actor.clip == clip
     animator = world._simulation.scene.actors.animator
-    (x, _, z), rotation = animator.playbacks.root_bone(actor.node._row, animator.shown(actor.node._row))
+    playbacks, row = animator.playbacks, animator.shown(actor.node._row)
+    root = playbacks._resolve(actor.node._row, playbacks.specs[row]).root
+    (x, _, z), rotation = root.bone_at(float(playbacks[row]["time"]), playbacks.travel_of(row))
     assert_allclose((x, z), place, atol=0.02)
     x, _, z = Rotation.from_quat(rotation).apply((0, 1, 0))
     assert math.degrees(math.atan2(x, z)) == pytest.approx(heading, abs=5)

@@ -1,6 +1,6 @@
 import pytest
 
-from poseblend.scene.anatomy.names import parse_name
+from poseblend.scene.anatomy.names import _read, _words
 
 # Side, part, then names.
 NAMES = """
@@ -30,6 +30,10 @@ CASES = [
     for meaning, names in (line.split(": ") for line in NAMES.strip().splitlines())
     for name in names.split(" | ")
 ]
+
+
+def parse_name(name):
+    return _read(_words(name))
 
 
 def test_a_name_gives_its_side_and_part_in_any_convention():

@@ -96,12 +96,6 @@ def _off_wall(own: Row, way: Vec, shoulder: Vec, bone: float) -> Vec:
 
 
 @inline
-def _bracing_of(arm: Row) -> float:
-    """From 0 to 1, and ahead of its `reaching`."""
-    return smoothstep(2.0 * arm.reaching)
-
-
-@inline
 def _bracing(own: Row, shoulder: Vec, bone: float, out: Vec, reaching: float, forearm: Vec) -> tuple[Vec, Vec]:
     """The same for a hand on the wall. `bone` is the length of each half of the arm."""
     normal = vec(own.wall_normal)
@@ -155,7 +149,7 @@ def _throw_arm(own: Row, side: int, character: Row, ragdoll: Row, links: Links, 
     if own.at_wall:
         upper, lower = _off_wall(own, upper, shoulder, bone), _off_wall(own, lower, shoulder, bone)
     chest = quat_at(character.limbs[links[arm.upper].parent].animated.start, 3)
-    bracing = _bracing_of(arm)
+    bracing = smoothstep(2.0 * arm.reaching)  # From 0 to 1, and ahead of the reach.
     if bracing > 1e-3:
         forearm_now = rotate(multiply(quat_at(ragdoll.limbs[arm.lower].frame, 3), quat(links[arm.lower].plug)), Y_AXIS)
         braced = _bracing(own, shoulder, bone, out, arm.reaching, forearm_now)

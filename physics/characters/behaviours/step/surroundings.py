@@ -44,7 +44,7 @@ def around(
 
 
 @inline
-def is_upright(nodes: Nodes, own: Row, hips: Vec) -> bool:
+def is_upright(nodes: Nodes, own: Row) -> bool:
     legs, socket = own.body.legs, 0.0
     for side in range(2):
         socket += 0.5 * world_frame(nodes, legs[side].upper)[0][1]
@@ -78,11 +78,7 @@ def _watch_clip(nodes: Nodes, own: Row, dt: float) -> None:
     put(own.clip_pace, lerp(vec(own.clip_pace), vec(own.clip_velocity), share))
     put(own.clip_hips, hips)
     left = sub(world_frame(nodes, body.legs[0].upper)[0], world_frame(nodes, body.legs[1].upper)[0])
-    own.clip_yaw, own.hips_apart, own.upright = (
-        math.atan2(-left[2], left[0]),
-        length(left),
-        is_upright(nodes, own, hips),
-    )
+    own.clip_yaw, own.hips_apart, own.upright = math.atan2(-left[2], left[0]), length(left), is_upright(nodes, own)
     for side in range(2):
         stride, (base, stride_yaw, tilt) = own.strides[side], treads[side]
         if not has_jumped:

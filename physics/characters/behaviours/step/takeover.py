@@ -68,7 +68,7 @@ def _find_floor(nodes: Nodes, near: Nearby, own: Row, footings: Footings, at: in
         body.level = footings[at].level
     own.floor, own.hips_height = body.level, hips[1] - body.level
     gap = (min(treads[0][0][1], treads[1][0][1]) - body.level) / size
-    return bool(body.support >= 0 and -_SUNK < gap < _AIRBORNE and is_upright(nodes, own, hips))
+    return bool(body.support >= 0 and -_SUNK < gap < _AIRBORNE and is_upright(nodes, own))
 
 
 @inline
