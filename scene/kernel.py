@@ -17,6 +17,7 @@ from numba.extending import register_jitable
 
 from poseblend.scene.collection import without_collection
 from poseblend.scene.compiler import HelperCompiler
+from poseblend.scene.kernel_arguments import entry_point
 from poseblend.scene.kernel_cache import cache_folder, folder_with, keep
 from poseblend.scene.machine_code import compiled_bytes, load_compiled
 
@@ -48,7 +49,8 @@ class _Kernel:
         if self._compiled is None:
             hints = get_type_hints(self._function, include_extras=True)
             signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
-            self._compiled = self.__call__ = self._build(signature)
+            self._compiled = self._build(signature)
+            self.__call__ = entry_point(self._compiled)
         return self._compiled
 
     def _build(self, signature: tuple[Any, ...]) -> Callable[..., Any]:

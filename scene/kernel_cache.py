@@ -15,7 +15,7 @@ from poseblend.scene.errors import Invalid
 from poseblend.scene.files import write_whole
 
 _ROOT = Path(__file__).resolve().parent.parent
-_MARKS = (b"@kernel", b"@inline", b"@always_inline", b"@out_of_line", b"@lower_builtin", b"record(", b"= struct(")
+_MARKS = (b"@kernel", b"@inline", b"@always_inline", b"@out_of_line", b"from llvmlite", b"record(", b"= struct(")
 # These have none of those marks, but kernels are compiled with their constants.
 _WITH_CONSTANTS = (
     "physics/characters/behaviours/protect/poses.py",

@@ -56,3 +56,22 @@ def test_a_cache_that_is_moved_still_spares_compiling(tmp_path):
     assert run("first") == ["3.5", "1"]
     shutil.move(tmp_path / "first", tmp_path / "second")
     assert run("second") == ["3.5", "0"]
+
+
+REFUSALS = """
+locked = np.ones(2)
+locked.flags.writeable = False
+wrong = [np.ones(4)[::2], np.ones((2, 2)), np.ones((1,) * 20), locked, [1.0, 2.0], None]
+for values in wrong + [np.ones(2, kind) for kind in ("i8", "f4", ">f8")]:
+    try:
+        print(total(values))
+    except TypeError as error:
+        print(error)
+print(total(np.arange(4.0)[2:]))
+"""
+
+
+def test_a_kernel_refuses_an_array_that_it_would_misread(tmp_path):
+    environment = {"POSEBLEND_CACHE": str(tmp_path), "PYTHONPATH": str(ROOT)}
+    lines = subprocess.check_output([sys.executable, "-c", MODULE + REFUSALS], env=environment, text=True).splitlines()
+    assert lines[1:] == ["A kernel takes a writeable 1D array of float64, with no gaps."] * 9 + ["5.0"]
