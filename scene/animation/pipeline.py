@@ -38,12 +38,13 @@ class _Job(NamedTuple):
     root_path: Bindings
     space: Frame  # The travel of its topmost playback. Poses are blended in this space.
     tracks_root: bool  # Its playbacks disagree on where the root is going.
+    ahead: Nodes  # Those to prefetch while it samples. An actor's are in one run.
 
 
 @always_inline
 def _sample(job: _Job, playback: Row, data: Floats, out: Floats2) -> Frame:
     """Fill `out` with a playback's pose in the job's space, and give its root."""
-    sample(data, playback.data, playback.time, out)
+    sample(data, playback.data, playback.time, out, job.ahead)
     if not job.tracks_root:
         return NO_FRAME
     carry(job.player, job.bindings, chain(undone(job.space), frame(playback.travel)), out)
@@ -65,10 +66,10 @@ def _fade_over(
 @inline
 def _blend_gaits(job: _Job, first: Row, run: Row, data: Floats, out: Floats2, clip_pose: Floats2) -> Frame:
     """Each is held over the node before they are mixed, so their roots need no following."""
-    sample(data, first.data, first.time, out)
+    sample(data, first.data, first.time, out, job.ahead)
     carry(job.player, job.bindings, chain(undone(job.space), frame(first.travel)), out)
     if 0.0 < faded_in(run) < 1.0:
-        sample(data, run.data, run.time, clip_pose)
+        sample(data, run.data, run.time, clip_pose, job.ahead[:0])
         carry(job.player, job.bindings, chain(undone(job.space), frame(run.travel)), clip_pose)
         mix_gaits(job.bindings, faded_in(run), out, clip_pose)
     return root_of(out, job.root_path) if job.tracks_root else NO_FRAME
@@ -155,14 +156,15 @@ def run_players(
         lowest, own = first_layer(player, layers), bindings[player.bindings :]
         travel, travels_differ, as_velocities = survey_travel(layers, playbacks, lowest)
         root_path = own[player.size : player.size + player.root_depth]
-        job = _Job(player, own[: player.size], root_path, travel, travels_differ or as_velocities)
+        ahead = nodes[own[0].row if player.size else 0 :][: player.size]
+        job = _Job(player, own[: player.size], root_path, travel, travels_differ or as_velocities, ahead)
 
         root = _blend_layer(nodes, job, layers[lowest], playbacks, data, pose, clip_pose)
         covered, at = 1.0 if layers[lowest].exclusive else 0.0, next_layer(layers, lowest)
         while at >= 0:
             layer, weight = layers[at], weight_of(layers[at])
             if weight > 0.0:
-                own_job = _Job(player, job.bindings, root_path, travel, job.tracks_root and not layer.named)
+                own_job = _Job(player, job.bindings, root_path, travel, job.tracks_root and not layer.named, nodes[:0])
                 own_root = _blend_layer(nodes, own_job, layer, playbacks, data, layer_pose, clip_pose)
                 if layer.named:
                     root = _lay_over(nodes, job, layers[lowest], layer, playbacks, data, pose, root, layer_pose)

@@ -7,7 +7,8 @@ Most tracks are linear rotations with the same times. Those are **bundled** in f
 bundle's values are its nodes, and then for each key the X of all four, their Y, their Z and their W.
 """
 
-from poseblend.scene.kernel import Floats, Floats2, always_inline, inline, kernel
+from poseblend.scene.compiler import CACHE_LINE, prefetch
+from poseblend.scene.kernel import Array, Floats, Floats2, always_inline, inline, kernel
 from poseblend.scene.lanes import every, lane, lanes_at
 from poseblend.scene.maths.composing import copy_pose
 from poseblend.scene.maths.indices import offset
@@ -70,16 +71,27 @@ def _bundled(data: Floats, key: int) -> Quat:
     )
 
 
+@always_inline
+def _fetch_part(rows: Array, part: int, size: int) -> None:
+    for row in range(part * size, min((part + 1) * size, len(rows))):
+        prefetch(rows[offset(row)], 0, CACHE_LINE)
+
+
 @inline
-def sample(data: Floats, clip: int, time: float, out: Floats2) -> None:
-    """Fill the first rows of `out` with the local poses of the clip that starts at `data[clip]`."""
+def sample(data: Floats, clip: int, time: float, out: Floats2, ahead: Array) -> None:
+    """Fill the first rows of `out` with the local poses of the clip that starts at `data[clip]`.
+
+    Meanwhile it prefetches the first line of each row of `ahead`, a few for each track, since all at once would stall.
+    """
     clip = offset(clip)
     nodes, tracks = offset(int(data[clip])), offset(int(data[clip + 1]))
-    base = clip + 2 + nodes
+    base, at_once = clip + 2 + nodes, len(ahead) // (tracks + 1) + 1
+    _fetch_part(ahead, 0, at_once)
     for node in range(nodes):
         copy_pose(data, base + 10 * node, out[node])
     timeline, key, following, span, t = -1, 0, 0, 0.0, 0.0
     for track in range(tracks):
+        _fetch_part(ahead, track + 1, at_once)
         header = offset(base + 10 * nodes + TRACK_SIZE * track)
         if clip + int(data[header + 3]) != timeline:
             timeline, count = clip + int(data[header + 3]), int(data[header + 4])
@@ -113,4 +125,4 @@ def sample(data: Floats, clip: int, time: float, out: Floats2) -> None:
 
 @kernel
 def sample_clip(data: Floats, time: float, out: Floats2) -> None:
-    sample(data, 0, time, out)
+    sample(data, 0, time, out, out[:0])

@@ -6,8 +6,9 @@ from poseblend.scene.animation.shifting import is_animated
 from poseblend.scene.compiler import CACHE_LINE, prefetch
 from poseblend.scene.graph.ownership import intended, submit
 from poseblend.scene.graph.records import ANIMATION, WORLD_AT, Intents, Nodes
-from poseblend.scene.graph.world import copy_to_local, mark_jump, plainly_has
-from poseblend.scene.kernel import Floats, Floats2, Row, always_inline, inline
+from poseblend.scene.graph.world import copy_to_local, mark_jump, plainly_has, replace_local
+from poseblend.scene.kernel import Floats, Floats2, Row, always_inline, inline, out_of_line
+from poseblend.scene.maths.composing import have_same_frame, is_unscaled
 from poseblend.scene.maths.indices import offset
 from poseblend.scene.maths.poses import Pose, pose
 
@@ -31,6 +32,26 @@ def _only_keyed(keyed: int, value: Pose, kept: Pose) -> Pose:
 
 
 @always_inline
+def _fetch_next_alike(nodes: Nodes, bindings: Bindings, row: int) -> None:
+    """In a crowd, that is the same bone of the next actor, which is likely to move if this one does."""
+    prefetch(nodes[offset(row + len(bindings) + 1)], CACHE_LINE, WORLD_AT)
+
+
+@out_of_line
+def _write_plain(nodes: Nodes, bindings: Bindings, poses: Floats2, tick: int) -> int:
+    """The usual case, in few instructions: nodes that are animated, `plain` and stay so. Gives how many come first."""
+    for at in range(len(bindings)):
+        row, values = offset(bindings[at].row), poses[offset(bindings[at].index)]
+        node = nodes[row]
+        if not (node.plain and is_animated(node) and is_unscaled(values)):
+            return at
+        if not have_same_frame(values, node.local):
+            _fetch_next_alike(nodes, bindings, row)
+            replace_local(node, values, tick)
+    return len(bindings)
+
+
+@always_inline
 def write_pose(
     nodes: Nodes,
     intents: Intents,
@@ -45,14 +66,13 @@ def write_pose(
 ) -> None:
     """Each node is written once. One that has another owner is offered only what `layer` keys."""
     keeps_unkeyed, jumped = player.keeps_unkeyed, player.jumped
-    for at in range(len(bindings)):
+    written = 0 if keeps_unkeyed or covered or jumped else _write_plain(nodes, bindings, poses, tick)
+    for at in range(written, len(bindings)):
         row, index = offset(bindings[at].row), offset(bindings[at].index)
-        # In a crowd, this is the same bone of the next actor, which is likely to move if this one does.
-        node, next_alike = nodes[row], nodes[offset(row + len(bindings) + 1)]
-        prefetch(next_alike, 0, CACHE_LINE)
+        node = nodes[row]
         if not keeps_unkeyed and is_animated(node):
             if covered or not plainly_has(node, poses[index]):
-                prefetch(next_alike, CACHE_LINE, WORLD_AT)
+                _fetch_next_alike(nodes, bindings, row)
                 copy_to_local(node, poses[index], covered, tick)
         else:
             keyed, value = _keyed(layer, playbacks, data, index), pose(poses[index])

@@ -2,8 +2,8 @@
 
 from poseblend.scene.compiler import CACHE_LINE, prefetch
 from poseblend.scene.graph.records import PREVIOUS_AT, ROWS_AHEAD, SELDOM_AT, WORLD_AT, Nodes
-from poseblend.scene.kernel import Bools, Floats, Floats2, Ints, Row, always_inline, inline, kernel
-from poseblend.scene.maths.composing import compose, copy_pose, have_same_frame
+from poseblend.scene.kernel import Bools, Floats, Floats2, Ints, Row, always_inline, inline, kernel, out_of_line
+from poseblend.scene.maths.composing import compose, copy_pose, have_same_frame, is_unscaled
 from poseblend.scene.maths.indices import offset
 from poseblend.scene.maths.matrices import (
     Mat,
@@ -28,7 +28,7 @@ def world_basis(node: Row) -> Mat:
 
 
 @inline
-def _is_similar(node: Row) -> bool:
+def is_similar(node: Row) -> bool:
     """Whether the node's world transform keeps angles and handedness."""
     return bool(not node.skewed and node.world[7] == node.world[8] and node.world[7] == node.world[9])
 
@@ -70,7 +70,7 @@ def refresh_one(nodes: Nodes, row: int) -> None:
     node.world_version += 1
     node.world_jumps = node.jumps + (parent.world_jumps if has_parent else 0)
     position, rotation, scale = pose(node.local)
-    node.skewed = min(scale[0], scale[1], scale[2]) <= 0.0 or (has_parent and not _is_similar(parent))
+    node.skewed = min(scale[0], scale[1], scale[2]) <= 0.0 or (has_parent and not is_similar(parent))
     if node.skewed:
         outer = world_basis(parent) if has_parent else basis(NO_TURN, NO_SCALE)
         origin, turn = frame(parent.world) if has_parent else (ZERO, NO_TURN)
@@ -104,6 +104,23 @@ def refresh_below(nodes: Nodes, above: int, row: int) -> None:
 def world_frame(nodes: Nodes, row: int) -> Frame:
     refresh(nodes, row)
     return frame(nodes[row].world)
+
+
+@always_inline
+def compose_down(nodes: Nodes, above: int, row: int, values: Floats) -> bool:
+    """Turn the world pose of `above`, which keeps angles, into that of `row`. It reads one line of each node.
+
+    Gives False unless plain nodes lead from the one to the other.
+    """
+    while above != row:
+        child = row
+        while child >= 0 and nodes[child].parent != above:
+            child = nodes[child].parent
+        if child < 0 or not nodes[child].plain:
+            return False
+        compose(values, nodes[child].local, NO_SCALE, values)
+        above = child
+    return True
 
 
 @inline
@@ -177,19 +194,25 @@ def set_local(node: Row, value: Pose, tick: int) -> None:
 @always_inline
 def plainly_has(node: Row, values: Floats) -> bool:
     """Whether a node is `plain`, and has this local pose. It reads only the node's first line."""
-    return bool(node.plain and have_same_frame(values, node.local) and vec_at(values, 7) == NO_SCALE)
+    return bool(node.plain and have_same_frame(values, node.local) and is_unscaled(values))
 
 
 @always_inline
 def copy_to_local(node: Row, values: Floats, covered: float, tick: int) -> None:
     """As `set_local`, from an array and in a few instructions."""
     if not (have_same_frame(values, node.local) and vec_at(values, 7) == vec_at(node.local, 7)):
-        if node.moved_at != tick:
-            copy_pose(node.local, 0, node.previous)
-            node.moved_at = tick
-        copy_pose(values, 0, node.local)
-        node.version += 1
+        replace_local(node, values, tick)
     node.covered, node.plain = covered, vec_at(values, 7) == NO_SCALE and covered == 0.0 and node.intent < 0
+
+
+@always_inline
+def replace_local(node: Row, values: Floats, tick: int) -> None:
+    """With a pose that differs from it. `plain` is left to the caller."""
+    if node.moved_at != tick:
+        copy_pose(node.local, 0, node.previous)
+        node.moved_at = tick
+    copy_pose(values, 0, node.local)
+    node.version += 1
 
 
 @inline
@@ -211,6 +234,24 @@ def _place_of_parent(rows: Ints, index: int, parent: int) -> int:
     return place if 0 <= place < index and rows[place] == parent else -1
 
 
+@out_of_line
+def _read_plain_run(nodes: Nodes, rows: Ints, start: int, out: Floats2, similar: Bools) -> int:
+    """Go on from `start` through the plain nodes that follow it in the table and hang from it. Gives where they end."""
+    top, index = offset(rows[start]), offset(start + 1)
+    while index < len(rows):
+        row = offset(top + index - start)
+        node = nodes[row]
+        if not (rows[index] == row and node.plain and top <= node.parent < row):
+            break
+        prefetch(nodes[row + ROWS_AHEAD], 0, CACHE_LINE)
+        prefetch(out[index + ROWS_AHEAD], 0, CACHE_LINE)
+        compose(out[offset(start + node.parent - top)], node.local, NO_SCALE, out[index])
+        similar[index] = True
+        index = offset(index + 1)
+    fetch_for_refresh(nodes[top + 2 * (index - start)])  # In a crowd, the top of the run after the next.
+    return index
+
+
 @always_inline
 def _fetch_local(nodes: Nodes, row: int) -> None:
     """The first line of a node that is far ahead, and the second of a nearer one that has turned out to need it."""
@@ -226,7 +267,8 @@ def read_world_poses(nodes: Nodes, rows: Ints, out: Floats2, similar: Bools) -> 
 
     A node that is scaled evenly, as all above it are, is worked out in `out`, and its own row is only read.
     """
-    for index in range(len(rows)):
+    index = 0
+    while index < len(rows):
         row = offset(rows[index])
         _fetch_local(nodes, row)
         prefetch(out[index + ROWS_AHEAD], 0, CACHE_LINE)
@@ -238,7 +280,8 @@ def read_world_poses(nodes: Nodes, rows: Ints, out: Floats2, similar: Bools) -> 
         else:
             refresh_below(nodes, parent if above >= 0 and not similar[above] else -1, row)
             put_pose(out[index], pose(nodes[row].world))
-            similar[index] = _is_similar(nodes[row])
+            similar[index] = is_similar(nodes[row])
+        index = _read_plain_run(nodes, rows, index, out, similar) if similar[index] else index + 1
 
 
 @kernel

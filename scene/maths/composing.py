@@ -52,3 +52,8 @@ def copy_pose(values: Floats, start: int, out: Floats) -> None:
 @always_inline
 def have_same_frame(a: Floats, b: Floats) -> bool:
     return every((lanes_at(a, 0, 4) == lanes_at(b, 0, 4)) & (lanes_at(a, 3, 4) == lanes_at(b, 3, 4)))
+
+
+@always_inline
+def is_unscaled(values: Floats) -> bool:
+    return every(_taken(lanes_at(values, 6, 4), 1, 1, 2, 3) == 1.0)

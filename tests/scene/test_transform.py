@@ -70,6 +70,16 @@ def test_world_reads_match_a_slow_version_through_any_edits(kind, seed):
     assert (poses == [scene._state.graph.fresh(node._row)["world"] for node in scene]).all()
 
 
+@pytest.mark.parametrize("scale", [1.0, 2.0, (1.0, 2.0, 1.0), -1.0])
+def test_a_crowds_poses_are_those_of_its_nodes_one_by_one(scale):
+    with PhysicsWorld() as world:
+        actors = [world.add_actor("mannequin", clip="walk", position=(x, 0, 0)) for x in range(3)]
+        actors[1].node.transform.scale = np.broadcast_to(scale, 3)
+        world.step(3)
+        poses, graph = world.scene.world_poses()[1], world.scene._state.graph
+        assert (poses == [graph.fresh(node._row)["world"] for node in world.scene]).all()
+
+
 @pytest.mark.parametrize("kind", SCALES)
 def test_matrix_and_parts_stay_in_step_both_ways(kind):
     rng, transform = np.random.default_rng(1), Scene().create_node().transform
