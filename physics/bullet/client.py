@@ -21,6 +21,7 @@ _KINEMATIC_MASS = 1e12  # kg
 _WARM_START = 0.85  # The share of a contact's last impulse that it starts from. At pybullet's 0.1, stacks creep.
 _LINKED_SPIN_DAMPING = 0.01  # Without it, a body with links gains energy as it spins.
 _LINKED_TOP_SPEED = 1e4  # m/s and rad/s. pybullet's own is 100.
+_STATE = struct.Struct("13d")
 _BODY_BYTES = 4000  # About what a body takes, and keeps after it is removed.
 _WASTE_BYTES, _WASTE_SHARE = 8 << 20, 0.5  # Less than this, or than this share of what is used, is not worth freeing.
 
@@ -33,7 +34,7 @@ class Client:
         self._links: dict[int, list[int]] = {}
         self._splits: dict[int, list[int]] = {}  # All the parts of each static body that has several, by the first.
         self._solids: dict[int, Solid] = {}
-        self._still: dict[int, Any] = {}  # The pose of each body that had no velocity when it was last read.
+        self._still: dict[int, tuple[Any, bytes]] = {}  # The pose and state of each body that last had no velocity.
         self._removed = 0
         self.is_wasteful = False  # Much of its memory is held by what was removed, and only a new client frees that.
         self._bouncy: set[tuple[int, int]] = set()  # Bodies' links whose contacts are solved only once they touch.
@@ -117,24 +118,20 @@ class Client:
     def states(self, bodies: Sequence[int]) -> Array:
         """Position, rotation, linear and angular velocity of each body, end to end."""
         read_pose, read_velocity, client = bullet.getBasePositionAndOrientation, bullet.getBaseVelocity, self._id
-        values, still = list[float](), self._still
-        for body in bodies:
-            position, rotation = pose = read_pose(body, client)
-            if body in still and still[body] == pose:  # Most sleep, and each call costs more than their step.
-                linear = angular = ZERO
-            else:
-                linear, angular = read_velocity(body, client)
-                if linear == ZERO == angular:
-                    still[body] = pose
-                elif body in still:
-                    del still[body]
-            values += position
-            values += rotation
-            values += linear
-            values += angular
-        states = np.empty(len(values))
-        struct.Struct(f"{len(values)}d").pack_into(states.data, 0, *values)
-        return states
+        states, still, pack = list[bytes](), self._still, _STATE.pack
+        for body, pose in zip(bodies, map(read_pose, bodies, itertools.repeat(client)), strict=True):
+            last = still.get(body)
+            if last and last[0] == pose:  # Most sleep, and each call costs more than their step.
+                states.append(last[1])
+                continue
+            (x, y, z), (i, j, k, w) = pose
+            (vx, vy, vz), (wx, wy, wz) = read_velocity(body, client)
+            states.append(pack(x, y, z, i, j, k, w, vx, vy, vz, wx, wy, wz))
+            if not (vx or vy or vz or wx or wy or wz):
+                still[body] = pose, pack(x, y, z, i, j, k, w, *ZERO, *ZERO)
+            elif last:
+                del still[body]
+        return np.frombuffer(bytearray().join(states))
 
     def contacts(self, body: int | None = None) -> Sequence[Any]:
         """The last step's contact points: all, or those of one body, which is then always the first."""

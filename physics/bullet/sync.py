@@ -23,8 +23,8 @@ from poseblend.physics.bodies.system import BodySystem
 from poseblend.physics.bullet.client import Client
 from poseblend.physics.bullet.library import silenced
 from poseblend.physics.specs import WorldSpec
-from poseblend.scene.kernel import Array, Ints, kernel
-from poseblend.scene.maths.vectors import Vec, scaled
+from poseblend.scene.kernel import Array, Floats, Floats2, Ints, kernel
+from poseblend.scene.maths.vectors import Vec, put, scaled, sub, vec
 
 _MOST_SCANS = 100  # pybullet scans all contacts to find one body's. Past this many bodies, reading them all is cheaper.
 
@@ -44,13 +44,29 @@ class Contact(NamedTuple):
 
 
 @kernel
-def collect_dirty(bodies: Bodies, rows: Ints, dirty: Ints) -> int:
-    """Move what the solver has yet to hear into `rows` and `dirty`, and count it."""
-    count = 0
+def collect_dirty(bodies: Bodies, rows: Ints, dirty: Ints) -> tuple[int, int]:
+    """Move what the solver has yet to hear into `rows` and `dirty`. Gives their count, and all their bits together."""
+    count = anything = 0
     for row in range(len(bodies)):
         if bodies[row].dirty:
             rows[count], dirty[count] = row, bodies[row].dirty
+            anything |= dirty[count]
             bodies[row].dirty = 0
+            count += 1
+    return count, anything
+
+
+@kernel
+def _list_velocities(bodies: Bodies, rows: Ints, dirty: Ints, fall: Floats, linear: Floats2, angular: Floats2) -> int:
+    """Keep in `rows` those whose velocities are to be set, and count them. `fall` is what gravity adds in a substep."""
+    count = 0
+    for index in range(len(rows)):
+        body = bodies[rows[index]]
+        if dirty[index] & (NEW_POSE | NEW_VELOCITY) and body.type != STATIC:
+            # The solver adds gravity to kinematic bodies too.
+            put(linear[count], vec(body.linear) if body.type == DYNAMIC else sub(vec(body.linear), vec(fall)))
+            put(angular[count], vec(body.angular))
+            rows[count] = rows[index]
             count += 1
     return count
 
@@ -92,9 +108,8 @@ class BulletSync:
             with silenced():
                 self._client = Client(self._spec)
         rows, dirty = np.empty((2, len(table.rows)), np.int64)
-        count = collect_dirty(table.rows, rows, dirty)
+        count, anything = collect_dirty(table.rows, rows, dirty)
         rows, dirty = rows[:count], dirty[:count]
-        anything = int(np.bitwise_or.reduce(dirty)) if count else 0
         if anything & REBUILD or table.revision != self._seen_revision:
             rebuilt = dirty & REBUILD != 0
             self._rebuild(self._client, rows[rebuilt].tolist())
@@ -201,11 +216,9 @@ class BulletSync:
         if anything & NEW_POSE:
             moved = rows[dirty & NEW_POSE != 0]
             client.set_poses(self._ids_of(moved), bodies["frame"][moved])
-        rows = rows[(dirty & (NEW_POSE | NEW_VELOCITY) != 0) & (bodies["type"][rows] != STATIC)]
-        linear = bodies["linear"][rows]
-        # The solver adds gravity to kinematic bodies too.
-        linear[bodies["type"][rows] != DYNAMIC] -= self._bodies.gravity * self._dt
-        client.set_velocities(self._ids_of(rows), linear, bodies["angular"][rows])
+        linear, angular = np.empty((len(rows), 3)), np.empty((len(rows), 3))
+        count = _list_velocities(bodies, rows, dirty, self._bodies.gravity * self._dt, linear, angular)
+        client.set_velocities(self._ids_of(rows[:count]), linear[:count], angular[:count])
 
     def _ids_of(self, rows: Array) -> list[int]:
         return list(map(self._ids.__getitem__, rows.tolist()))

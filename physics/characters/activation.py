@@ -11,10 +11,12 @@ from poseblend.physics.characters.records import TRACKING_AT, Characters
 from poseblend.physics.characters.states import ANIMATED, FALLEN, LEAVING_FLOOR, REACTING
 from poseblend.physics.geometry.aabb_tree import distance_to_box, segment_meets_box
 from poseblend.physics.geometry.distance import between_segments
-from poseblend.scene.compiler import prefetch
+from poseblend.physics.specs import MOST_LINKS
+from poseblend.scene.compiler import CACHE_LINE, prefetch
 from poseblend.scene.graph.records import Nodes
-from poseblend.scene.graph.world import fetch_alike, fetch_for_refresh, is_below, refresh_below, world_frame
-from poseblend.scene.kernel import Floats, Ints, Row, inline, kernel
+from poseblend.scene.graph.world import compose_down, fetch_alike, is_below, is_similar, refresh, world_frame
+from poseblend.scene.kernel import Floats, Floats2, Ints, Row, inline, kernel
+from poseblend.scene.maths.composing import copy_pose
 from poseblend.scene.maths.poses import frame, put_frame, to_outer
 from poseblend.scene.maths.quaternions import inverse, multiply, normalized, put_quat, quat_at
 from poseblend.scene.maths.vectors import X_AXIS, ZERO, Vec, distance, dot, length, put, scaled, sub, unit, vec, vec_at
@@ -40,8 +42,46 @@ def _disturb(character: Row, ragdoll: Row, speed: float) -> None:
 
 
 @inline
+def _peek_at_limbs(nodes: Nodes, character: Row, links: Links, poses: Floats2) -> None:
+    """Work out its limbs' world poses. Keeping them in the nodes would touch four times as much memory."""
+    for index in range(character.count):
+        prefetch(nodes[character.limbs[index].node], 0, CACHE_LINE)
+    similar = 0  # A bit for each limb.
+    for index in range(character.count):
+        above, node = links[index].parent, character.limbs[index].node
+        if index and similar >> above & 1:
+            copy_pose(poses[above], 0, poses[index])
+            if compose_down(nodes, character.limbs[above].node, node, poses[index]):
+                similar |= 1 << index
+                continue
+        refresh(nodes, node)
+        copy_pose(nodes[node].world, 0, poses[index])
+        similar |= int(is_similar(nodes[node])) << index
+
+
+@inline
+def _body_is_near(character: Row, links: Links, poses: Floats2, body: Row, data: Floats, margin: float) -> bool:
+    low, high = vec_at(body.bounds, 0), vec_at(body.bounds, 3)
+    for index in range(character.count):
+        link = links[index]
+        if distance_to_box(low, high, vec(poses[index])) <= link.span + margin:
+            start, end = capsule(link, frame(poses[index]))
+            if gap_to_capsule(data, body, start, end, link.radius, margin) < margin:
+                return True
+    return False
+
+
+@inline
 def _watch_body(
-    nodes: Nodes, character: Row, ragdoll: Row, links: Links, body: Row, data: Floats, speed: float, dt: float
+    nodes: Nodes,
+    character: Row,
+    ragdoll: Row,
+    links: Links,
+    poses: Floats2,
+    body: Row,
+    data: Floats,
+    speed: float,
+    dt: float,
 ) -> None:
     own = character.activation
     margin = _margin(character.height, speed + length(vec(own.velocity)), dt)
@@ -49,15 +89,9 @@ def _watch_body(
         return
     if not can_meet(ragdoll, body) or is_below(nodes, body.node, character.node):
         return
-    for index in range(character.count):
-        fetch_for_refresh(nodes[character.limbs[index].node])
-    for index in range(character.count):
-        link, node = links[ragdoll.links + index], character.limbs[index].node
-        refresh_below(nodes, character.limbs[link.parent].node if index else -1, node)
-        start, end = capsule(link, frame(nodes[node].world))
-        if gap_to_capsule(data, body, start, end, link.radius, margin) < margin:
-            _disturb(character, ragdoll, speed)
-            return
+    _peek_at_limbs(nodes, character, links[ragdoll.links :], poses)
+    if _body_is_near(character, links[ragdoll.links :], poses, body, data, margin):
+        _disturb(character, ragdoll, speed)
 
 
 @inline
@@ -68,36 +102,40 @@ def _shows_simulation(character: Row) -> bool:
 
 
 @inline
-def _box_around(character: Row, links: Links, margin: float) -> tuple[Vec, Vec]:
-    """Its capsules, as shown."""
-    low = high = vec(character.limbs[0].shown)
+def _box_around(character: Row, links: Links, poses: Floats2, margin: float) -> tuple[Vec, Vec]:
+    """Its capsules."""
+    low = high = vec(poses[0])
     for index in range(character.count):
         room = links[index].radius + margin
-        for x, y, z in capsule(links[index], frame(character.limbs[index].shown)):
+        for x, y, z in capsule(links[index], frame(poses[index])):
             low = min(low[0], x - room), min(low[1], y - room), min(low[2], z - room)
             high = max(high[0], x + room), max(high[1], y + room), max(high[2], z + room)
     return low, high
 
 
 @inline
-def _limbs_are_near(nodes: Nodes, first: Row, first_links: Links, second: Row, links: Links, margin: float) -> bool:
+def _limbs_are_near(
+    nodes: Nodes, first: Row, first_links: Links, second: Row, links: Links, scratch: Floats2, margin: float
+) -> bool:
+    first_poses, poses = scratch[:MOST_LINKS], scratch[MOST_LINKS:]
     # The bones of one that is in the solver are at hand. The other's are read only if it could reach that one.
-    known, known_links, unknown = (first, first_links, second) if first.activation.in_solver else (second, links, first)
-    read_shown(nodes, known)
-    low, high = _box_around(known, known_links, margin)
-    if distance_to_box(low, high, vec(unknown.activation.place)) > unknown.activation.reach:
+    both = (first, first_links, first_poses), (second, links, poses)
+    known, unknown = both if first.activation.in_solver else (both[1], both[0])
+    _peek_at_limbs(nodes, *known)
+    low, high = _box_around(*known, margin)
+    if distance_to_box(low, high, vec(unknown[0].activation.place)) > unknown[0].activation.reach:
         return False
-    read_shown(nodes, unknown)
-    low, high = _box_around(second, links, margin)
+    _peek_at_limbs(nodes, *unknown)
+    low, high = _box_around(second, links, poses, margin)
     for index in range(first.count):
         link = first_links[index]
-        a, b = capsule(link, frame(first.limbs[index].shown))
+        a, b = capsule(link, frame(first_poses[index]))
         if not segment_meets_box(low, high, a, b, link.radius):
             continue
         for other in range(second.count):
             other_link = links[other]
-            if distance(a, vec(second.limbs[other].shown)) < distance(a, b) + link.radius + other_link.span + margin:
-                c, d = capsule(other_link, frame(second.limbs[other].shown))
+            if distance(a, vec(poses[other])) < distance(a, b) + link.radius + other_link.span + margin:
+                c, d = capsule(other_link, frame(poses[other]))
                 c, d = between_segments(a, b, c, d)
                 if distance(c, d) < link.radius + other_link.radius + margin:
                     return True
@@ -122,7 +160,14 @@ def _stirring_speed(character: Row, ragdoll: Row) -> float:
 
 @inline
 def _watch_other(
-    nodes: Nodes, characters: Characters, ragdolls: Ragdolls, links: Links, row: int, other_row: int, dt: float
+    nodes: Nodes,
+    characters: Characters,
+    ragdolls: Ragdolls,
+    links: Links,
+    poses: Floats2,
+    row: int,
+    other_row: int,
+    dt: float,
 ) -> None:
     """Disturb the other if this one is about to touch it. Two undisturbed ones meet only by walking into each other."""
     character, ragdoll, other, other_ragdoll = (
@@ -144,7 +189,9 @@ def _watch_other(
             return
         if length(apart) > own.reach + others.reach + margin or not _may_meet(character, ragdoll, other, other_ragdoll):
             return
-        if _limbs_are_near(nodes, character, links[ragdoll.links :], other, links[other_ragdoll.links :], margin):
+        if _limbs_are_near(
+            nodes, character, links[ragdoll.links :], other, links[other_ragdoll.links :], poses, margin
+        ):
             _disturb(other, other_ragdoll, speed)
     elif length(apart) < _BUMP_DISTANCE * (character.height + other.height) and not (own.steered and others.steered):
         closing = dot(sub(vec(own.velocity), vec(others.velocity)), unit(apart, X_AXIS))
@@ -241,11 +288,15 @@ def activate(
     bodies: Bodies,
     data: Floats,
     dt: float,
+    poses: Floats2,
     cells: Ints,
     present: Ints,
     active: Ints,
 ) -> tuple[int, int]:
-    """Before animation. Lists and counts those in the solver, and those that behaviours have work on."""
+    """Before animation. Lists and counts those in the solver, and those that behaviours have work on.
+
+    `poses` is scratch, for the limbs of two characters.
+    """
     (reach, all_steered), near = _locate(nodes, characters, cells, dt), active
     for row in range(len(bodies)):
         body = bodies[row]
@@ -253,7 +304,7 @@ def activate(
         if body.alive and not body.sensor and body.type != STATIC and (body.type == DYNAMIC or speed > 0.0):
             low, high = vec_at(body.bounds, 0), vec_at(body.bounds, 3)
             for at in range(find_near(characters, cells, low, high, reach + _STEPS_AHEAD * dt * speed, near)):
-                _watch_body(nodes, characters[near[at]], ragdolls[near[at]], links, body, data, speed, dt)
+                _watch_body(nodes, characters[near[at]], ragdolls[near[at]], links, poses, body, data, speed, dt)
     for row in range(0 if all_steered else len(characters)):
         if characters[row].alive:
             own = characters[row].activation
@@ -261,7 +312,7 @@ def activate(
             around = reach + (own.reach if _shows_simulation(characters[row]) else -0.5 * own.reach)
             for at in range(find_near(characters, cells, vec(own.place), vec(own.place), around, near)):
                 if near[at] != row:
-                    _watch_other(nodes, characters, ragdolls, links, row, near[at], dt)
+                    _watch_other(nodes, characters, ragdolls, links, poses, row, near[at], dt)
     present_count = active_count = 0
     for row in range(len(characters)):
         character = characters[row]

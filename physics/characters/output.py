@@ -2,13 +2,16 @@
 
 from poseblend.physics.articulation.records import Links, Ragdolls, capsule
 from poseblend.physics.characters.animated_pose import read_animated, read_shown
-from poseblend.physics.characters.records import WEIGHT, Characters
+from poseblend.physics.characters.records import TRACKING_AT, WEIGHT, Characters
+from poseblend.scene.compiler import prefetch
 from poseblend.scene.graph.records import Nodes
 from poseblend.scene.graph.world import set_local, world_to_local
 from poseblend.scene.kernel import Floats2, Ints, Row, inline, kernel
 from poseblend.scene.maths.poses import Frame, chain, frame, put_frame
 from poseblend.scene.maths.quaternions import normalized, quat, slerp
 from poseblend.scene.maths.vectors import lerp, put, vec, vec_at
+
+_ROWS_AHEAD = 8  # Most characters need only a look, so one that is this far on is prefetched.
 
 
 @inline
@@ -56,6 +59,7 @@ def publish_characters(
     nodes: Nodes, characters: Characters, ragdolls: Ragdolls, rows: Ints, links: Links, tick: int
 ) -> None:
     for row in rows:
+        prefetch(characters[row + _ROWS_AHEAD], 0, TRACKING_AT)
         character, ragdoll = characters[row], ragdolls[row]
         character.output.blended = False
         if not character.activation.in_solver:

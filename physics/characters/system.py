@@ -33,7 +33,7 @@ from poseblend.physics.characters.sensing import sense
 from poseblend.physics.characters.specs import BoneBlend, BorrowedClip, CharacterState, Hit, RagdollSpec
 from poseblend.physics.characters.tables import Built, CharacterTables
 from poseblend.physics.level.survey import Level
-from poseblend.physics.specs import WorldSpec
+from poseblend.physics.specs import MOST_LINKS, WorldSpec
 from poseblend.scene.anatomy.bones import find_bone
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.animation.specs import Play
@@ -208,6 +208,7 @@ class CharacterSystem(CharacterTables):
 
     def strike(self, row: int, limb: int, point: Array, linear: Array, angular: Array, speed: float) -> None:
         """Give each limb its impulses. It is felt and reported as one blow, of `speed` m/s at `point` of `limb`."""
+        journal, edits = self._graph.journal, self._graph.journal.edits
         self._edit(row)
         limbs = self.ragdolls.table[row]["limbs"][: len(linear)]
         limbs["impulse"] += linear
@@ -216,7 +217,8 @@ class CharacterSystem(CharacterTables):
         self._attend(row, 0)
         impulse = linear.sum(axis=0).tolist()
         event = Event(type="hit", **self.describe_limb(row, limb), impulse=impulse, point=point.tolist())
-        self._graph.journal.append(self._queued, event)
+        journal.append(self._queued, event)
+        journal.orders += journal.edits - edits
 
     def fall(self, actor: int, protect: bool) -> None:
         row = self.row_of(actor)
@@ -244,10 +246,11 @@ class CharacterSystem(CharacterTables):
         self.ragdolls.links.tidy()
         rows, bodies = self.table.rows, self._bodies
         update_bounds(bodies.table.rows)
-        cells, (present, active) = np.empty(2 << len(rows).bit_length(), np.int64), np.empty((2, len(rows)), np.int64)
+        cells = np.empty(8 << len(rows).bit_length(), np.int64)  # Mostly empty, since a look at a stranger is slow.
+        poses, (present, active) = np.empty((2 * MOST_LINKS, 10)), np.empty((2, len(rows)), np.int64)
         present_count, active_count = activate(
             self._graph.nodes.rows, rows, self.ragdolls.table.rows, self.ragdolls.links.data,
-            bodies.table.rows, bodies.geometry.data, self.dt, cells, present, active,
+            bodies.table.rows, bodies.geometry.data, self.dt, poses, cells, present, active,
         )  # fmt: skip
         self._present, self.active = present[:present_count], active[:active_count]
 

@@ -65,7 +65,7 @@ class JointSystem:
     def dynamic_bodies(self) -> Array:
         """The rows of those that have a joint, in order."""
         rows = self._ends.get()[0]
-        return np.asarray(rows[self._bodies.table.rows["type"][rows] == DYNAMIC])
+        return np.asarray(rows[self._bodies.table.columns["type"][rows] == DYNAMIC]) if len(rows) else _NO_ROWS
 
     def on_limbs(self) -> Array:
         """The rows of the joints that have an end on a limb."""

@@ -13,7 +13,7 @@ class Journal:
     def __init__(self) -> None:
         self.recording = False
         self.edits = 0  # Only grows. What is derived from the state is stale once this has changed.
-        self.orders = 0  # How many of those only told a character where to go.
+        self.orders = 0  # How many of those only told a character where to go, or hit it.
         self.after_rollback: list[Callable[[], None]] = []
         self._undo: list[Callable[[], object]] = []
 

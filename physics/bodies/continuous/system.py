@@ -35,6 +35,10 @@ class ContinuousCollisions:
         """Name the pairs of rows that do not meet, whatever their groups."""
         self._apart = np.array(sorted(pair_code(*pair) for pair in pairs), np.int64)
         self._jointed = np.array([row for pair in pairs for row in pair], np.int64)
+        self._mark_jointed()
+
+    def _mark_jointed(self) -> None:
+        self._moves["jointed"] = np.isin(np.arange(len(self._moves)), self._jointed)
 
     def correct(self, rows: Array, states: Array, effort: float) -> tuple[Array, Array] | None:
         """Correct pybullet's `states` of the dynamic bodies in `rows`, in place.
@@ -45,14 +49,13 @@ class ContinuousCollisions:
         bodies, data, dt = self._bodies.table.rows, self._bodies.geometry.data, self._dt
         if len(self._moves) != len(bodies):
             self._moves = np.zeros(len(bodies), MOVE)
+            self._mark_jointed()
         if len(self.impacts) or self.replaced:
             self.impacts, self.replaced = self._impacts[:0], set()
         if not note_moves(bodies, self._moves, data, rows, states, dt):
             return None
         if len(self._group) < len(rows):
             self._make_room(len(bodies))
-        self._moves["jointed"] = False
-        self._moves["jointed"][self._jointed] = True
         boxes, solid = np.empty((len(bodies), 6)), np.empty(len(bodies), np.int64)
         tree, order = box_tree(boxes[: list_swept_boxes(bodies, self._moves, data, dt, boxes, solid)])
         around, rewritten = (bodies, self._moves, data, tree, solid[order], self._apart), np.empty_like(rows)
