@@ -50,7 +50,7 @@ _PROBE_BELOW = 0.3  # Of the body's reach: and how far under it.
 _LOOK_AHEAD, _CLIMB_SECONDS = 0.12, 0.06  # Seconds.
 _FIRM_BY = 0.2  # Seconds. What starts inside something comes out gently.
 _REACH_SPEED, _STEP_SPEED = 0.36, 0.7  # Heights per second, at which a limb goes to the ground and over a hurdle.
-_SOLID, _RESTING, _GRIP = 0.99, 0.9, 0.8  # Firmness.
+_SOLID, _RESTING, _GRIP, _HELD = 0.99, 0.9, 0.8, 0.15  # Firmness.
 _HELD_PUSH = 0.4  # The share of a push that something held gets, since a fall can leave a sword deep in the floor.
 _FLOOR_SLOPE, _LEVEL = 0.6, 0.98  # The least upward part of a normal.
 
@@ -206,7 +206,7 @@ def ask_to_clear(
 def _ask_for_corners(near: Nearby, corners: Row, character: Row, nudges: Nudges, count: int, most: float) -> int:
     margin, give = _CORNER_MARGIN * character.height, _CORNER_GIVE * character.height
     limb = character.limbs[corners.limb]
-    most, firmness = (most, _SOLID) if limb.foot else (_HELD_PUSH * most, _RESTING)
+    most, firmness = (most, _SOLID) if limb.foot else (_HELD_PUSH * most, _HELD)
     for at in range(len(corners.points) if corners.limb else 0):
         point = to_outer(frame(limb.shown), vec(corners.points[at]))
         for row in near.rows:
