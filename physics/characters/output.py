@@ -6,7 +6,7 @@ from poseblend.physics.characters.records import TRACKING_AT, WEIGHT, Characters
 from poseblend.scene.compiler import prefetch
 from poseblend.scene.graph.records import Nodes
 from poseblend.scene.graph.world import set_local, world_to_local
-from poseblend.scene.kernel import Floats2, Ints, Row, inline, kernel
+from poseblend.scene.kernel import Floats2, Ints, Row, inline, kernel, out_of_line
 from poseblend.scene.maths.poses import Frame, chain, frame, put_frame
 from poseblend.scene.maths.quaternions import normalized, quat, slerp
 from poseblend.scene.maths.vectors import lerp, put, vec, vec_at
@@ -18,6 +18,13 @@ _ROWS_AHEAD = 8  # Most characters need only a look, so one that is this far on 
 def hang(character: Row, link: Row, index: int, own: Frame) -> None:
     """Set a limb's `shown` from its frame against its parent's."""
     put_frame(character.limbs[index].shown, chain(frame(character.limbs[link.parent].shown), own) if index else own)
+
+
+@out_of_line
+def put_in_world(nodes: Nodes, row: int, world: Frame, tick: int) -> None:
+    converted, local = world_to_local(nodes, row, world, vec_at(nodes[row].local, 7))
+    if converted:
+        set_local(nodes[row], (local[0], normalized(local[1]), local[2]), tick)
 
 
 @inline

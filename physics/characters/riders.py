@@ -10,15 +10,16 @@ from typing import Annotated
 import numpy as np
 
 from poseblend.physics.characters.animated_pose import read_shown
+from poseblend.physics.characters.output import put_in_world
 from poseblend.physics.characters.records import Characters
 from poseblend.physics.characters.states import ANIMATED, FALLEN, LEAVING_FLOOR
 from poseblend.physics.characters.tables import CharacterTables
 from poseblend.scene.graph.records import Nodes
-from poseblend.scene.graph.world import set_local, world_frame, world_to_local
+from poseblend.scene.graph.world import world_frame
 from poseblend.scene.kernel import Array, Ints, Ints2, Row, inline, kernel
-from poseblend.scene.maths.poses import Frame, chain, frame, put_frame, to_outer, undone
+from poseblend.scene.maths.poses import chain, frame, put_frame, to_outer, undone
 from poseblend.scene.maths.quaternions import normalized, slerp
-from poseblend.scene.maths.vectors import lerp, vec, vec_at
+from poseblend.scene.maths.vectors import lerp, vec
 from poseblend.scene.storage.table import Derived, Table, record
 
 _RELEASE_SECONDS = 0.25  # Over which offsets that were held give way to the clip's.
@@ -38,13 +39,6 @@ RiderRows = Annotated[Array, RIDER]
 
 
 @inline
-def _move(nodes: Nodes, row: int, world: Frame, tick: int) -> None:
-    converted, local = world_to_local(nodes, row, world, vec_at(nodes[row].local, 7))
-    if converted:
-        set_local(nodes[row], (local[0], normalized(local[1]), local[2]), tick)
-
-
-@inline
 def _place(nodes: Nodes, character: Row, riders: RiderRows, own: Ints, tick: int) -> None:
     """A rider may be above a limb's bone, which then has to be put back."""
     read_shown(nodes, character)
@@ -52,9 +46,11 @@ def _place(nodes: Nodes, character: Row, riders: RiderRows, own: Ints, tick: int
         rider = riders[row]
         put_frame(rider.local, frame(nodes[rider.node].local))
         if rider.limb < 0:
-            _move(nodes, rider.node, chain(frame(character.limbs[rider.anchor].shown), frame(rider.offset)), tick)
+            put_in_world(
+                nodes, rider.node, chain(frame(character.limbs[rider.anchor].shown), frame(rider.offset)), tick
+            )
         else:
-            _move(nodes, rider.node, frame(character.limbs[rider.limb].shown), tick)
+            put_in_world(nodes, rider.node, frame(character.limbs[rider.limb].shown), tick)
 
 
 @inline
@@ -95,7 +91,7 @@ def _track(
                     rider = riders[at]
                     if rider.limb == index:
                         place = to_outer(world_frame(nodes, character.limbs[rider.anchor].node), vec(rider.offset))
-                        _move(nodes, rider.node, (place, world_frame(nodes, rider.node)[1]), tick)
+                        put_in_world(nodes, rider.node, (place, world_frame(nodes, rider.node)[1]), tick)
             _place(nodes, character, riders, own, tick)
 
 

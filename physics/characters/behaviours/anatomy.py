@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from poseblend.physics.articulation.angles import joint_angles
+from poseblend.physics.articulation.angles import from_angles, joint_angles
 from poseblend.physics.characters.building.completion import completed
 from poseblend.physics.characters.specs import RagdollSpec
 from poseblend.physics.specs import MOST_LINKS
@@ -15,10 +15,8 @@ from poseblend.scene.assets.options import STANDARD_HEIGHT
 from poseblend.scene.kernel import Array, Row, inline
 from poseblend.scene.maths.quaternions import (
     Quat,
-    about_y,
     arc,
     from_axes,
-    from_turn,
     inverse,
     multiply,
     normalized,
@@ -91,11 +89,6 @@ def trunk_axes(anatomy: Row, ragdoll: Row) -> Quat:
 
 
 @inline
-def _turn_of(angles: Vec) -> Quat:
-    return multiply(from_turn((angles[0], 0.0, angles[2])), about_y(angles[1]))
-
-
-@inline
 def _against_parent(joint: Row, turn: Quat) -> Quat:
     return normalized(multiply(quat(joint.socket), multiply(turn, inverse(quat(joint.plug)))))
 
@@ -103,7 +96,7 @@ def _against_parent(joint: Row, turn: Quat) -> Quat:
 @inline
 def posed(role: Row, angles: Vec) -> Quat:
     """A limb's rotation against its parent, for radians of flex, twist and side as its joint's ranges count them."""
-    return _against_parent(role, _turn_of(angles))
+    return _against_parent(role, from_angles(angles))
 
 
 @inline
@@ -117,7 +110,7 @@ def within_limits(link: Row, relative: Quat) -> Quat:
     flex, twist, side = joint_angles(link, relative)
     most = vec(link.half_range)
     x, y, z = max(most[0] - _INSIDE_LIMITS, 0.0), max(most[1] - _INSIDE_LIMITS, 0.0), max(most[2] - _INSIDE_LIMITS, 0.0)
-    return _against_parent(link, _turn_of((clamp(flex, -x, x), clamp(twist, -y, y), clamp(side, -z, z))))
+    return _against_parent(link, from_angles((clamp(flex, -x, x), clamp(twist, -y, y), clamp(side, -z, z))))
 
 
 @inline

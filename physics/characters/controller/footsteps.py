@@ -46,7 +46,7 @@ _STAIR = 0.12  # Any leg can step so far over the other foot.
 _OVERHEAD = 0.85  # What is lower over the ground than this is in the way.
 # Shares of a swing.
 _LEAST_SWING = 0.5  # A foot that the cycle finds planted with less of one left stays so.
-_COMMITTED, _COMMITTED_ON_EDGES = 0.75, 0.5  # From here on, its footprint stays.
+_COMMITTED, _COMMITTED_ON_EDGES = 0.75, 0.42  # From here on, its footprint stays.
 _RISING, _DROPPING = 0.28, 0.22  # For which a foot only goes up, to climb a stair, or only down.
 _LIFTING = 0.35  # Over which the clip's height of the foot comes in and goes out.
 _TAKE_OFF = 0.8  # Rise over run, with which a foot leaves the ground and meets it.
@@ -320,12 +320,13 @@ def step_foot(
         else:
             put(foot.now.place, sub(vec(foot.now.place), vec(swing.bowed)))
         origin = vec(foot.now.place) if is_new else add(vec(foot.goal.place), vec(swing.start))
-        swing.left, cleared = left, swing.clears
+        swing.left, cleared, planned_at = left, swing.clears, swing.planned_at
         _plan(near, own, footing, side, span, is_new)
         put(swing.start, sub(origin, vec(foot.goal.place)))
         _go_on(own, foot, swing.share + (1.0 - swing.share) * passed / (left + passed + 1e-12))
         put(swing.bowed, bow(near, own, footing, side, left / max(cycle.cadence, _LEAST_CADENCE), is_new, dt))
         put(foot.now.place, add(vec(foot.now.place), vec(swing.bowed)))
-        _lift(near, footing, side, lift, droop, swing.clears != cleared and not is_new, dt)
+        is_replanned = swing.planned_at != planned_at and (swing.clears or cleared) and not is_new
+        _lift(near, footing, side, lift, droop, is_replanned, dt)
         return
     foot.room = foot.lift = foot.hover = foot.hover * (1.0 - share_of_gap(0.5 * HOVER_SECONDS, dt))

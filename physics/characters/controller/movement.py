@@ -216,7 +216,7 @@ def _go(mover: Mover, extra: Vec, gravity: float, bounds: float) -> None:
     """`extra` is a move besides its own, at which its legs do not step."""
     own, footing, dt, start = mover.own, mover.footing, mover.dt, vec(mover.own.place)
     size, was_grounded = footing.stature * footing.scale, own.grounded
-    wanted, own.slides = steer(own, size, footing.leg_length * footing.scale, dt), False
+    wanted, own.slides = steer(own, footing, dt), False
     if own.order.jump > 0.0 and (own.grounded or (own.air_time < _COYOTE_SECONDS and own.velocity[1] <= 0.0)):
         leave_ground(own, footing, own.order.jump)
     drifting = add_scaled(extra, vec(own.carried), 0.0 if was_grounded else dt)  # On the ground, it has ridden.

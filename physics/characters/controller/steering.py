@@ -8,7 +8,7 @@ from poseblend.scene.assets.options import STANDARD_HEIGHT
 from poseblend.scene.kernel import Row, always_inline, inline, kernel
 from poseblend.scene.maths.approximate import angle_of, way_of
 from poseblend.scene.maths.easing import spring_speed, wrapped
-from poseblend.scene.maths.vectors import ZERO, Vec, add, capped, clamp, dot, length, put, scaled, sub, vec
+from poseblend.scene.maths.vectors import ZERO, Vec, add, capped, clamp, dot, length, put, scaled, sub, unit, vec
 
 _TURN_FREQUENCY = 14.0  # rad/s, of the spring that turns it.
 _BRAKING = 0.6  # The share of its acceleration with which it plans to stop at a point.
@@ -17,6 +17,9 @@ _AIR_CONTROL = 0.3  # The share of its acceleration that it has in the air.
 _FASTEST_CLIMB = 1.0  # m/s up or down, for each square root of a metre of its height.
 _STAIR_CARE, _UNEVEN = 1.6, 0.2  # On stairs its speed is divided by 1 and this many times their grade over that.
 _TURN_CARE = 3.0  # The same, for its turning.
+_WAIT_FOR_FEET = 60.0  # The same, for each leg length by which it outruns its feet,
+_USUAL_LEAD, _USUAL_DROP = 0.05, 0.15  # beyond these,
+_CREEPING = 0.2  # down to so many m/s, for a figure of 1 m.
 _USUAL_LEG = 0.45  # In heights. To shorter legs, stairs are so much steeper.
 _TURNING_PACE = 0.35  # The share of its speed with which it goes off at right angles to the way that it faces.
 _PIVOT_SPEED = 0.7  # m/s for each square root of a metre of its height. Any faster, it brakes before it turns about,
@@ -106,13 +109,26 @@ def _turn(own: Row, wanted: Vec, size: float, dt: float) -> float:
 
 
 @always_inline
-def steer(own: Row, size: float, leg: float, dt: float) -> Vec:
+def _outrunning(own: Row, footing: Row, way: Vec, leg: float) -> float:
+    """In leg lengths: how much further than usual it is ahead of both feet, or its pelvis has dropped for one."""
+    left, right = vec(footing.feet[0].now.place), vec(footing.feet[1].now.place)
+    lead = dot(vec(own.place), way) - max(dot(left, way), dot(right, way))
+    return float(max(lead / leg - _USUAL_LEAD, footing.drop / leg - _USUAL_DROP, 0.0))
+
+
+@always_inline
+def steer(own: Row, footing: Row, dt: float) -> Vec:
     """Turn it, and change its velocity. Gives the velocity that it wants."""
+    size, leg = footing.stature * footing.scale, footing.leg_length * footing.scale
     own.pause = max(own.pause - dt, 0.0)
     aim = wanted = _wanted(own, size, leg, dt) if own.pause == 0.0 else ZERO
     gap = _turn(own, wanted, size, dt)
     if not own.order.faces:
         aim = scaled(wanted, clamp(_TURNING_PACE + way_of(gap)[2], 0.0, 1.0))
+    stairs = own.stairs - _UNEVEN
+    if stairs > 0.0 and footing.placed:
+        slowing = 1.0 + _WAIT_FOR_FEET * stairs * _outrunning(own, footing, unit(aim, ZERO), leg)
+        aim = capped(aim, max(length(aim) / slowing, _CREEPING * math.sqrt(size)))
     most = own.acceleration * dt * (1.0 if own.grounded else _AIR_CONTROL)
     put(own.aim, aim)
     put(own.velocity, add(vec(own.velocity), capped(sub(aim, level_part(vec(own.velocity))), most)))

@@ -20,7 +20,7 @@ from poseblend.scene.anatomy.figure import Figure, figure_of
 from poseblend.scene.animation.gait_layer import gait_layer, remove_gaits, set_gaits
 from poseblend.scene.animation.specs import LayerPlay
 from poseblend.scene.animation.strides import stance_of
-from poseblend.scene.assets.options import STANDARD_HEIGHT
+from poseblend.scene.assets.options import STANDARD_HEIGHT, STANDARD_MASS
 from poseblend.scene.errors import Conflict, Invalid, quoted
 from poseblend.scene.events import Event
 from poseblend.scene.kernel import Array, Row
@@ -35,7 +35,6 @@ _FALL_HEIGHT, _JUMP_HEIGHT = 1.5, 0.3
 _WIDEST_PERSON = 0.3  # A radius.
 _OFF_CENTRE = 0.1  # A person's idle that has its hips further from the origin is moved over it.
 _CREATURE_RADIUS = 0.6  # Of the furthest that its bones reach along the floor.
-_MASS = 70.0  # kg at the standard height, for one with no ragdoll.
 _INTO_IDLE = 0.25  # Seconds.
 _IN_CACHE = 192  # So many are moved at a time, and get their legs while the processor still has their rows.
 _SMALLEST, _LARGEST = 0.01, 1000.0  # Metres of height.
@@ -115,7 +114,7 @@ class Controllers:
             own[name] = getattr(spec, name)
         own["least_up"], own["most_grade"] = math.cos(spec.max_slope), math.tan(spec.max_slope)
         footing["step_height"], own["tilts"] = spec.step_height, not figure.humanoid
-        own["mass"] = _MASS * (figure.height * footing["scale"] / STANDARD_HEIGHT) ** 3
+        own["mass"] = STANDARD_MASS * (figure.height * footing["scale"] / STANDARD_HEIGHT) ** 3
         if row is not None:
             own["mass"] = characters.ragdolls.table[row]["mass"]
         borrowed = [play_of(clip) for _, clip in spec.clips if isinstance(clip, BorrowedClip)]

@@ -3,23 +3,14 @@
 import math
 
 from poseblend.physics.characters.footing.legs import BentLeg, BentLegs, Carriage, bend_legs, turned_locally
+from poseblend.physics.characters.output import put_in_world
 from poseblend.scene.animation.shifting import Playing, in_actor_space, is_animated, shift_pose
 from poseblend.scene.animation.soles import Tread
 from poseblend.scene.graph.records import Nodes
-from poseblend.scene.graph.world import set_local, world_frame, world_to_local
+from poseblend.scene.graph.world import set_local, world_frame
 from poseblend.scene.kernel import Row, always_inline, inline, out_of_line
 from poseblend.scene.maths.poses import Frame, chain
-from poseblend.scene.maths.quaternions import (
-    Quat,
-    about_y,
-    from_turn,
-    inverse,
-    multiply,
-    normalized,
-    quat,
-    quat_at,
-    rotate,
-)
+from poseblend.scene.maths.quaternions import Quat, about_y, from_turn, inverse, multiply, quat, quat_at, rotate
 from poseblend.scene.maths.vectors import X_AXIS, Z_AXIS, cross, dot, smoothstep, vec, vec_at
 
 
@@ -31,13 +22,6 @@ def can_bend(nodes: Nodes, footing: Row) -> bool:
         leg = footing.legs[side]
         free &= is_animated(nodes[leg.upper]) and is_animated(nodes[leg.lower]) and is_animated(nodes[leg.foot])
     return bool(free)
-
-
-@out_of_line
-def _put_in_world(nodes: Nodes, row: int, world: Frame, tick: int) -> None:
-    converted, local = world_to_local(nodes, row, world, vec_at(nodes[row].local, 7))
-    if converted:
-        set_local(nodes[row], (local[0], normalized(local[1]), local[2]), tick)
 
 
 @always_inline
@@ -57,7 +41,7 @@ def _lay_toes(nodes: Nodes, footing: Row, leg: Row, foot: Row, found: Quat, want
     if excess > 0.0:
         raising = from_turn(rotate(sole, (-excess * (1.0 - smoothstep(4.0 * room - 3.0)), 0.0, 0.0)))
         if nodes[leg.toes].skewed:
-            _put_in_world(nodes, leg.toes, (world_frame(nodes, leg.toes)[0], multiply(raising, toes)), tick)
+            put_in_world(nodes, leg.toes, (world_frame(nodes, leg.toes)[0], multiply(raising, toes)), tick)
         else:
             _turn_bone(nodes[leg.toes], turned_locally(nodes[leg.toes], toes, multiply(raising, toes)), tick)
 
@@ -66,9 +50,9 @@ def _lay_toes(nodes: Nodes, footing: Row, leg: Row, foot: Row, found: Quat, want
 def _write_leg(nodes: Nodes, footing: Row, side: int, bent: BentLeg, move: Frame, tick: int) -> None:
     leg = footing.legs[side]
     if leg.loose or nodes[leg.foot].skewed:
-        _put_in_world(nodes, leg.upper, chain(move, bent.limb.hip), tick)
-        _put_in_world(nodes, leg.lower, chain(move, bent.limb.knee), tick)
-        _put_in_world(nodes, leg.foot, chain(move, bent.limb.ankle), tick)
+        put_in_world(nodes, leg.upper, chain(move, bent.limb.hip), tick)
+        put_in_world(nodes, leg.lower, chain(move, bent.limb.knee), tick)
+        put_in_world(nodes, leg.foot, chain(move, bent.limb.ankle), tick)
     else:
         _turn_bone(nodes[leg.upper], bent.rotations[0], tick)
         _turn_bone(nodes[leg.lower], bent.rotations[1], tick)
@@ -80,7 +64,7 @@ def _write_leg(nodes: Nodes, footing: Row, side: int, bent: BentLeg, move: Frame
 @out_of_line
 def _turn_back(nodes: Nodes, spine: int, twist: float, tick: int) -> None:
     place, rotation = world_frame(nodes, spine)
-    _put_in_world(nodes, spine, (place, multiply(about_y(-twist), rotation)), tick)
+    put_in_world(nodes, spine, (place, multiply(about_y(-twist), rotation)), tick)
 
 
 @out_of_line
@@ -94,7 +78,7 @@ def write_legs(nodes: Nodes, footing: Row, playing: Playing, bent: BentLegs, tic
     if not footing.whole:
         _shift_figure(nodes, footing, playing, bent.move, tick)
     elif hips.skewed:
-        _put_in_world(nodes, footing.hips, bent.hips, tick)
+        put_in_world(nodes, footing.hips, bent.hips, tick)
     else:
         set_local(hips, (bent.local_hips[0], bent.local_hips[1], vec_at(hips.local, 7)), tick)
     if bent.twist != 0.0 and footing.spine >= 0 and is_animated(nodes[footing.spine]):

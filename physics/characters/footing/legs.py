@@ -155,8 +155,11 @@ def _within_reach(foot: Row, hip: Vec, ankle: Vec, reach: float, soft: float) ->
     lowering = max(lowering, is_off * min(way[1] + _UNDER_HIP * reach, crowding))
     way, foot.room = add_scaled(way, Y_AXIS, -lowering), foot.room - pick(foot.swing.under_way, lowering, 0.0)
     reach *= 1.0 + (foot.swing.share < 0.5) * (1.0 - is_off) * (1.0 / _STRAIGHTEST - 1.0)
+    most, (x, y, z) = -soft_max(-length(way), -reach, slack), way
+    # Up a stair it falls short by rising. Drawn toward its hip, it would go into the riser.
+    lowest = -math.sqrt(max(most * most - x * x - z * z, _UNDER_HIP * _UNDER_HIP * reach * reach))
+    way = x, y + max(foot.swing.climb, 0.0) * max(lowest - y, 0.0), z
     away = length(way)
-    most = -soft_max(-away, -reach, slack)
     return pick(foot.swing.under_way, add_scaled(hip, way, pick(away > most, most / away, 1.0)), ankle)
 
 

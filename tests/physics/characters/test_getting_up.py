@@ -382,16 +382,18 @@ def test_a_refused_change_leaves_the_ragdoll_as_it_was():
         PhysicsWorld().add_actor("mannequin").update_ragdoll(mass=3)
 
 
-def test_with_its_head_downhill_it_swings_its_legs_round_and_down_before_it_rises():
+@pytest.mark.parametrize("facing", [90, -90])
+def test_with_its_head_downhill_it_swings_its_legs_down_on_its_back_before_it_rises(facing):
     world, ((centre, size, rotation),) = PhysicsWorld(), PLACES["slope"]
     body(world, "slope", centre, "static", rotation=rotation, colliders=box(*size, friction=2))
-    actor = world.add_actor("mannequin", clip="idle", height=1.75, rotation=about("y", 90), ragdoll={})
+    actor = world.add_actor("mannequin", clip="idle", height=1.75, rotation=about("y", facing), ragdoll={})
     actor.hit("chest", (-120, 0, 0))
     actor.fall(protect=True)
     step_until(world, "settled", 12)
     roles = [actor.roles[role] for role in ("hips", "head", "left_foot", "right_foot")]
     actor.get_up()
-    path = trace(world, 240, lambda: positions(actor)[roles])
+    assert actor.clip == "getup_faceup"
+    path = trace(world, 300, lambda: positions(actor)[roles])
     hips, head, *feet = np.moveaxis(path, 1, 0)
     assert hips[0, 1] > head[0, 1] + 0.15 and actor.state == "animated"
     rising = ((hips - centre) @ Rotation.from_quat(rotation).apply((0, 1, 0)) - 0.5 > 0.3).argmax()

@@ -153,6 +153,10 @@ def test_knocked_down_the_stairs_it_rises_and_goes_on_with_no_pop_and_its_shoes_
     watch = down_the_stairs(name, seed)
     assert_sound(watch)
     assert watch.pops().max() < 0.02, watch.summary()
+    bones, roles = np.array(watch.bones)[-120:], list(watch.actor.roles)
+    hips, left, right = (bones[:, roles.index(role)] for role in ("hips", "left_foot", "right_foot"))
+    assert (hips[:, 2] - np.maximum(left[:, 2], right[:, 2])).max() < 0.2  # It does not leave without its feet,
+    assert (hips[12:, 1] - hips[:-12, 1]).max() < 0.3  # and then shoot up.
 
 
 def test_short_legs_take_a_landing_without_folding_through_themselves():

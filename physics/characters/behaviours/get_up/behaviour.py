@@ -63,6 +63,7 @@ _GRIP = 0.5  # The share of a roll that carries the hips sideways. The rest slip
 _READY_BY = 0.75  # The share of the fade for which a clip waits, if it is joined midway or after a swivel.
 # Nobody gets up with the head downhill. The legs swing round and down first, about a point so many heights up the back.
 _SWIVEL_PER_RADIAN, _PIVOT = 0.42, 0.12
+_ON_ITS_BACK = 0.9  # Radians. For a longer swivel it rolls onto its back, where it can draw its knees up.
 _BANK = 0.25  # Radians for each of the swivel's, by which the knees fall to that side and lead it.
 _MOMENTS = 5  # Of the clip, at which it needs room.
 
@@ -226,11 +227,12 @@ class GetUp(Behaviour):
         swivel = placement.level_out(vec(normal))
 
         pace = clamp(math.sqrt(characters.table[row]["height"] / STANDARD_HEIGHT), _QUICKEST, _SLOWEST)
-        spec = clip_to_rise_by(actors, actor, characters.table.specs[row], placement.faces_up(), pace)
+        rolls_over = abs(swivel) > _ON_ITS_BACK and not placement.faces_up()
+        spec = clip_to_rise_by(actors, actor, characters.table.specs[row], rolls_over or placement.faces_up(), pace)
         own["corners"] = corners_of(characters.asset_of(row), characters.table.specs[row])
         own["corners"]["limb"] *= bool(spec.capsules)  # A user's clip may bend the toes.
         own["clip_floor"] = 0.0 if spec.capsules else placement.floor_of(spec)
-        travel = placement.where_it_lies(spec, depth, float(own["clip_floor"]))
+        travel = placement.where_it_lies(spec, depth, float(own["clip_floor"]), rolls_over)
         roll = placement.roll_into(spec, travel)
         fade = pace * (_INTO_CLIP + (_BEAST_PER_RADIAN if spec.rises else _PER_RADIAN) * length(roll))
         arms = placement.far_arms(spec)

@@ -7,23 +7,12 @@ before the trunk. Each character's pose is in its limbs' `shown`.
 import math
 from typing import Annotated
 
-from poseblend.physics.articulation.angles import joint_angles
+from poseblend.physics.articulation.angles import from_angles, joint_angles
 from poseblend.physics.articulation.records import Links
 from poseblend.physics.characters.behaviours.get_up.records import Posed
 from poseblend.scene.kernel import Array, Row, inline
 from poseblend.scene.maths.poses import frame, to_outer
-from poseblend.scene.maths.quaternions import (
-    Quat,
-    about_y,
-    from_turn,
-    inverse,
-    multiply,
-    put_quat,
-    quat,
-    quat_at,
-    to_turn,
-    unrotate,
-)
+from poseblend.scene.maths.quaternions import Quat, inverse, multiply, put_quat, quat, quat_at, to_turn, unrotate
 from poseblend.scene.maths.vectors import Vec, add_scaled, clamp, cross, distance, dot, lerp, put, scaled, sub, vec
 from poseblend.scene.storage.table import struct
 
@@ -105,19 +94,14 @@ def open_joint(link: Row, limb: Row, posed: Row, clip: Quat, fitted: Quat) -> No
 
 
 @inline
-def _from_angles(angles: Vec) -> Quat:
-    return multiply(from_turn((angles[0], 0.0, angles[2])), about_y(angles[1]))
-
-
-@inline
 def way_between(link: Row, start: Quat, end: Quat) -> Vec:
     """The turn that sets out from one rotation of a joint straight to another in its angles, and so within its range.
 
     The shortest arc from over the head to the hip can lead an arm behind the back.
     """
     first = joint_angles(link, start)
-    ahead = _from_angles(lerp(first, joint_angles(link, end), _FIRST_STEP))
-    return scaled(to_turn(multiply(inverse(_from_angles(first)), ahead)), 1.0 / _FIRST_STEP)
+    ahead = from_angles(lerp(first, joint_angles(link, end), _FIRST_STEP))
+    return scaled(to_turn(multiply(inverse(from_angles(first)), ahead)), 1.0 / _FIRST_STEP)
 
 
 @inline

@@ -97,10 +97,12 @@ class Placement:
         )
         return hips + sum(others) / max(len(legs), 1) > 0
 
-    def where_it_lies(self, spec: ActorClip, depth: float, floor: float) -> Frame:
+    def where_it_lies(self, spec: ActorClip, depth: float, floor: float, rolls_over: bool) -> Frame:
         """The travel that puts a clip's hips over the body's, and its `floor` so many metres under those."""
         lying, start = self._bone_now(self._hips), self._hips_in(spec, spec.start)
-        yaw = _yaw_between(start[1], lying[1], _body_axes(self._asset, self._hips)[0], may_fold=not spec.rises)
+        yaw = _yaw_between(
+            start[1], lying[1], _body_axes(self._asset, self._hips)[0], may_fold=not (spec.rises or rolls_over)
+        )
         return laid_over(start[0], lying[0], about_y(yaw), lying[0][1] - depth / self._scale - floor)
 
     def roll_into(self, spec: ActorClip, travel: Frame) -> Vec:
