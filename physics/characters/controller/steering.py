@@ -17,9 +17,9 @@ _AIR_CONTROL = 0.3  # The share of its acceleration that it has in the air.
 _FASTEST_CLIMB = 1.0  # m/s up or down, for each square root of a metre of its height.
 _STAIR_CARE, _UNEVEN = 1.6, 0.2  # On stairs its speed is divided by 1 and this many times their grade over that.
 _TURN_CARE = 3.0  # The same, for its turning.
-_WAIT_FOR_FEET = 60.0  # The same, for each leg length by which it outruns its feet,
-_USUAL_LEAD, _USUAL_DROP = 0.05, 0.15  # beyond these,
-_CREEPING = 0.2  # down to so many m/s, for a figure of 1 m.
+_WAIT_FOR_FEET = 110.0  # The same, for each height by which it outruns its feet,
+_USUAL_LEAD, _USUAL_DROP = 0.03, 0.09  # beyond these,
+_CREEPING = 0.22  # down to so many m/s, for a figure of 1 m.
 _USUAL_LEG = 0.45  # In heights. To shorter legs, stairs are so much steeper.
 _TURNING_PACE = 0.35  # The share of its speed with which it goes off at right angles to the way that it faces.
 _PIVOT_SPEED = 0.7  # m/s for each square root of a metre of its height. Any faster, it brakes before it turns about,
@@ -109,11 +109,11 @@ def _turn(own: Row, wanted: Vec, size: float, dt: float) -> float:
 
 
 @always_inline
-def _outrunning(own: Row, footing: Row, way: Vec, leg: float) -> float:
-    """In leg lengths: how much further than usual it is ahead of both feet, or its pelvis has dropped for one."""
+def _outrunning(own: Row, footing: Row, way: Vec, size: float) -> float:
+    """In heights: how much further than usual it is ahead of both feet, or its pelvis has dropped for one."""
     left, right = vec(footing.feet[0].now.place), vec(footing.feet[1].now.place)
     lead = dot(vec(own.place), way) - max(dot(left, way), dot(right, way))
-    return float(max(lead / leg - _USUAL_LEAD, footing.drop / leg - _USUAL_DROP, 0.0))
+    return float(max(lead / size - _USUAL_LEAD, footing.drop / size - _USUAL_DROP, 0.0))
 
 
 @always_inline
@@ -126,8 +126,8 @@ def steer(own: Row, footing: Row, dt: float) -> Vec:
     if not own.order.faces:
         aim = scaled(wanted, clamp(_TURNING_PACE + way_of(gap)[2], 0.0, 1.0))
     stairs = own.stairs - _UNEVEN
-    if stairs > 0.0 and footing.placed:
-        slowing = 1.0 + _WAIT_FOR_FEET * stairs * _outrunning(own, footing, unit(aim, ZERO), leg)
+    if stairs > 0.0 and footing.placed and own.grade > -_UNEVEN:  # Going down, its pelvis always drops.
+        slowing = 1.0 + _WAIT_FOR_FEET * stairs * _outrunning(own, footing, unit(aim, ZERO), size)
         aim = capped(aim, max(length(aim) / slowing, _CREEPING * math.sqrt(size)))
     most = own.acceleration * dt * (1.0 if own.grounded else _AIR_CONTROL)
     put(own.aim, aim)

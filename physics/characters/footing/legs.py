@@ -49,7 +49,8 @@ _JUST_OFF = 0.6  # Of `_midway`. Nearer to the ground, these limits let go, sinc
 _KNEE_LAG, _LAG_ROOM = 0.012, 0.6  # Seconds in mid-swing, and at most this share of the foot's height.
 _ADOPTED_LAG, _ADOPTED_ROOM = 0.04, 0.1  # The same just after a get-up, as a share of the leg.
 _RISE_SECONDS = 0.1  # The time constant with which the pelvis comes back up.
-_SETTLING_SECONDS, _SETTLING_SPEED = 0.1, 0.8  # After a get-up, it moves at no more leg lengths a second than this.
+_SETTLING_SECONDS, _SETTLING_SPEED = 0.1, 0.8  # After a get-up, it moves at no more leg lengths a second than this,
+_DEEP_DROP = 0.15  # and it rises no faster from a drop of so many.
 _MOST_HEEL_RAISE = 0.8  # Radians. A trailing foot goes up on its toes before the pelvis drops.
 _TRAILING = 0.34  # Of a leg's length: this far behind its hip, a foot does so in full.
 _CLEAR_BEND = 0.3  # The sine of a knee's angle. One that is straighter bends the way that its foot points.
@@ -269,6 +270,7 @@ def _drop_pelvis(footing: Row, height: float, aims: tuple[_Aim, _Aim], grounded:
         needed = _drop_for(footing.feet[side], add_scaled(socket, Y_AXIS, max(-drop, 0.0)), ankle, reach, soft)
         drop = pick(needed > 0.0, soft_max(drop, needed + min(drop, 0.0), min(0.25 * soft, needed)), drop)
     most = _SETTLING_SPEED * aims[0].reach * dt
+    drop = pick(last > _DEEP_DROP * aims[0].reach, max(drop, last - most), drop)
     footing.settling = pick(settling > 0.0, max(settling - dt, pick(abs(drop - last) > most, dt, 0.0)), 0.0)
     footing.drop = drop = pick(settling > 0.0, clamp(drop, last - most, last + most), drop)
     return drop

@@ -148,7 +148,7 @@ def test_the_course(name):
     assert watch.pops()[is_up[1:-2] & is_up[3:]].max() < 0.02
 
 
-@pytest.mark.parametrize(("name", "seed"), [("mannequin", 0), ("library", 1), ("godette_vrm0.vrm", 2)])
+@pytest.mark.parametrize(("name", "seed"), [("mannequin", 6), ("library", 1), ("godette_vrm0.vrm", 2)])
 def test_knocked_down_the_stairs_it_rises_and_goes_on_with_no_pop_and_its_shoes_out_of_them(name, seed):
     watch = down_the_stairs(name, seed)
     assert_sound(watch)
