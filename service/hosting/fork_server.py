@@ -40,8 +40,7 @@ def _preload() -> None:
     count = compilers_needed()
     for child in [_fork(functools.partial(warm_up_share, share, count)) for share in range(count)]:
         os.waitpid(child, 0)
-    with without_collection():
-        warm_up_share(0, 1)
+    warm_up_share(0, 1)  # With no cache this compiles, which leaves gigabytes of garbage unless the collector runs.
     gc.freeze()  # A collection in a worker would else write to, and so copy, every page that it shares.
 
 
