@@ -81,12 +81,14 @@ def add_limits(
         for axis in range(3):
             limb.scratch.limits[axis] = -1
             limb.scratch.widest[axis] = math.inf if driven else max(half[axis], abs(angles[axis]) - due_back)
+        spin = length(vec(limb.scratch.joint_spin))
+        margin = _MARGIN + dt * (spin + (0.0 if driven else _LOOSE_SPIN + _WHIP_SPIN * ragdoll.fastest))
+        if min(half[0] - abs(angles[0]), half[1] - abs(angles[1]), half[2] - abs(angles[2])) > margin:
+            continue
         # A target may go where it likes, so the limits of a joint that follows one take it in.
         target = joint_angles(link, turned(quat(motor.rotation), scaled(vec(motor.spin), step))) if driven else ZERO
         if max(abs(target[0]), abs(target[2])) > _WIDEST_SWING or abs(target[1]) > _WIDEST_TWIST:
             continue
-        spin = length(vec(limb.scratch.joint_spin))
-        margin = _MARGIN + dt * (spin + (0.0 if driven else _LOOSE_SPIN + _WHIP_SPIN * ragdoll.fastest))
         room = _TARGET_ROOM + 0.5 * spin * dt if driven else 0.0
         slopes, measured = (ZERO, ZERO, ZERO), False
         for axis in range(3):

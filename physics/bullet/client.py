@@ -14,7 +14,6 @@ from poseblend.physics.bullet.shapes import Shape, Shapes
 from poseblend.physics.geometry.solid import Solid
 from poseblend.physics.specs import WorldSpec
 from poseblend.scene.kernel import Array, Row
-from poseblend.scene.maths.vectors import ZERO
 
 # A body of mass 0 passes no velocity on to what rides on it, so a kinematic one is just very heavy.
 _KINEMATIC_MASS = 1e12  # kg
@@ -34,7 +33,8 @@ class Client:
         self._links: dict[int, list[int]] = {}
         self._splits: dict[int, list[int]] = {}  # All the parts of each static body that has several, by the first.
         self._solids: dict[int, Solid] = {}
-        self._still: dict[int, tuple[Any, bytes]] = {}  # The pose and state of each body that last had no velocity.
+        self._static: set[int] = set()
+        self._placed: set[int] = set()  # Those of them that are new, or have been moved, since the last step.
         self._removed = 0
         self.is_wasteful = False  # Much of its memory is held by what was removed, and only a new client frees that.
         self._bouncy: set[tuple[int, int]] = set()  # Bodies' links whose contacts are solved only once they touch.
@@ -53,6 +53,8 @@ class Client:
         shapes = self._shapes.take(solid)
         if body["type"] == STATIC:  # Plain parts, since contacts with links are slow, and carry NaN to other bodies.
             parts = [self._add_part(body, solid, [shape], False) for shape in shapes]
+            self._static.add(parts[0])
+            self._placed.add(parts[0])
         else:
             parts = [self._add_part(body, solid, shapes, len(shapes) > 1)]
         if len(parts) > 1:
@@ -70,7 +72,8 @@ class Client:
             self._bouncy -= {(part, link) for link in self._links.pop(part)}
             self._removed += 1
             bullet.removeBody(part, self._id)
-        self._still.pop(body, None)
+        self._static.discard(body)
+        self._placed.discard(body)
         self._shapes.release(self._solids.pop(body))
         self._weigh_waste()
 
@@ -100,37 +103,33 @@ class Client:
         write, client = bullet.resetBasePositionAndOrientation, self._id
         for body, position, rotation in zip(bodies, frames[:, :3].tolist(), frames[:, 3:].tolist(), strict=True):
             write(body, position, rotation, client)
-        for body in sorted(self._splits.keys() & bodies) if self._splits else ():
-            place = frames[bodies.index(body)].tolist()
-            for part in self._splits[body][1:]:
-                write(part, place[:3], place[3:], client)
+        for body in sorted(self._static.intersection(bodies)):
+            place = frames[bodies.index(body)].tolist() if body in self._splits else []
+            for part in self.parts(body):
+                if part != body:
+                    write(part, place[:3], place[3:], client)
+                self.set_may_sleep(part, False)  # Or its box would stay behind.
+            self._placed.add(body)
 
     def set_velocities(self, bodies: Sequence[int], linear: Array, angular: Array) -> None:
         write, client = bullet.resetBaseVelocity, self._id
         for body, velocity, spin in zip(bodies, linear.tolist(), angular.tolist(), strict=True):
             write(body, velocity, spin, client)
-        for body in self._still.keys() & bodies if self._still else ():
-            del self._still[body]
 
     def step(self) -> None:
         bullet.stepSimulation(self._id)
+        # While a static body is awake, pybullet keeps finding its contacts with all that sleeps on it.
+        while self._placed:
+            self.put_to_sleep(self.parts(self._placed.pop()))
 
     def states(self, bodies: Sequence[int]) -> Array:
         """Position, rotation, linear and angular velocity of each body, end to end."""
         read_pose, read_velocity, client = bullet.getBasePositionAndOrientation, bullet.getBaseVelocity, self._id
-        states, still, pack = list[bytes](), self._still, _STATE.pack
-        for body, pose in zip(bodies, map(read_pose, bodies, itertools.repeat(client)), strict=True):
-            last = still.get(body)
-            if last and last[0] == pose:  # Most sleep, and each call costs more than their step.
-                states.append(last[1])
-                continue
-            (x, y, z), (i, j, k, w) = pose
+        states, pack = list[bytes](), _STATE.pack
+        for body in bodies:
+            (x, y, z), (i, j, k, w) = read_pose(body, client)
             (vx, vy, vz), (wx, wy, wz) = read_velocity(body, client)
             states.append(pack(x, y, z, i, j, k, w, vx, vy, vz, wx, wy, wz))
-            if not (vx or vy or vz or wx or wy or wz):
-                still[body] = pose, pack(x, y, z, i, j, k, w, *ZERO, *ZERO)
-            elif last:
-                del still[body]
         return np.frombuffer(bytearray().join(states))
 
     def contacts(self, body: int | None = None) -> Sequence[Any]:

@@ -22,6 +22,7 @@ from poseblend.physics.bodies.stacks import StackWatch
 from poseblend.physics.bodies.system import BodySystem
 from poseblend.physics.bullet.client import Client
 from poseblend.physics.bullet.library import silenced
+from poseblend.physics.bullet.sleepers import Sleepers
 from poseblend.physics.specs import WorldSpec
 from poseblend.scene.kernel import Array, Floats, Floats2, Ints, kernel
 from poseblend.scene.maths.vectors import Vec, put, scaled, sub, vec
@@ -93,7 +94,7 @@ class BulletSync:
         self._rows: dict[int, int] = {}  # By the id of each of a body's parts.
         self._apart: set[tuple[int, int]] = set()  # Pairs of rows that the solver keeps from meeting.
         self._dynamic: Array = np.zeros(0, np.int64)
-        self._dynamic_ids: list[int] = []
+        self._sleepers = Sleepers(self._dynamic, [])
         self._seen_revision = -1
 
     def update(self, apart: set[tuple[int, int]]) -> None:
@@ -123,10 +124,10 @@ class BulletSync:
 
     def step(self) -> None:
         client, bodies = self._client, self._bodies.table.rows
-        if client is None or not self._dynamic_ids:
+        if client is None or not len(self._dynamic):
             return
         client.step()
-        states = client.states(self._dynamic_ids)
+        states = self._sleepers.states(bodies, self._dt, client.states)
         changed = self._continuous.correct(self._dynamic, states, self._stacks.effort(self._dynamic))
         absorb_states(bodies, self._dynamic, states, self._dt, self._spec.bounds)
         if changed is not None:
@@ -173,7 +174,7 @@ class BulletSync:
         return of_body
 
     def _solver_contacts(self, row: int | None = None) -> list[Contact]:
-        if self._client is None or not self._dynamic_ids or (row is not None and row not in self._ids):
+        if self._client is None or not len(self._dynamic) or (row is not None and row not in self._ids):
             return []
         rows, points = self._rows, self._client.contacts(None if row is None else self._ids[row])
         force_at = self._client.force_at
@@ -197,7 +198,7 @@ class BulletSync:
                     self._ids[row] = client.add(table[row], self._bodies.solids[row])
                     self._rows |= dict.fromkeys(client.parts(self._ids[row]), row)
         self._dynamic = np.flatnonzero(table.rows["alive"] & (table.rows["type"] == DYNAMIC))
-        self._dynamic_ids = self._ids_of(self._dynamic)
+        self._sleepers = Sleepers(self._dynamic, self._ids_of(self._dynamic))
         self._seen_revision = table.revision
 
     def _set_meeting(self, client: Client, pairs: Collection[tuple[int, int]], meets: bool) -> None:
