@@ -12,6 +12,7 @@ import operator
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -24,18 +25,18 @@ ELEMENTS = {types.float64: ir.DoubleType(), types.int64: ir.IntType(64), types.b
 
 
 def lanes(values: Any) -> Any:
-    """A tuple of numbers, side by side. Only for kernels."""
-    raise NotImplementedError
+    """A tuple of numbers, side by side."""
+    return np.array(values)
 
 
 def lanes_at(values: Any, start: int, width: int) -> Any:
-    """So many numbers of an array that has no gaps. `width` is a constant. Only for kernels."""
-    raise NotImplementedError
+    """So many numbers of an array that has no gaps. `width` is a constant."""
+    return values[start : start + width].copy()
 
 
 def put_lanes_at(out: Any, start: int, values: Any) -> None:
-    """The inverse of `lanes_at`. Only for kernels."""
-    raise NotImplementedError
+    """The inverse of `lanes_at`."""
+    out[start : start + len(values)] = values
 
 
 def lane(value: T, index: int) -> T:

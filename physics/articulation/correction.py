@@ -30,7 +30,7 @@ from poseblend.physics.bodies.records import DYNAMIC, Bodies
 from poseblend.scene.kernel import Floats, Ints, Row, inline, kernel
 from poseblend.scene.maths.poses import frame, to_outer
 from poseblend.scene.maths.quaternions import quat
-from poseblend.scene.maths.vectors import ZERO, Vec, add, add_scaled, dot, length, put, sub, vec, vec_at
+from poseblend.scene.maths.vectors import ZERO, Vec, add, add_scaled, dot, length, put, put_at, sub, vec, vec_at
 
 _DEPTH = 0.25  # In radii: how deep a limb may get in something,
 _OVERSHOOT = 0.07  # and in radians, how far past a limit.
@@ -121,8 +121,8 @@ def hold_strays(
 def pushed_joint_turn(unknowns: Unknowns, ragdoll: Row, links: Links, factors: Floats) -> float:
     """Leave the push on each joint in `values`, and give the largest."""
     values, largest = ragdoll.values, 0.0
-    for index in range(3 + 3 * ragdoll.count):
-        values[index] = unknowns[ragdoll.first_unknown + index].push
+    for joint in range(1 + ragdoll.count):
+        put_at(values, 3 * joint, vec(unknowns[ragdoll.first_unknown + joint].push))
     to_speeds(ragdoll, links, factors[ragdoll.first_factor :], values)
     for index in range(ragdoll.count):
         largest = max(largest, length(vec_at(values, 3 + 3 * index)))

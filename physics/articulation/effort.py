@@ -167,8 +167,8 @@ def note_slips(
     for row in loaded:
         ragdoll = ragdolls[row]
         change = ragdoll.values
-        for index in range(3 + 3 * ragdoll.count):
-            change[index] = unknowns[ragdoll.first_unknown + index].speed
+        for joint in range(1 + ragdoll.count):
+            put_at(change, 3 * joint, vec(unknowns[ragdoll.first_unknown + joint].speed))
         to_speeds(ragdoll, links, factors[ragdoll.first_factor :], change)
         for index in range(3 + 3 * ragdoll.count):
             change[index] -= ragdoll.driven[index]

@@ -3,17 +3,20 @@
 All velocities are in one vector, scaled so that kinetic energy is half its squared length. An equation is then
 a sparse direction: its dot product with the vector is a speed, and an impulse moves the vector along it.
 A second vector, the push, moves positions out of overlaps and is then dropped, so that doing so adds no energy.
+
+An unknown is a vector, such as a joint's spin, and an entry is a direction's part along one. Each has a fourth number,
+always 0, so that it is one set of lanes.
 """
 
 import math
 from typing import Annotated, NamedTuple
 
-import numpy as np
-
+from poseblend.physics.specs import MOST_LINKS
 from poseblend.scene.kernel import Array, Floats, Row, always_inline, inline
+from poseblend.scene.lanes import lane, lanes, lanes_at, put_lanes_at
 from poseblend.scene.maths.indices import offset
-from poseblend.scene.maths.vectors import Vec
-from poseblend.scene.storage.table import struct
+from poseblend.scene.maths.vectors import ZERO, Vec, dot, vec
+from poseblend.scene.storage.table import in_whole_lines, struct
 
 EQUATION = struct(
     warm=bool,  # It starts from its impulse of the last substep.
@@ -35,14 +38,16 @@ EQUATION = struct(
     change=float,  # Scratch: of its impulse or its push in the last pass,
     heading=float,  # and the direction that the passes so far have taken.
 )
-ENTRY = np.dtype([("index", np.int64), ("value", np.float64)], align=True)
-UNKNOWN = struct(
-    speed=float,
-    push=float,
-    scale=float,  # For a body's: the square root of its mass or inertia.
-    island=int,
-    first=int,  # In an island's own unknown: its first equation,
-    warm=bool,  # and whether all its equations are.
+ENTRY = struct(value=4, index=int)
+UNKNOWN = in_whole_lines(
+    struct(
+        speed=4,
+        push=4,
+        scale=3,  # For a body's: the square root of its mass or inertia.
+        island=int,
+        first=int,  # In an island's own unknown: its first equation,
+        warm=bool,  # and whether all its equations are.
+    )
 )
 # An equation of a joint that is solved exactly, together with the others of its block.
 LOCK = struct(
@@ -60,7 +65,7 @@ Unknowns = Annotated[Array, UNKNOWN]
 Locks = Annotated[Array, LOCK]
 Tallies = Annotated[Array, TALLY]
 
-MOST_ENTRIES = 200  # In one equation.
+MOST_ENTRIES = 2 * (1 + MOST_LINKS)  # In one equation.
 
 
 class System(NamedTuple):
@@ -93,10 +98,23 @@ def begin(system: System) -> Row:
     return equation
 
 
+@always_inline
+def put_padded(out: Floats, value: Vec) -> None:
+    put_lanes_at(out, 0, lanes((value[0], value[1], value[2], 0.0)))
+
+
 @inline
-def append(system: System, equation: Row, index: int, value: float) -> None:
+def load_unknown(unknown: Row, speed: Vec, island: int) -> None:
+    put_padded(unknown.speed, speed)
+    put_padded(unknown.push, ZERO)
+    unknown.island, unknown.first = island, -1
+
+
+@inline
+def append(system: System, equation: Row, index: int, value: Vec) -> None:
     entry = system.entries[equation.end]
-    entry.index, entry.value = index, value
+    entry.index = index
+    put_padded(entry.value, value)
     equation.end += 1
     system.tally.entries = equation.end
 
@@ -105,51 +123,41 @@ def append(system: System, equation: Row, index: int, value: float) -> None:
 def weigh(system: System, equation: Row) -> None:
     weight = 0.0
     for at in range(equation.start, equation.end):
-        weight += system.entries[offset(at)].value ** 2
+        value = vec(system.entries[offset(at)].value)
+        weight += dot(value, value)
     equation.weight = weight
-
-
-@always_inline
-def _triple(system: System, at: int) -> tuple[tuple[np.uint64, np.uint64, np.uint64], Vec]:
-    """Entries come in threes, for neighbouring unknowns. Unsigned indices spare the test for negative ones."""
-    entries, own = system.entries, np.uint64(at)
-    first, one, two = np.uint64(entries[own].index), np.uint64(1), np.uint64(2)
-    values = entries[own].value, entries[own + one].value, entries[own + two].value
-    return (first, first + one, first + two), values
 
 
 @always_inline
 def rate_of(system: System, equation: Row, pushes: bool) -> float:
     """The equation's speed, or its part of the push."""
-    rate = 0.0
-    for at in range(equation.start, equation.end, 3):
-        (i, j, k), (a, b, c) = _triple(system, at)
-        x, y, z = system.unknowns[i], system.unknowns[j], system.unknowns[k]
-        rate += a * x.push + b * y.push + c * z.push if pushes else a * x.speed + b * y.speed + c * z.speed
-    return rate
+    rate = lanes((0.0, 0.0, 0.0, 0.0))
+    for at in range(equation.start, equation.end):
+        entry = system.entries[offset(at)]
+        unknown = system.unknowns[offset(entry.index)]
+        rate += lanes_at(entry.value, 0, 4) * lanes_at(unknown.push if pushes else unknown.speed, 0, 4)
+    return float((lane(rate, 0) + lane(rate, 2)) + lane(rate, 1))
+
+
+@always_inline
+def _move(system: System, equation: Row, size: float, pushes: bool) -> None:
+    for at in range(equation.start, equation.end):
+        entry = system.entries[offset(at)]
+        unknown = system.unknowns[offset(entry.index)]
+        values = unknown.push if pushes else unknown.speed
+        put_lanes_at(values, 0, lanes_at(values, 0, 4) + lanes_at(entry.value, 0, 4) * size)
 
 
 @always_inline
 def add_impulse(system: System, equation: Row, impulse: float) -> None:
     equation.impulse += impulse
-    for at in range(equation.start, equation.end, 3):
-        (i, j, k), (a, b, c) = _triple(system, at)
-        x, y, z = system.unknowns[i], system.unknowns[j], system.unknowns[k]
-        x.speed, y.speed, z.speed = x.speed + a * impulse, y.speed + b * impulse, z.speed + c * impulse
-
-
-@always_inline
-def add_push(system: System, equation: Row, push: float) -> None:
-    equation.push += push
-    for at in range(equation.start, equation.end, 3):
-        (i, j, k), (a, b, c) = _triple(system, at)
-        x, y, z = system.unknowns[i], system.unknowns[j], system.unknowns[k]
-        x.push, y.push, z.push = x.push + a * push, y.push + b * push, z.push + c * push
+    _move(system, equation, impulse, False)
 
 
 @always_inline
 def add_change(system: System, equation: Row, change: float, pushes: bool) -> None:
     if pushes:
-        add_push(system, equation, change)
+        equation.push += change
+        _move(system, equation, change, True)
     else:
         add_impulse(system, equation, change)

@@ -17,7 +17,7 @@ from poseblend.physics.articulation.records import Links, Ragdolls, Work
 from poseblend.scene.kernel import Floats, Ints, Row, inline, kernel
 from poseblend.scene.maths.matrices import solve
 from poseblend.scene.maths.quaternions import put_quat, quat, quat_at, turned, unrotate
-from poseblend.scene.maths.vectors import add, add_scaled, capped, put, scaled, sub, vec, vec_at
+from poseblend.scene.maths.vectors import add, add_scaled, capped, put, put_at, scaled, sub, vec, vec_at
 
 _LARGEST_TURN = 0.8  # Radians in one substep. Past this, straight-line predictions of contact fail.
 
@@ -38,9 +38,9 @@ def move_joints(ragdoll: Row, links: Links, speeds: Floats, dt: float) -> None:
 @inline
 def take_speeds(unknowns: Unknowns, ragdoll: Row, links: Links, matrix: Floats, push_share: float) -> None:
     """Leave the joints' velocities in `values`, with or without the push out of overlaps."""
-    for index in range(3 + 3 * ragdoll.count):
-        unknown = unknowns[ragdoll.first_unknown + index]
-        ragdoll.values[index] = unknown.speed + push_share * unknown.push
+    for joint in range(1 + ragdoll.count):
+        unknown = unknowns[ragdoll.first_unknown + joint]
+        put_at(ragdoll.values, 3 * joint, add_scaled(vec(unknown.speed), vec(unknown.push), push_share))
     to_speeds(ragdoll, links, matrix, ragdoll.values)
     spread_velocities(ragdoll, links, ragdoll.values)
 

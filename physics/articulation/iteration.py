@@ -9,6 +9,7 @@ import math
 from poseblend.physics.articulation.equations import System, Unknowns, add_change, rate_of
 from poseblend.physics.articulation.locks import solve_block
 from poseblend.scene.kernel import Row, always_inline, inline
+from poseblend.scene.maths.indices import offset
 from poseblend.scene.maths.vectors import clamp
 
 _SETTLED_SPEED = 1e-4  # m/s or rad/s. An island is solved once no equation changes by more in a pass.
@@ -18,21 +19,28 @@ _WARM_SHARE, _WARM_PUSH_SHARE = 0.2, 0.1  # Of the passes, for an island that is
 _WARM_PLAIN_PASSES = 1
 
 
-@inline
-def _needed(impulse: float, speed: float, low: float, high: float, weight: float) -> float:
-    """The total impulse that brings a speed into its range, or 0 if it is there without any."""
-    free = speed - impulse * weight
-    return (clamp(free, low, high) - free) / weight
+@always_inline
+def _needed(given: float, speed: float, low: float, high: float, weight: float) -> float:
+    """The change of an impulse that brings a speed into its range, or that takes it away if it is there without any."""
+    mass = 1.0 / weight  # Unlike a division by it, this need not wait for the speed.
+    return clamp(-given, (low - speed) * mass, (high - speed) * mass)
+
+
+@always_inline
+def _most_friction(system: System, equation: Row) -> float:
+    return float(equation.most * max(system.equations[offset(equation.normal)].impulse, 0.0))
 
 
 @always_inline
 def _speed_change(system: System, equation: Row) -> float:
-    most = equation.most * (max(system.equations[equation.normal].impulse, 0.0) if equation.normal >= 0 else 1.0)
+    most = equation.most * (
+        max(system.equations[offset(equation.normal)].impulse, 0.0) if equation.normal >= 0 else 1.0
+    )
     if most == 0.0:
         return float(-equation.impulse)
     speed = rate_of(system, equation, False) + equation.softness * equation.impulse
     needed = _needed(equation.impulse, speed, equation.low, equation.high, equation.weight + equation.softness)
-    return float(clamp(needed, -most, most) - equation.impulse)
+    return clamp(needed, -most - equation.impulse, most - equation.impulse)
 
 
 @always_inline
@@ -42,9 +50,9 @@ def _push_change(system: System, equation: Row) -> float:
     speed = rate_of(system, equation, True)
     needed = _needed(equation.push, speed, equation.push_low, equation.push_high, equation.weight)
     if equation.normal >= 0:
-        most = equation.most * max(system.equations[equation.normal].impulse, 0.0)
-        needed = clamp(needed, -most, most)
-    return float(min(needed, equation.most_push) - equation.push)
+        most = _most_friction(system, equation)
+        needed = clamp(needed, -most - equation.push, most - equation.push)
+    return float(min(needed, equation.most_push - equation.push))
 
 
 @always_inline
@@ -52,7 +60,7 @@ def _sweep(system: System, first: int, pushes: bool) -> tuple[float, float]:
     """One pass. Gives the largest change of a speed, and the sum of the changes' energies."""
     worst, energy, index = 0.0, 0.0, first
     while index >= 0:
-        equation = system.equations[index]
+        equation = system.equations[offset(index)]
         if equation.lock < 0:
             equation.change = _push_change(system, equation) if pushes else _speed_change(system, equation)
             if equation.change != 0.0:
@@ -70,7 +78,7 @@ def _go_on(system: System, first: int, share: float, pushes: bool) -> None:
     """Add a share of the heading so far, and the last pass's change to that heading. Blocks catch up by themselves."""
     index = first
     while index >= 0:
-        equation = system.equations[index]
+        equation = system.equations[offset(index)]
         if equation.lock < 0:
             # One that the last pass left alone is at a bound, or has let go.
             extra = share * equation.heading if share and equation.change != 0.0 else 0.0

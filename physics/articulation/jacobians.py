@@ -1,6 +1,6 @@
 """Ragdolls as unknowns of the equations, and the directions along which their limbs move."""
 
-from poseblend.physics.articulation.equations import System, Unknowns
+from poseblend.physics.articulation.equations import System, Unknowns, load_unknown, put_padded
 from poseblend.physics.articulation.mass_matrix import (
     factor,
     fill_mass_matrix,
@@ -10,8 +10,9 @@ from poseblend.physics.articulation.mass_matrix import (
 )
 from poseblend.physics.articulation.records import Links, Work
 from poseblend.scene.kernel import Floats, Row, inline
+from poseblend.scene.lanes import lanes_at, put_lanes_at
 from poseblend.scene.maths.indices import offset
-from poseblend.scene.maths.vectors import Vec, add, add_scaled, cross, put, put_at, sub, vec, vec_at
+from poseblend.scene.maths.vectors import ZERO, Vec, add, cross, put, sub, times, vec
 
 
 @inline
@@ -26,35 +27,31 @@ def load_ragdoll(unknowns: Unknowns, ragdoll: Row, links: Links, work: Work, fac
 
 @inline
 def load_speeds(unknowns: Unknowns, ragdoll: Row, links: Links, matrix: Floats, speeds: Floats) -> None:
-    for index in range(3 + 3 * ragdoll.count):
-        unknown = unknowns[ragdoll.first_unknown + index]
-        unknown.speed = scaled_speed(ragdoll, links, matrix, speeds, index)
-        unknown.push, unknown.island, unknown.first = 0.0, ragdoll.first_unknown, -1
+    for joint in range(1 + ragdoll.count):
+        x = scaled_speed(ragdoll, links, matrix, speeds, 3 * joint)
+        y = scaled_speed(ragdoll, links, matrix, speeds, 3 * joint + 1)
+        z = scaled_speed(ragdoll, links, matrix, speeds, 3 * joint + 2)
+        load_unknown(unknowns[ragdoll.first_unknown + joint], (x, y, z), ragdoll.first_unknown)
 
 
 @inline
 def append_jacobian(system: System, equation: Row, ragdoll: Row, link: Row, factors: Floats) -> None:
-    """Add D^-½·L⁻ᵀ·Jᵀ, for the row J that `values` holds over the unknowns above `link`. It goes a joint at a time."""
-    values, entries, start = ragdoll.values, system.entries, equation.end
+    """Add D^-½·L⁻ᵀ·Jᵀ, for the row J over the unknowns above `link`, which the next entries hold."""
+    entries, start = system.entries, equation.end
     for joint in range(link.width // 3 - 1, -1, -1):
-        depth, unknown = 3 * joint, link.unknowns[3 * joint]
+        depth, entry = offset(3 * joint), entries[offset(start + joint)]
+        unknown, (x, y, z) = offset(link.unknowns[depth]), vec(entry.value)
         x_row, y_row, z_row = rows_of_joint(ragdoll.first_factor, ragdoll.width, unknown)
-        x, y, z = vec_at(values, depth)
-        on_x, on_y, on_z = (
-            vec_at(factors, x_row + depth),
-            vec_at(factors, y_row + depth),
-            vec_at(factors, z_row + depth),
-        )
-        y -= on_z[1] * z
-        x = x - on_z[0] * z - on_y[0] * y
-        for above in range(joint):
-            rest = add_scaled(vec_at(values, 3 * above), vec_at(factors, z_row + 3 * above), -z)
-            rest = add_scaled(rest, vec_at(factors, y_row + 3 * above), -y)
-            put_at(values, 3 * above, add_scaled(rest, vec_at(factors, x_row + 3 * above), -x))
-        for axis, value in enumerate((x * on_x[0], y * on_y[1], z * on_z[2])):
-            entry = entries[offset(start + depth) + axis]
-            entry.index, entry.value = ragdoll.first_unknown + unknown + axis, value
-    system.tally.entries = equation.end = start + link.width
+        y -= factors[z_row + depth + 1] * z
+        x = x - factors[z_row + depth] * z - factors[y_row + depth] * y
+        for above in range(joint):  # The spare lane takes in a neighbour, and is cleared in that joint's turn.
+            value, at = entries[offset(start + above)].value, 3 * above
+            rest = lanes_at(value, 0, 4) - lanes_at(factors, z_row + at, 4) * z - lanes_at(factors, y_row + at, 4) * y
+            put_lanes_at(value, 0, rest - lanes_at(factors, x_row + at, 4) * x)
+        entry.index = ragdoll.first_unknown + unknown // 3
+        scale = factors[x_row + depth], factors[y_row + depth + 1], factors[z_row + depth + 2]
+        put_padded(entry.value, times((x, y, z), scale))
+    system.tally.entries = equation.end = start + link.width // 3
 
 
 @inline
@@ -72,11 +69,13 @@ def append_limb(
     """Add a point's speed along `direction` and the spin about `axis`. A resting ragdoll does not yield."""
     if ragdoll.resting:
         return
-    put(ragdoll.values, direction)
+    row = system.entries[equation.end :]
+    put_padded(row[0].value, direction)
     above = index
     while above >= 0:
         link = links[ragdoll.links + above]
-        put_at(ragdoll.values, link.width - 3, add(cross(sub(point, vec(ragdoll.limbs[above].frame)), direction), axis))
+        lever = add(cross(sub(point, vec(ragdoll.limbs[above].frame)), direction), axis)
+        put_padded(row[offset(link.width) // 3 - 1].value, lever)
         above = link.parent
     append_jacobian(system, equation, ragdoll, links[ragdoll.links + index], factors)
 
@@ -88,4 +87,5 @@ def merge_trunk(system: System, equation: Row, split: int) -> None:
         own, other = system.entries[equation.start + shared], system.entries[split + shared]
         if own.index != other.index:
             break
-        own.value, other.value = own.value + other.value, 0.0
+        put(own.value, add(vec(own.value), vec(other.value)))
+        put(other.value, ZERO)

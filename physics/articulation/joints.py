@@ -29,6 +29,7 @@ from poseblend.scene.maths.vectors import (
     distance,
     dot,
     length,
+    put,
     put_at,
     scaled,
     sub,
@@ -116,9 +117,10 @@ def _separate(system: System, joint: Row, equation: Row, locks: int) -> None:
     for index in range(joint.equation, joint.equation + locks):
         lock, share = system.equations[index], 0.0
         for at in range(size):
-            share += entries[equation.start + at].value * entries[lock.start + at].value / lock.weight
+            share += dot(vec(entries[equation.start + at].value), vec(entries[lock.start + at].value)) / lock.weight
         for at in range(size):
-            entries[equation.start + at].value -= share * entries[lock.start + at].value
+            value = entries[equation.start + at].value
+            put(value, add_scaled(vec(value), vec(entries[lock.start + at].value), -share))
         for at in range(6):
             joint.wrenches[own + at] -= share * joint.wrenches[6 * (index - joint.equation) + at]
         equation.low, equation.high = equation.low - share * lock.low, equation.high - share * lock.low

@@ -3,13 +3,13 @@
 import math
 
 from poseblend.physics.articulation.angles import joint_angles
-from poseblend.physics.articulation.equations import System, begin, has_room, weigh
+from poseblend.physics.articulation.equations import System, begin, has_room, put_padded, weigh
 from poseblend.physics.articulation.jacobians import append_jacobian
 from poseblend.physics.articulation.records import Links, Motors
 from poseblend.scene.kernel import Floats, Row, inline
 from poseblend.scene.maths.matrices import Mat
 from poseblend.scene.maths.quaternions import Quat, multiply, quat, quat_at, rotate, turned
-from poseblend.scene.maths.vectors import ZERO, Vec, length, put_at, scaled, sub, vec
+from poseblend.scene.maths.vectors import ZERO, Vec, length, scaled, sub, vec
 
 _NUDGE = 1e-6  # Half the turn, in radians, by which gradients are measured.
 _STEEPEST_GRADIENT = 10.0  # Past this the angles are near their singularity, and no guide.
@@ -60,8 +60,10 @@ def begin_limit(
     link, gradient = links[ragdoll.links + index], (slopes[0][axis], slopes[1][axis], slopes[2][axis])
     if length(gradient) > _STEEPEST_GRADIENT or not has_room(system, 1):
         return False
-    ragdoll.values[: link.width] = 0.0
-    put_at(ragdoll.values, link.width - 3, rotate(quat_at(ragdoll.limbs[link.parent].frame, 3), gradient))
+    row = system.entries[system.tally.entries :][: link.width // 3]
+    for above in range(len(row) - 1):
+        put_padded(row[above].value, ZERO)
+    put_padded(row[-1].value, rotate(quat_at(ragdoll.limbs[link.parent].frame, 3), gradient))
     equation = begin(system)
     append_jacobian(system, equation, ragdoll, link, factors)
     weigh(system, equation)

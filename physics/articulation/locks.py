@@ -8,19 +8,18 @@ import math
 
 from poseblend.physics.articulation.equations import System, add_change, rate_of
 from poseblend.scene.kernel import Row, inline
+from poseblend.scene.maths.vectors import dot, vec
 
 _COMPLIANCE = 1e-6  # Of a row's own weight. It shares a load between joints that hold the same thing.
 
 
 @inline
 def _product(system: System, first: Row, second: Row) -> float:
-    """Of two rows, whose entries come in threes."""
     entries, total = system.entries, 0.0
-    for own in range(first.start, first.end, 3):
-        for other in range(second.start, second.end, 3):
+    for own in range(first.start, first.end):
+        for other in range(second.start, second.end):
             if entries[own].index == entries[other].index:
-                for part in range(3):
-                    total += entries[own + part].value * entries[other + part].value
+                total += dot(vec(entries[own].value), vec(entries[other].value))
     return total
 
 

@@ -8,6 +8,7 @@ import math
 
 from poseblend.physics.articulation.records import Links, Work
 from poseblend.scene.kernel import Floats, Ints, Row, inline
+from poseblend.scene.lanes import lanes_at, put_lanes_at
 from poseblend.scene.maths.indices import offset
 from poseblend.scene.maths.matrices import Mat, mat
 from poseblend.scene.maths.quaternions import quat_at, rotate
@@ -133,12 +134,11 @@ def factor(ragdoll: Row, links: Links, matrix: Floats) -> None:
             at = offset(3 * joint)
             (x_row, y_row, z_row), own = rows_of_joint(0, width, above[at]), vec_at(matrix, row + at)
             x, y, z = scaled(own, pivot)
-            for each in range(joint + 1):
-                column = offset(3 * each)
-                values = vec_at(matrix, row + column)
-                put_at(matrix, x_row + column, add_scaled(vec_at(matrix, x_row + column), values, -x))
-                put_at(matrix, y_row + column, add_scaled(vec_at(matrix, y_row + column), values, -y))
-                put_at(matrix, z_row + column, add_scaled(vec_at(matrix, z_row + column), values, -z))
+            for column in range(0, at + 3, 4):  # Spare lanes fall past the ends of those rows, where nothing is kept.
+                values = lanes_at(matrix, row + column, 4)
+                put_lanes_at(matrix, x_row + column, lanes_at(matrix, x_row + column, 4) - values * x)
+                put_lanes_at(matrix, y_row + column, lanes_at(matrix, y_row + column, 4) - values * y)
+                put_lanes_at(matrix, z_row + column, lanes_at(matrix, z_row + column, 4) - values * z)
             put_at(matrix, row + at, (x, y, z))
         matrix[row + offset(depth)] = math.sqrt(pivot)
 

@@ -30,7 +30,7 @@ def _lay_out(
         motors += ragdoll.count
         if not ragdoll.resting:
             moving[count], ragdoll.first_unknown, ragdoll.first_factor = row, unknowns, factors
-            count, unknowns, widest = count + 1, unknowns + 3 + 3 * ragdoll.count, max(widest, ragdoll.width)
+            count, unknowns, widest = count + 1, unknowns + 1 + ragdoll.count, max(widest, ragdoll.width)
             factors += (3 + 3 * ragdoll.count) * ragdoll.width
             loaded[loaded_count] = row
             loaded_count += ragdoll.loaded

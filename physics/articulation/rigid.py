@@ -2,7 +2,7 @@
 
 import math
 
-from poseblend.physics.articulation.equations import System, Unknowns, append
+from poseblend.physics.articulation.equations import System, Unknowns, append, load_unknown
 from poseblend.physics.bodies.feed import FASTEST_SPIN, set_velocity, wake
 from poseblend.physics.bodies.records import NEW_POSE, velocity_at
 from poseblend.scene.kernel import Row, inline
@@ -19,19 +19,16 @@ from poseblend.scene.maths.vectors import (
     dot,
     length,
     over,
+    put,
     scaled,
     sub,
+    times,
     vec,
 )
 
-BODY_UNKNOWNS = 6
+BODY_UNKNOWNS = 2  # Its velocity and its spin.
 LARGEST_PUSH_TURN = 0.5  # Radians in one substep.
 _UNCHANGED = 1e-9  # m/s plus rad/s. A smaller change must not keep a body awake.
-
-
-@inline
-def root_inertia(unknowns: Unknowns, body: Row) -> Vec:
-    return unknowns[body.slot + 3].scale, unknowns[body.slot + 4].scale, unknowns[body.slot + 5].scale
 
 
 @inline
@@ -42,16 +39,14 @@ def load_body(unknowns: Unknowns, body: Row, fall: Vec, least_inertia: float, la
     is raised to `least_inertia`. A rise since the last substep keeps its angular momentum, and so adds no energy.
     """
     linear, angular = add(vec(body.linear), fall), unrotate(quat_at(body.frame, 3), vec(body.angular))
-    for part in range(BODY_UNKNOWNS):
-        unknown = unknowns[body.slot + part]
-        if part < 3:
-            unknown.scale = math.sqrt(body.mass)
-            unknown.speed = linear[part] * unknown.scale
-        else:
-            inertia, before = max(body.inertia[part - 3], least_inertia), max(body.inertia[part - 3], last_least)
-            unknown.scale = math.sqrt(inertia)
-            unknown.speed = angular[part - 3] * min(before, inertia) / unknown.scale
-        unknown.push, unknown.island, unknown.first = 0.0, body.slot, -1
+    moving, turning = unknowns[body.slot], unknowns[body.slot + 1]
+    moving.scale[:] = math.sqrt(body.mass)
+    load_unknown(moving, scaled(linear, moving.scale[0]), body.slot)
+    load_unknown(turning, ZERO, body.slot)
+    for axis in range(3):
+        inertia, before = max(body.inertia[axis], least_inertia), max(body.inertia[axis], last_least)
+        turning.scale[axis] = math.sqrt(inertia)
+        turning.speed[axis] = angular[axis] * min(before, inertia) / turning.scale[axis]
 
 
 @inline
@@ -60,21 +55,17 @@ def append_body(system: System, equation: Row, body: Row, point: Vec, direction:
     if body.slot < 0:
         return dot(velocity_at(body, point), direction) + dot(vec(body.angular), axis)
     lever = unrotate(quat_at(body.frame, 3), add(cross(sub(point, vec(body.frame)), direction), axis))
-    for part in range(BODY_UNKNOWNS):
-        value = direction[part] if part < 3 else lever[part - 3]
-        append(system, equation, body.slot + part, value / system.unknowns[body.slot + part].scale)
+    append(system, equation, body.slot, over(direction, vec(system.unknowns[body.slot].scale)))
+    append(system, equation, body.slot + 1, over(lever, vec(system.unknowns[body.slot + 1].scale)))
     return 0.0
 
 
 @inline
 def _unscaled(unknowns: Unknowns, body: Row, pushes: bool) -> tuple[Vec, Vec]:
-    u, at = unknowns, body.slot
-    if pushes:
-        linear, angular = (u[at].push, u[at + 1].push, u[at + 2].push), (u[at + 3].push, u[at + 4].push, u[at + 5].push)
-    else:
-        linear = u[at].speed, u[at + 1].speed, u[at + 2].speed
-        angular = u[at + 3].speed, u[at + 4].speed, u[at + 5].speed
-    return scaled(linear, 1.0 / u[at].scale), rotate(quat_at(body.frame, 3), over(angular, root_inertia(u, body)))
+    moving, turning = unknowns[body.slot], unknowns[body.slot + 1]
+    linear, angular = (moving.push, turning.push) if pushes else (moving.speed, turning.speed)
+    spin = rotate(quat_at(body.frame, 3), over(vec(angular), vec(turning.scale)))
+    return scaled(vec(linear), 1.0 / moving.scale[0]), spin
 
 
 @inline
@@ -96,9 +87,10 @@ def take_push(unknowns: Unknowns, body: Row, dt: float) -> None:
 def take_back(unknowns: Unknowns, body: Row, point: Vec, impulse: Vec) -> None:
     """Remove an impulse that pybullet will find for itself, and will apply with the body's true inertia."""
     moment = unrotate(quat_at(body.frame, 3), cross(sub(point, vec(body.frame)), impulse))
+    changes = scaled(impulse, 1.0 / body.mass), over(moment, vec(body.inertia))
     for part in range(BODY_UNKNOWNS if body.slot >= 0 else 0):
-        change = impulse[part] / body.mass if part < 3 else moment[part - 3] / body.inertia[part - 3]
-        unknowns[body.slot + part].speed -= change * unknowns[body.slot + part].scale
+        unknown = unknowns[body.slot + part]
+        put(unknown.speed, sub(vec(unknown.speed), times(changes[part], vec(unknown.scale))))
 
 
 @inline

@@ -39,6 +39,7 @@ from poseblend.physics.joints.records import MOST_EQUATIONS
 from poseblend.physics.joints.system import JointSystem
 from poseblend.physics.specs import MOST_LINKS, WorldSpec
 from poseblend.scene.kernel import Array
+from poseblend.scene.storage.table import in_lines
 
 _TOUCHES_PER_RAGDOLL = 160
 _MOST_ATTEMPTS = 4  # At one substep, while joints or motors bear more than was allowed for.
@@ -194,7 +195,7 @@ class ArticulationSolver:
         return (
             self._buffer("equations", EQUATION, equations),
             self._buffer(
-                "entries", ENTRY, equations * 2 * max(self._ragdolls.widest, BODY_UNKNOWNS) + 4 * MOST_ENTRIES
+                "entries", ENTRY, equations * 2 * max(self._ragdolls.widest // 3, BODY_UNKNOWNS) + 4 * MOST_ENTRIES
             ),
             self._buffer("unknowns", UNKNOWN, first_slot + BODY_UNKNOWNS * len(yielding)),
             self._buffer("locks", LOCK, MOST_EQUATIONS * joint_count),
@@ -247,5 +248,5 @@ class ArticulationSolver:
 
     def _buffer(self, name: str, dtype: Any, size: int) -> Array:
         if name not in self._buffers or len(self._buffers[name]) < size:
-            self._buffers[name] = np.zeros(size + size // 2, dtype)
+            self._buffers[name] = in_lines(size + size // 2, np.dtype(dtype))
         return self._buffers[name][:size]

@@ -42,6 +42,12 @@ def in_whole_lines(dtype: np.dtype[Any]) -> np.dtype[Any]:
     return np.dtype({"names": names, "formats": [dtype[name] for name in names], "itemsize": size}, align=True)
 
 
+def in_lines(count: int, dtype: np.dtype[Any]) -> Array:
+    """Zeros that start a line of the processor's cache, however few they are."""
+    room = np.zeros(count * dtype.itemsize + CACHE_LINE, np.uint8)
+    return room[-room.ctypes.data % CACHE_LINE :][: count * dtype.itemsize].view(dtype)
+
+
 def offset_of(dtype: np.dtype[Any], name: str) -> int:
     """Where a field starts in its row, in bytes."""
     assert dtype.fields is not None

@@ -31,12 +31,15 @@ def test_a_heap_goes_to_sleep_with_no_limb_sunk_in_another(settled):
 
 def test_the_floor_bears_a_heaps_weight_while_it_is_awake():
     world = dropped(1, 10, 1)
-    world.step(100)
-    ragdolls = world._simulation.characters.ragdolls.table
-    assert not resting(world).any()
-    on_floor = ((ragdolls.rows["kept_keys"] - 1) >> 10 & 1 == 1) & (ragdolls.rows["kept_keys"] > 0)
-    force = ragdolls.rows["kept_impulses"][on_floor][:, 1].sum() / world.dt
-    assert force == pytest.approx(9.81 * ragdolls.rows["mass"].sum(), rel=0.1)
+    world.step(75)
+    (limbs, links), ragdolls = ragdolls_of(world), world._simulation.characters.ragdolls.table.rows
+    before = limbs["linear"][..., 1].copy()
+    world.step()
+    heaped = ragdolls["heap"]["warm"]  # One that has rolled clear keeps no impulses.
+    assert heaped.sum() > 5 and not resting(world).any()
+    on_floor = ((ragdolls["kept_keys"] - 1) >> 10 & 1 == 1) & (ragdolls["kept_keys"] > 0)
+    needed = (limbs["linear"][..., 1] - before + 9.81 * world.dt)[heaped] @ links["mass"]
+    assert ragdolls["kept_impulses"][on_floor][:, 1].sum() == pytest.approx(needed.sum(), rel=0.01)
 
 
 @pytest.mark.parametrize("steps", [50, 140])

@@ -124,7 +124,8 @@ def test_an_equation_on_a_limb_has_its_speed_and_its_effective_mass(seed):
     )
     equation = begin(system)
     append_limb(system, equation, ragdoll, links, matrix, index, tuple(point), tuple(direction), (0.0, 0.0, 0.0))
-    indices, values = system.entries.index[: equation.end], system.entries.value[: equation.end]
+    indices = (3 * system.entries.index[: equation.end, None] + range(3)).ravel()
+    values = system.entries.value[: equation.end, :3].ravel()
     assert values @ values == pytest.approx(row @ np.linalg.solve(dense(ragdoll, links), row))
 
     speeds = rng.normal(size=len(row))
