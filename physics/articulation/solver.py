@@ -189,7 +189,8 @@ class ArticulationSolver:
         """For the joints' equations and so many more. The unknowns of the bodies that yield start at `first_slot`."""
         joint_count = self._joints.table.count
         if len(yielding):
-            self._bodies.table.rows["slot"][yielding] = first_slot + BODY_UNKNOWNS * np.arange(len(yielding))
+            slots = np.arange(first_slot, first_slot + BODY_UNKNOWNS * len(yielding), BODY_UNKNOWNS)
+            self._bodies.table.columns["slot"][yielding] = slots
         self._order = self._joints.order.get() if joint_count else _NO_JOINTS
         equations += MOST_EQUATIONS * joint_count
         return (

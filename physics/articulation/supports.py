@@ -24,7 +24,7 @@ _STRIKES_PER_BODY, _SPARE_STRIKES = 2, 16
 
 def in_one_array(*touches: Array) -> Array:
     """As bytes, since NumPy would compare their types and copy them field by field."""
-    return np.concatenate([each.view(np.uint8) for each in touches]).view(TOUCH)
+    return np.frombuffer(bytearray().join([each.tobytes() for each in touches]), TOUCH)
 
 
 @inline

@@ -125,12 +125,12 @@ class Client:
     def states(self, bodies: Sequence[int]) -> Array:
         """Position, rotation, linear and angular velocity of each body, end to end."""
         read_pose, read_velocity, client = bullet.getBasePositionAndOrientation, bullet.getBaseVelocity, self._id
-        states, pack = list[bytes](), _STATE.pack
+        states, pack = bytearray(), _STATE.pack
         for body in bodies:
             (x, y, z), (i, j, k, w) = read_pose(body, client)
             (vx, vy, vz), (wx, wy, wz) = read_velocity(body, client)
-            states.append(pack(x, y, z, i, j, k, w, vx, vy, vz, wx, wy, wz))
-        return np.frombuffer(bytearray().join(states))
+            states += pack(x, y, z, i, j, k, w, vx, vy, vz, wx, wy, wz)
+        return np.frombuffer(states)
 
     def contacts(self, body: int | None = None) -> Sequence[Any]:
         """The last step's contact points: all, or those of one body, which is then always the first."""

@@ -108,7 +108,7 @@ class BulletSync:
                 return
             with silenced():
                 self._client = Client(self._spec)
-        rows, dirty = np.empty((2, len(table.rows)), np.int64)
+        rows, dirty = np.empty(len(table.rows), np.int64), np.empty(len(table.rows), np.int64)
         count, anything = collect_dirty(table.rows, rows, dirty)
         rows, dirty = rows[:count], dirty[:count]
         if anything & REBUILD or table.revision != self._seen_revision:
@@ -131,15 +131,15 @@ class BulletSync:
         changed = self._continuous.correct(self._dynamic, states, self._stacks.effort(self._dynamic))
         absorb_states(bodies, self._dynamic, states, self._dt, self._spec.bounds)
         if changed is not None:
-            rows, slowed = changed
+            (rows, slowed), columns = changed, self._bodies.table.columns
             self._stacks.note_motion()
             # At once, since marking it dirty would wake a body that has come to rest.
             if len(rows):
-                client.set_poses(ids := self._ids_of(rows), bodies["frame"][rows])
-                client.set_velocities(ids, bodies["linear"][rows], bodies["angular"][rows])
-                client.put_to_sleep(self._ids_of(rows[bodies["may_sleep"][rows] & bodies["settling"][rows]]))
+                client.set_poses(ids := self._ids_of(rows), columns["frame"][rows])
+                client.set_velocities(ids, columns["linear"][rows], columns["angular"][rows])
+                client.put_to_sleep(self._ids_of(rows[columns["may_sleep"][rows] & columns["settling"][rows]]))
             if len(slowed):
-                client.set_velocities(self._ids_of(slowed), bodies["linear"][slowed], bodies["angular"][slowed])
+                client.set_velocities(self._ids_of(slowed), columns["linear"][slowed], columns["angular"][slowed])
 
     def contacts(self, row: int | None = None) -> list[Contact]:
         """What touched in the last step: all, or one body's, which is then always the first."""
@@ -157,7 +157,8 @@ class BulletSync:
 
     def standing_contacts(self, expected: int) -> Callable[[int], list[Contact]]:
         """Gives a body's contacts, but for those that an edit has made stale. It is for about `expected` bodies."""
-        columns, by_body = self._bodies.table.columns, collections.defaultdict[int, list[Contact]](list)
+        columns = self._bodies.table.columns
+        by_body: dict[int, list[Contact]] = collections.defaultdict(list)
         alive, dirty = columns["alive"], columns["dirty"]
         at_once = expected > _MOST_SCANS
         for contact in self._solver_contacts() if at_once else ():
@@ -165,7 +166,7 @@ class BulletSync:
             by_body[contact.second].append(contact.reversed())
 
         def stands(row: int) -> bool:
-            return bool(alive[row]) and not dirty.item(row) & (REBUILD | MOVED)
+            return bool(alive.item(row) and not dirty.item(row) & (REBUILD | MOVED))
 
         def of_body(row: int) -> list[Contact]:
             found = [] if not stands(row) else by_body[row] if at_once else self._solver_contacts(row)

@@ -1,12 +1,14 @@
 """Which characters need simulating in this step. The others cost a look at their hips."""
 
+from typing import NamedTuple
+
 from poseblend.physics.articulation.collisions import in_one_place
 from poseblend.physics.articulation.records import Links, Ragdolls, capsule, wake
 from poseblend.physics.bodies.proximity import gap_to_capsule
 from poseblend.physics.bodies.records import DYNAMIC, STATIC, Bodies, can_meet
 from poseblend.physics.characters.animated_pose import read_animated, read_shown
 from poseblend.physics.characters.controls import advance_fades
-from poseblend.physics.characters.grid import find_near, insert
+from poseblend.physics.characters.grid import Spots, find_near, insert
 from poseblend.physics.characters.records import TRACKING_AT, Characters
 from poseblend.physics.characters.states import ANIMATED, FALLEN, LEAVING_FLOOR, REACTING
 from poseblend.physics.geometry.aabb_tree import distance_to_box, segment_meets_box
@@ -19,7 +21,21 @@ from poseblend.scene.kernel import Floats, Floats2, Ints, Row, inline, kernel
 from poseblend.scene.maths.composing import copy_pose
 from poseblend.scene.maths.poses import frame, put_frame, to_outer
 from poseblend.scene.maths.quaternions import inverse, multiply, normalized, put_quat, quat_at
-from poseblend.scene.maths.vectors import X_AXIS, ZERO, Vec, distance, dot, length, put, scaled, sub, unit, vec, vec_at
+from poseblend.scene.maths.vectors import (
+    X_AXIS,
+    ZERO,
+    Vec,
+    distance,
+    dot,
+    length,
+    put,
+    put_at,
+    scaled,
+    sub,
+    unit,
+    vec,
+    vec_at,
+)
 
 _STAY_SECONDS = 0.25  # In the solver, after something was last near.
 _WAKING_SPEED = 0.15  # m/s. Anything slower does not wake a resting ragdoll.
@@ -27,6 +43,13 @@ _LIMB_SPEED = 2.0  # What a limb may be doing, in heights per second, for all th
 _MARGIN, _STEPS_AHEAD = 0.02, 2.0  # What counts as near: heights, and steps' worth of speed.
 _BUMP_DISTANCE, _BUMP_SPEED = 0.2, 0.6  # Two undisturbed characters meet within this share of their heights, at m/s.
 _CHARACTERS_AHEAD = 3  # How far on a character is prefetched.
+
+
+class _Figure(NamedTuple):
+    character: Row
+    links: Links
+    poses: Floats2  # Scratch, for its limbs.
+    spot: Row
 
 
 @inline
@@ -102,35 +125,41 @@ def _shows_simulation(character: Row) -> bool:
 
 
 @inline
-def _box_around(character: Row, links: Links, poses: Floats2, margin: float) -> tuple[Vec, Vec]:
-    """Its capsules."""
-    low = high = vec(poses[0])
-    for index in range(character.count):
-        room = links[index].radius + margin
-        for x, y, z in capsule(links[index], frame(poses[index])):
-            low = min(low[0], x - room), min(low[1], y - room), min(low[2], z - room)
-            high = max(high[0], x + room), max(high[1], y + room), max(high[2], z + room)
-    return low, high
+def _box_around(nodes: Nodes, figure: _Figure) -> tuple[Vec, Vec]:
+    """Its capsules. It is worked out once, however many neighbours ask."""
+    character, links, poses, spot = figure
+    if not spot.boxed:
+        _peek_at_limbs(nodes, character, links, poses)
+        low = high = vec(poses[0])
+        for index in range(character.count):
+            room = links[index].radius
+            for x, y, z in capsule(links[index], frame(poses[index])):
+                low = min(low[0], x - room), min(low[1], y - room), min(low[2], z - room)
+                high = max(high[0], x + room), max(high[1], y + room), max(high[2], z + room)
+        put_at(spot.box, 0, low)
+        put_at(spot.box, 3, high)
+        spot.boxed = True
+    return vec_at(spot.box, 0), vec_at(spot.box, 3)
 
 
 @inline
-def _limbs_are_near(
-    nodes: Nodes, first: Row, first_links: Links, second: Row, links: Links, scratch: Floats2, margin: float
-) -> bool:
-    first_poses, poses = scratch[:MOST_LINKS], scratch[MOST_LINKS:]
+def _limbs_are_near(nodes: Nodes, one: _Figure, another: _Figure, margin: float) -> bool:
     # The bones of one that is in the solver are at hand. The other's are read only if it could reach that one.
-    both = (first, first_links, first_poses), (second, links, poses)
-    known, unknown = both if first.activation.in_solver else (both[1], both[0])
-    _peek_at_limbs(nodes, *known)
-    low, high = _box_around(*known, margin)
-    if distance_to_box(low, high, vec(unknown[0].activation.place)) > unknown[0].activation.reach:
+    known, unknown = (one, another) if one.character.activation.in_solver else (another, one)
+    low, high = _box_around(nodes, known)
+    if distance_to_box(low, high, vec(unknown.spot.place)) > unknown.character.activation.reach + margin:
         return False
-    _peek_at_limbs(nodes, *unknown)
-    low, high = _box_around(second, links, poses, margin)
+    other_low, other_high = _box_around(nodes, unknown)
+    if max(max(sub(low, other_high)), max(sub(other_low, high))) > margin:
+        return False
+    (first, first_links, first_poses, _), (second, links, poses, _) = one, another
+    _peek_at_limbs(nodes, first, first_links, first_poses)
+    _peek_at_limbs(nodes, second, links, poses)
+    low, high = _box_around(nodes, another)
     for index in range(first.count):
         link = first_links[index]
         a, b = capsule(link, frame(first_poses[index]))
-        if not segment_meets_box(low, high, a, b, link.radius):
+        if not segment_meets_box(low, high, a, b, link.radius + margin):
             continue
         for other in range(second.count):
             other_link = links[other]
@@ -165,6 +194,7 @@ def _watch_other(
     ragdolls: Ragdolls,
     links: Links,
     poses: Floats2,
+    spots: Spots,
     row: int,
     other_row: int,
     dt: float,
@@ -189,9 +219,9 @@ def _watch_other(
             return
         if length(apart) > own.reach + others.reach + margin or not _may_meet(character, ragdoll, other, other_ragdoll):
             return
-        if _limbs_are_near(
-            nodes, character, links[ragdoll.links :], other, links[other_ragdoll.links :], poses, margin
-        ):
+        one = _Figure(character, links[ragdoll.links :], poses[:MOST_LINKS], spots[row])
+        another = _Figure(other, links[other_ragdoll.links :], poses[MOST_LINKS:], spots[other_row])
+        if _limbs_are_near(nodes, one, another, margin):
             _disturb(other, other_ragdoll, speed)
     elif length(apart) < _BUMP_DISTANCE * (character.height + other.height) and not (own.steered and others.steered):
         closing = dot(sub(vec(own.velocity), vec(others.velocity)), unit(apart, X_AXIS))
@@ -256,7 +286,7 @@ def _fetch_ahead(nodes: Nodes, characters: Characters, row: int) -> None:
 
 
 @inline
-def _locate(nodes: Nodes, characters: Characters, cells: Ints, dt: float) -> tuple[float, bool]:
+def _locate(nodes: Nodes, characters: Characters, spots: Spots, cells: Ints, dt: float) -> tuple[float, bool]:
     """Put each character into the grid.
 
     Gives how far from its hips any can touch something in this step, and whether their controllers keep them all apart.
@@ -264,6 +294,7 @@ def _locate(nodes: Nodes, characters: Characters, cells: Ints, dt: float) -> tup
     cells[:], all_steered = -1, True
     reach = fastest = tallest = 0.0
     for row in range(len(characters)):
+        spots[row].alive = characters[row].alive
         if characters[row].alive:
             _fetch_ahead(nodes, characters, row)
             own = characters[row].activation
@@ -272,7 +303,9 @@ def _locate(nodes: Nodes, characters: Characters, cells: Ints, dt: float) -> tup
                 put(own.velocity, scaled(sub(place, vec(own.place)), 1.0 / dt))
             put(own.place, place)
             own.located, own.place_jumps = True, jumps
-            insert(characters, cells, row)
+            insert(spots, cells, row, place)
+            # An undisturbed one can touch only what its trunk walks into.
+            spots[row].reach = own.reach if _shows_simulation(characters[row]) else -0.5 * own.reach
             reach, fastest = max(reach, own.reach), max(fastest, length(vec(own.velocity)))
             tallest = max(tallest, characters[row].height)
             all_steered &= own.steered and not (own.in_solver or _shows_simulation(characters[row]))
@@ -289,6 +322,7 @@ def activate(
     data: Floats,
     dt: float,
     poses: Floats2,
+    spots: Spots,
     cells: Ints,
     present: Ints,
     active: Ints,
@@ -297,22 +331,20 @@ def activate(
 
     `poses` is scratch, for the limbs of two characters.
     """
-    (reach, all_steered), near = _locate(nodes, characters, cells, dt), active
+    (reach, all_steered), near = _locate(nodes, characters, spots, cells, dt), active
     for row in range(len(bodies)):
         body = bodies[row]
         speed = length(vec(body.linear)) + length(vec(body.angular)) * length(vec_at(body.extent, 3))
         if body.alive and not body.sensor and body.type != STATIC and (body.type == DYNAMIC or speed > 0.0):
             low, high = vec_at(body.bounds, 0), vec_at(body.bounds, 3)
-            for at in range(find_near(characters, cells, low, high, reach + _STEPS_AHEAD * dt * speed, near)):
+            for at in range(find_near(spots, cells, low, high, reach + _STEPS_AHEAD * dt * speed, near)):
                 _watch_body(nodes, characters[near[at]], ragdolls[near[at]], links, poses, body, data, speed, dt)
     for row in range(0 if all_steered else len(characters)):
-        if characters[row].alive:
-            own = characters[row].activation
-            # An undisturbed one can touch only what its trunk walks into.
-            around = reach + (own.reach if _shows_simulation(characters[row]) else -0.5 * own.reach)
-            for at in range(find_near(characters, cells, vec(own.place), vec(own.place), around, near)):
+        if spots[row].alive:
+            place = vec(spots[row].place)
+            for at in range(find_near(spots, cells, place, place, reach + spots[row].reach, near)):
                 if near[at] != row:
-                    _watch_other(nodes, characters, ragdolls, links, poses, row, near[at], dt)
+                    _watch_other(nodes, characters, ragdolls, links, poses, spots, row, near[at], dt)
     present_count = active_count = 0
     for row in range(len(characters)):
         character = characters[row]

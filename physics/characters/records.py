@@ -18,7 +18,6 @@ ACTIVATION = struct(
     place=3,  # Of the hips, as shown,
     velocity=3,  # and how that moves.
     place_jumps=int,
-    next_in_cell=int,  # Scratch: the next character in its cell of the grid.
     reach=float,  # How far from the hips any capsule can get.
     near_time=float,  # It stays in the solver for this long, because something is about to touch it.
 )

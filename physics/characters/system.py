@@ -25,6 +25,7 @@ from poseblend.physics.characters.behaviours.unfold import Unfold
 from poseblend.physics.characters.building.completion import completed
 from poseblend.physics.characters.building.links import Rig, rig_of
 from poseblend.physics.characters.controls import set_controls
+from poseblend.physics.characters.grid import SPOT
 from poseblend.physics.characters.motor_targets import set_motor_targets
 from poseblend.physics.characters.notices import collect_notices
 from poseblend.physics.characters.records import BLOW
@@ -247,10 +248,11 @@ class CharacterSystem(CharacterTables):
         rows, bodies = self.table.rows, self._bodies
         update_bounds(bodies.table.rows)
         cells = np.empty(8 << len(rows).bit_length(), np.int64)  # Mostly empty, since a look at a stranger is slow.
+        spots = np.empty(len(rows), SPOT)
         poses, (present, active) = np.empty((2 * MOST_LINKS, 10)), np.empty((2, len(rows)), np.int64)
         present_count, active_count = activate(
             self._graph.nodes.rows, rows, self.ragdolls.table.rows, self.ragdolls.links.data,
-            bodies.table.rows, bodies.geometry.data, self.dt, poses, cells, present, active,
+            bodies.table.rows, bodies.geometry.data, self.dt, poses, spots, cells, present, active,
         )  # fmt: skip
         self._present, self.active = present[:present_count], active[:active_count]
 

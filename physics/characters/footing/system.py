@@ -110,7 +110,7 @@ class Footings:
         self._unlinked.clear()
         characters, nodes = self._characters, self._graph.nodes.rows
         if len(active):
-            active = active if has_platforms else active[characters.table.rows["state"][active] > FALLEN]
+            active = active if has_platforms else active[characters.table.columns["state"][active] > FALLEN]
             for row in self._find_riders(active) if len(active) else ():
                 self._start(characters.actor_of(row))
         if self.table.count and len(own := self._unsteered.get()):
