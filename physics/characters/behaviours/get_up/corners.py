@@ -14,8 +14,9 @@ from poseblend.scene.assets.asset import Asset
 from poseblend.scene.kernel import Array
 from poseblend.scene.retargeting.physique import physique_of
 
-# In a box around a shoe: toward its eight corners, and the middle of the toes' and the heel's lower edge.
-_WAYS = np.array([*itertools.product((-1.0, 1.0), repeat=3), (0.0, -0.5, 1.0), (0.0, -0.5, -1.0)])
+# In a box around a shoe: toward its four upper corners, and all round the rim of its sole.
+_RIM = [(np.sin(angle), -0.45, np.cos(angle)) for angle in np.radians(np.arange(0, 360, 30))]
+_WAYS = np.array([*itertools.product((-1.0, 1.0), (1.0,), (-1.0, 1.0)), *_RIM])
 
 
 @functools.lru_cache(maxsize=32)

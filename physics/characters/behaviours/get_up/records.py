@@ -34,7 +34,7 @@ GET_UP_LIMB = struct(
 MOST_CORNERED = 4  # Limbs: the feet and the hands.
 CORNERS = struct(
     limb=int,  # Or 0 for none.
-    points=(10, 3),  # In that limb's frame.
+    points=(16, 3),  # In that limb's frame.
 )
 
 GET_UP = behaviour_record(
