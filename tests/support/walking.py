@@ -39,7 +39,7 @@ def down_the_stairs(name, seed):
     world.step(20)
     watch = Watch(world, hero)
     watch.until("got_up", 8)
-    watch.step(120)
+    watch.step(180)
     return watch
 
 

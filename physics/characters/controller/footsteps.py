@@ -6,16 +6,26 @@ That footprint is put where the body will pass over it, so the feet match any sp
 
 import math
 
+from poseblend.physics.characters.controller.arches import (
+    CLEARANCE,
+    LEAST_CADENCE,
+    UNDECIDED,
+    arch_height,
+    covered_share,
+    least_height,
+    lift_envelope,
+    plan_heights,
+    seconds_left,
+)
 from poseblend.physics.characters.controller.gait import half_stance, mixed, weight_at
 from poseblend.physics.characters.controller.passing import beside_other, bow, turn_in
-from poseblend.physics.characters.controller.steering import level_part, way_left
+from poseblend.physics.characters.controller.steering import level_part, stair_care, way_left
 from poseblend.physics.characters.footing.feet import FASTEST_RISE, HOVER_SECONDS, plant
-from poseblend.physics.characters.footing.footprints import EDGE, fit_footprint, height_near, rise_along
-from poseblend.physics.characters.footing.records import PATH_KNOTS
+from poseblend.physics.characters.footing.footprints import EDGE, fit_footprint
 from poseblend.physics.level.ground import cast_nearby, ground_below
 from poseblend.physics.level.survey import Nearby
 from poseblend.physics.level.walls import is_gentle
-from poseblend.scene.kernel import Floats, Row, always_inline, inline, out_of_line
+from poseblend.scene.kernel import Row, always_inline, inline, out_of_line
 from poseblend.scene.maths.approximate import saturated, way_of
 from poseblend.scene.maths.easing import fraction, share_of_gap, soft_max, wrapped
 from poseblend.scene.maths.vectors import (
@@ -25,7 +35,6 @@ from poseblend.scene.maths.vectors import (
     add,
     add_scaled,
     capped,
-    clamp,
     distance,
     dot,
     length,
@@ -40,57 +49,27 @@ from poseblend.scene.maths.vectors import (
 
 # In heights.
 _REPLAN, _REPLAN_ON_EDGES = 0.02, 0.12  # A footprint is planned again once it is wanted so far from where it was.
-_LEAST_LIFT, _CLEARANCE = 0.025, 0.02  # Of a swinging foot: in mid-swing, and over an edge.
+_SAME = 0.07  # One that comes out nearer than this to the last is not worth a new arch.
+_LEAST_LIFT = 0.025  # Of a foot in mid-swing.
+_MOST_SWERVE = 0.4  # Per second: the most that a change to another tread may add to a foot's speed.
 _PACE = 0.08  # Between two looks at the ground on the way to a footprint.
 _STAIR = 0.12  # Any leg can step so far over the other foot.
 _OVERHEAD = 0.85  # What is lower over the ground than this is in the way.
 # Shares of a swing.
 _LEAST_SWING = 0.5  # A foot that the cycle finds planted with less of one left stays so.
 _COMMITTED, _COMMITTED_ON_EDGES = 0.75, 0.42  # From here on, its footprint stays.
-_RISING, _DROPPING = 0.28, 0.22  # For which a foot only goes up, to climb a stair, or only down.
-_LIFTING = 0.35  # Over which the clip's height of the foot comes in and goes out.
 _TAKE_OFF = 0.8  # Rise over run, with which a foot leaves the ground and meets it.
-_OVER_ARCH = 0.54  # The share of its lift that it keeps over an arch.
+_OVER_ARCH, _OVER_ARCH_DOWN = 0.54, 0.3  # The share of its lift that it keeps over an arch, and down a stair.
 _WRAPPED = 0.1  # Strides. A landing that has become so much further off is the next one.
 _HIGHEST_STEP, _ON_STAIRS = 0.42, 0.2  # Leg lengths over the other foot, on stairs of at least this grade.
+_TREAD = 0.99  # The least Y of a stair's normal.
 _MOST_PACES = 16
-_LEAST_CADENCE = 0.1  # Strides in a second.
 _FORESIGHT = 0.35  # Seconds over which it averages the speed at which it is leaving a foot behind.
 _MOST_TURN, _LEAST_ROOM = (
     1.3,
     0.15,
 )  # Radians that it turns over one foot, and the least of that or its reach that counts.
 _OVERREACH = 1.15  # Times the usual, that a foot may be left behind.
-
-
-@always_inline
-def _between(values: Floats, share: float) -> float:
-    at = clamp(share, 0.0, 1.0) * (len(values) - 1)
-    index = max(min(int(at), len(values) - 2), 0)
-    return float(values[index] + (values[index + 1] - values[index]) * (at - index))
-
-
-@always_inline
-def _covered(own: Row, share: float, climb: float) -> float:
-    """The share of its way that a foot has come. Up a stair it rises first, and down one it drops last."""
-    share = clamp(
-        (share - _RISING * max(climb, 0.0)) / (1.0 - _RISING * max(climb, 0.0) + _DROPPING * min(climb, 0.0)), 0.0, 1.0
-    )
-    time = 1.0 - share if own.cycle.backward else share
-    lead = mixed(own, _between(own.gaits[0].lead, time), _between(own.gaits[1].lead, time))
-    lead *= own.cycle.weight * (1.0 - abs(climb)) * _envelope(share)
-    return clamp(smoothstep(share) + (-lead if own.cycle.backward else lead), 0.0, 1.0)
-
-
-@inline
-def _easing_in_and_out(share: float) -> float:
-    """The knots of a swing's heights are even in this, so that a foot starts and ends its arch gently."""
-    return 0.5 - 0.5 * way_of(math.pi * share)[2]
-
-
-@always_inline
-def _envelope(share: float) -> float:
-    return smoothstep(share / _LIFTING) * smoothstep((1.0 - share) / _LIFTING)
 
 
 @always_inline
@@ -106,6 +85,7 @@ def swing_of(own: Row, side: int) -> tuple[float, float]:
 def home_of(own: Row, footing: Row, side: int, place: Vec, heading: float, weight: float) -> tuple[Vec, float]:
     """Where a foot is in mid-stance, and its yaw, for a body with this place, heading and weight of its gaits."""
     walk, run, stance = own.gaits[0].home[side], own.gaits[1].home[side], vec(footing.feet[side].stance)
+    weight = max(weight, stair_care(own))  # A wide stance would straddle stairs.
     x, z, yaw = lerp(stance, lerp(vec(walk), vec(run), smoothstep(own.cycle.run)), weight)
     heading += own.cycle.twist
     (ahead_x, _, ahead_z), scale = way_of(heading), footing.scale
@@ -127,7 +107,7 @@ def _way_in(own: Row, seconds: float) -> tuple[Vec, float]:
 @always_inline
 def _wanted(own: Row, footing: Row, side: int, span: float) -> tuple[Vec, float]:
     """The footprint that the body will be over in the middle of the next stance, if the foot can reach that."""
-    stride = 1.0 / max(own.cycle.cadence, _LEAST_CADENCE)
+    stride = 1.0 / max(own.cycle.cadence, LEAST_CADENCE)
     seconds = footing.feet[side].swing.left * stride
     (landing, _), (way, speed) = _way_in(own, seconds), _way_in(own, seconds + 0.5 * (1.0 - span) * stride)
     place = add(vec(own.place), add(landing, capped(sub(way, landing), half_stance(own, footing))))
@@ -155,82 +135,65 @@ def _is_plain(near: Nearby, own: Row) -> bool:
     return plain
 
 
+@always_inline
+def _highest_step(footing: Row) -> float:
+    return float(max(_HIGHEST_STEP * footing.leg_length, _STAIR * footing.stature) * footing.scale)
+
+
+@inline
+def _would_straddle(own: Row, footing: Row, side: int, origin: Vec) -> bool:
+    """Whether a foot that is a stair from the other already is to go further off than the legs can span."""
+    other, edge = footing.feet[1 - side].goal.place[1], EDGE * footing.stature * footing.scale
+    before, after = origin[1] - other, footing.feet[side].goal.place[1] - other
+    is_further = before * after > 0.0 and edge < abs(before) < abs(after) - edge
+    return bool(own.stairs > _ON_STAIRS and is_further and abs(after) > _highest_step(footing))
+
+
 @inline
 def _reachable(near: Nearby, own: Row, footing: Row, side: int, point: Vec) -> Vec:
-    """Pace the ground from the body to a point, and stop short of a wall or too high a stair. Gives the place."""
+    """Pace the ground from the body to a point, and stop short of a wall or a stair too many. Gives the place."""
     leg, size, start = footing.legs[side], footing.stature * footing.scale, vec(own.place)
-    way, toes = level_part(sub(point, start)), max(leg.tip, -leg.heel) * footing.scale + _CLEARANCE * size
+    way, toes = level_part(sub(point, start)), max(leg.tip, -leg.heel) * footing.scale + CLEARANCE * size
     along, whole, height = unit(way, way_of(own.heading)), length(way), start[1]
     chest = start[0], start[1] + _OVERHEAD * size + max(own.grade, 0.0) * whole, start[2]
     room = cast_nearby(near, chest, along, 0.0, whole + toes)[0]
     count = min(int(room / (_PACE * size)) + 1, _MOST_PACES)
-    pace, heights = room / count, height
+    pace, heights, least = room / count, height, 0.0
     step = footing.step_height + EDGE * size + pace * own.most_grade
-    climb = max(_HIGHEST_STEP * footing.leg_length * footing.scale, _STAIR * size) + 2.0 * own.slope * whole
-    ceiling = max(footing.feet[1 - side].goal.place[1] + climb, start[1] + EDGE * size)
+    other, climb = footing.feet[1 - side].goal.place[1], _highest_step(footing) + 2.0 * own.slope * whole
+    floor, ceiling = min(other - climb, start[1] - EDGE * size), max(other + climb, start[1] + EDGE * size)
     for index in range(1, count + 1):
         x, _, z = add_scaled(start, along, index * pace)
-        found = ground_below(near, (x, height + _OVERHEAD * size, z), _OVERHEAD * size + step)[0]
-        if found > height + step or (found > ceiling and own.stairs > _ON_STAIRS):
+        found, normal, _ = ground_below(near, (x, height + _OVERHEAD * size, z), _OVERHEAD * size + step)
+        is_stair = own.stairs > _ON_STAIRS or normal[1] > _TREAD
+        if found > height + step or (found > ceiling and is_stair and height > other + EDGE * size):
             room = (index - 1) * pace
+            if found <= height + step:  # Its toes stay off that stair, even if that puts it behind the body.
+                before = add_scaled((x, found - EDGE * size, z), along, -pace)
+                room, least = room + cast_nearby(near, before, along, 0.0, pace)[0], -toes
+            break
+        if -math.inf < found < min(floor, height - EDGE * size) and is_stair and height < other - EDGE * size:
+            room = min((index - 1) * pace + 0.5 * toes, room)  # Toes may overhang.
             break
         height = found if found > -math.inf else height
         heights = height if index * pace <= whole + 0.5 * pace else heights
-    x, _, z = add_scaled(start, along, max(room - toes, 0.0))
+    x, _, z = add_scaled(start, along, max(room - toes, least))
     return x, heights, z
 
 
 @inline
-def _least_height(near: Nearby, footing: Row, leg: Row, base: Vec, yaw: float, normal: Vec, reach: float) -> float:
-    """Of a base, for neither end of its sole to be in the ground."""
-    way = way_of(yaw)
-    pitch, heel, tip = rise_along(normal, way), leg.heel * footing.scale, leg.tip * footing.scale
-    behind, ahead = (
-        height_near(near, add_scaled(base, way, heel), reach),
-        height_near(near, add_scaled(base, way, tip), reach),
-    )
-    return float(max(behind - pitch * heel, ahead - pitch * tip))
-
-
-@inline
-def _plan_heights(near: Nearby, own: Row, footing: Row, leg: Row, foot: Row, arch: float) -> None:
-    """The lowest arch over the edges on its way. `arch` is the height that the last one had got to."""
-    swing, now, goal, size = foot.swing, foot.now, foot.goal, footing.stature * footing.scale
-    start, end, heights, last = vec(now.place), vec(goal.place), swing.heights, PATH_KNOTS - 1
-    along = unit(level_part(sub(end, start)), way_of(goal.yaw))
-    slope = max(abs(rise_along(vec(now.normal), along)), abs(rise_along(vec(goal.normal), along)))
-    unexplained = max(abs(end[1] - start[1]) - slope * length(level_part(sub(end, start))), 0.0)
-    climb = math.copysign(min(unexplained / (4.0 * EDGE * size), 1.0), end[1] - start[1])
-    swing.climb = climb if swing.share == 0.0 else swing.climb
-    first, before, behind, swing.clears = _covered(own, swing.share, swing.climb), start[1], start, False
-    heights[0] = max(start[1], arch)
-    for knot in range(1, PATH_KNOTS):
-        eased = 1.0 - (1.0 - _easing_in_and_out(swing.share)) * (1.0 - knot / last)
-        covered = _covered(own, math.acos(1.0 - 2.0 * eased) / math.pi, swing.climb)
-        share = (covered - first) / max(1.0 - first, 1e-9)
-        base, yaw = lerp(start, end, share), now.yaw + wrapped(goal.yaw - now.yaw) * share
-        normal, reach = lerp(vec(now.normal), vec(goal.normal), share), footing.step_height + abs(end[1] - start[1])
-        least = _least_height(near, footing, leg, base, yaw, normal, reach) if knot < last else end[1]
-        heights[knot] = least
-        if abs(least - before) > EDGE * size + slope * length(level_part(sub(base, behind))):
-            swing.clears, over = True, max(least, before) + _CLEARANCE * size
-            heights[knot] = over if knot < last else least
-            heights[knot - 1] = max(heights[knot - 1], over) if knot > 1 else heights[0]
-        before, behind = least, base
-    for low in range(last - 1):
-        for high in range(low + 2, PATH_KNOTS if swing.clears else 0):
-            rise = (heights[high] - heights[low]) / (high - low)
-            heights[low + 1] = max(heights[low + 1], heights[low] + rise)
-
-
-@inline
-def _arch(swing: Row) -> float:
-    first = _easing_in_and_out(swing.planned_at)
-    return _between(swing.heights, (_easing_in_and_out(swing.share) - first) / (1.0 - first))
+def _is_too_late(own: Row, footing: Row, foot: Row, before: Vec) -> bool:
+    """Whether a swinging foot would be jerked, to go to its goal and not to the one `before`. It can always slow."""
+    now, goal, swing, size = vec(foot.now.place), vec(foot.goal.place), foot.swing, footing.stature * footing.scale
+    if goal[1] > max(before[1], now[1]) + 2.0 * EDGE * size and swing.climb < 0.5:
+        return bool(swing.share > UNDECIDED)  # It has not risen first.
+    # Along a smoothstep, its speed is the way left over the time left, times 6 s / (1 + 2 s).
+    gain = (distance(goal, now) - distance(before, now)) * 6.0 * swing.share / (1.0 + 2.0 * swing.share)
+    return bool(gain > _MOST_SWERVE * size * seconds_left(own, swing))
 
 
 @out_of_line
-def _plan(near: Nearby, own: Row, footing: Row, side: int, span: float, is_new: bool) -> None:
+def _plan(near: Nearby, own: Row, footing: Row, side: int, span: float, origin: Vec, is_new: bool) -> None:
     leg, foot, swing = footing.legs[side], footing.feet[side], footing.feet[side].swing
     committed, least = (_COMMITTED_ON_EDGES, _REPLAN_ON_EDGES) if swing.clears else (_COMMITTED, _REPLAN)
     if swing.share > committed:
@@ -251,12 +214,24 @@ def _plan(near: Nearby, own: Row, footing: Row, side: int, span: float, is_new: 
         point = point[0], ground if ground > -math.inf else point[1], point[2]
     else:
         point = _reachable(near, own, footing, side, point)
-    fit_footprint(near, footing, leg, point, yaw, not is_plain, foot.goal)
-    put(foot.aside, level_part(sub(vec(foot.goal.place), wanted)))
-    arch = _arch(swing) if swing.clears and not is_new else -math.inf
+    goal, size = foot.goal, footing.stature * footing.scale
+    kept = vec(goal.place), vec(goal.normal), goal.yaw, goal.support
+    fit_footprint(near, footing, leg, point, yaw, not is_plain, goal)
+    if not is_plain and _would_straddle(own, footing, side, origin):
+        fit_footprint(near, footing, leg, origin, yaw, True, goal)
+    change, aside = sub(vec(goal.place), kept[0]), level_part(sub(vec(goal.place), wanted))
+    is_leap = swing.clears or distance(aside, vec(foot.aside)) + abs(change[1]) > EDGE * size
+    is_same = swing.clears and length(change) + abs(wrapped(yaw - kept[2])) * leg.tip * footing.scale < _SAME * size
+    if not (is_new or is_plain) and (is_same or (is_leap and _is_too_late(own, footing, foot, kept[0]))):
+        put(goal.place, kept[0])
+        put(goal.normal, kept[1])
+        goal.yaw, goal.support = kept[2], kept[3]
+        return
+    put(foot.aside, aside)
+    arch = arch_height(swing) if swing.clears and not is_new else -math.inf
     swing.planned_at, swing.clears, swing.climb = swing.share, False, 0.0 if is_new else swing.climb
     if not is_plain:
-        _plan_heights(near, own, footing, leg, foot, arch)
+        plan_heights(near, own, footing, side, arch)
 
 
 @out_of_line
@@ -265,7 +240,7 @@ def keep_out_of_ground(
 ) -> None:
     """Give a foot a lift, and more `hover` if with that it would be within `clearance` of the ground."""
     x, y, z = vec(foot.now.place)
-    least = _least_height(near, footing, leg, (x, y + lift, z), foot.now.yaw, vec(foot.now.normal), footing.step_height)
+    least = least_height(near, footing, leg, (x, y + lift, z), foot.now.yaw, vec(foot.now.normal), footing.step_height)
     rise = FASTEST_RISE * footing.stature * footing.scale * dt
     foot.hover = max(
         foot.hover * (1.0 - share_of_gap(HOVER_SECONDS, dt)), min(least + clearance - y - lift, foot.hover + rise)
@@ -278,8 +253,8 @@ def keep_out_of_ground(
 def _go_on(own: Row, foot: Row, share: float) -> None:
     """Take it its part of the way that is left, so that a change of goal is never a jump."""
     now, goal, swing = foot.now, foot.goal, foot.swing
-    before = _covered(own, swing.share, swing.climb)
-    part, swing.share = max(_covered(own, share, swing.climb) - before, 0.0) / max(1.0 - before, 1e-9), share
+    before = covered_share(own, swing.share, swing.climb)
+    part, swing.share = max(covered_share(own, share, swing.climb) - before, 0.0) / max(1.0 - before, 1e-9), share
     put(now.place, lerp(vec(now.place), vec(goal.place), part))
     put(now.normal, unit(lerp(vec(now.normal), vec(goal.normal), part), Y_AXIS))
     now.yaw, now.support = now.yaw + wrapped(goal.yaw - now.yaw) * part, goal.support
@@ -290,17 +265,24 @@ def _lift(near: Nearby, footing: Row, side: int, clips: float, droop: float, is_
     """As high as the clips have it, and higher where the ground or its drooping toes need that."""
     foot, least = footing.feet[side], _LEAST_LIFT * footing.stature * footing.scale
     swing, left = foot.swing, level_part(sub(vec(foot.goal.place), vec(foot.now.place)))
-    come, envelope = length(add(level_part(vec(swing.start)), left)), _envelope(swing.share)
+    come, envelope = length(add(level_part(vec(swing.start)), left)), lift_envelope(swing.share)
+    sweep = (
+        abs(wrapped(foot.goal.yaw - foot.now.yaw)) * footing.legs[side].tip * footing.scale
+    )  # Of its toes, in a turn.
+    come += sweep * smoothstep(swing.share)
     clearance = least * saturated(_TAKE_OFF * come / least) * saturated(_TAKE_OFF * length(left) / least)
     on_the_spot = least * (4.0 * swing.share * (1.0 - swing.share)) ** 2
     lift = soft_max(clips * envelope, max(clearance, on_the_spot) + droop * envelope, clearance)
     if swing.clears:
-        lift = soft_max(lift, _arch(swing) - foot.now.place[1] + _OVER_ARCH * lift, 2.0 * clearance)
+        over = _OVER_ARCH + (_OVER_ARCH_DOWN - _OVER_ARCH) * max(-swing.climb, 0.0)
+        lift = soft_max(lift, arch_height(swing) - foot.now.place[1] + over * lift, 2.0 * clearance)
     if is_replanned:
-        foot.hover = foot.lift - lift
+        foot.hover = foot.lift + swing.rise - lift
+    before = foot.lift
     keep_out_of_ground(near, footing, footing.legs[side], foot, lift, 0.5 * (clearance + droop * envelope), dt)
+    swing.rise = foot.lift - before
     if swing.clears:  # The ground under it comes in steps, and what goes by its room must not.
-        foot.room = foot.now.place[1] + foot.lift - max(_arch(swing), foot.now.place[1])
+        foot.room = foot.now.place[1] + foot.lift - max(arch_height(swing), foot.now.place[1])
 
 
 @inline
@@ -321,10 +303,10 @@ def step_foot(
             put(foot.now.place, sub(vec(foot.now.place), vec(swing.bowed)))
         origin = vec(foot.now.place) if is_new else add(vec(foot.goal.place), vec(swing.start))
         swing.left, cleared, planned_at = left, swing.clears, swing.planned_at
-        _plan(near, own, footing, side, span, is_new)
+        _plan(near, own, footing, side, span, origin, is_new)
         put(swing.start, sub(origin, vec(foot.goal.place)))
         _go_on(own, foot, swing.share + (1.0 - swing.share) * passed / (left + passed + 1e-12))
-        put(swing.bowed, bow(near, own, footing, side, left / max(cycle.cadence, _LEAST_CADENCE), is_new, dt))
+        put(swing.bowed, bow(near, own, footing, side, seconds_left(own, swing), is_new, dt))
         put(foot.now.place, add(vec(foot.now.place), vec(swing.bowed)))
         is_replanned = swing.planned_at != planned_at and (swing.clears or cleared) and not is_new
         _lift(near, footing, side, lift, droop, is_replanned, dt)

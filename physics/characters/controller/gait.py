@@ -15,7 +15,9 @@ _FULL_RUN = 0.7  # and is all running once it is this share of the way from ther
 _FASTEST_WALK = 1.9  # m/s for each square root of a metre of leg. Up to this it walks, however slow its clip is.
 _SLOWEST_CADENCE, _FASTEST_CADENCE = 0.75, 2.2  # Times the clips' own.
 _MOST_HURRY, _CADENCE_SECONDS = 2.2, 0.05  # Times its usual cadence, for a foot left behind, and a time constant.
-_SETTLING_CADENCE = 1.25  # The same, for the steps that it takes on the spot.
+_STAIR_CALM = 0.7  # That is divided by 1 and this many times the grade of stairs, where a foot has to rise too.
+_SETTLING_CADENCE = 1.25  # Times the clips' own, for the steps that it takes on the spot.
+_CATCHING_UP = 1.7  # The same, while it waits for its feet.
 _REACH = 0.5  # In leg lengths: how far ahead and behind a foot is planted, unless its clips go further.
 _ANTICIPATION = 0.3  # Seconds. It picks its gait for the speed that it will have by then.
 _STAIR_SHORTENING = 1.5  # Its stride is divided by 1 and this many times the grade.
@@ -69,7 +71,7 @@ def _cadence(own: Row, footing: Row, speed: float) -> float:
         return float(usual * max(pace / max(cycle.weight, 0.2), _SLOWEST_CADENCE * (1.0 - cycle.weight)))
     duty = 1.0 - mixed(own, walk.span[0], run.span[0])
     least = _SLOWEST_CADENCE if length(vec(own.aim)) > STILL else _SETTLING_CADENCE
-    least = max(least, _SETTLING_CADENCE * min(abs(own.spin), 1.0))
+    least = max(least, _SETTLING_CADENCE * min(abs(own.spin), 1.0), least + (_CATCHING_UP - least) * own.waiting)
     return max(
         usual * clamp(math.sqrt(pace), least, _FASTEST_CADENCE), speed * duty / (2.0 * half_stance(own, footing))
     )
@@ -153,7 +155,8 @@ def choose_gait(own: Row, footing: Row, least_cadence: float, dt: float) -> None
     cycle.weight = _approach(cycle.weight, weight if weight > 3.0 * _ALL_BUT else 0.0, _WEIGHT_SECONDS, dt)
     _aim_legs(own, footing, speed, dt)
     usual = _cadence(own, footing, speed)
-    cadence = max(usual, min(least_cadence, _MOST_HURRY * usual))
+    hurry = _MOST_HURRY / (1.0 + _STAIR_CALM * max(own.stairs, 0.0))
+    cadence = max(usual, min(least_cadence, hurry * usual))
     cycle.cadence = eased(cycle.cadence, cadence, _CADENCE_SECONDS, dt) if footing.has_legs else cadence
     if cycle.running or cycle.weight > 0.0:
         cycle.cadence = min(cycle.cadence, _MOST_OF_A_STRIDE / dt)

@@ -109,11 +109,12 @@ def _set_out(own: Row, footing: Row, way: Vec) -> None:
     behind = dot(sub(vec(feet[0].now.place), vec(feet[1].now.place)), unit(way, ZERO)) / (
         footing.stature * footing.scale
     )
-    leftward = dot(unit(way, ZERO), way_of(own.heading + 0.5 * math.pi)) + 0.2 * own.spin
+    ordered = way_left(own) if own.order.goes_to else vec(own.order.target)
+    leftward = dot(unit(way, unit(ordered, ZERO)), way_of(own.heading + 0.5 * math.pi)) + 0.2 * own.spin
     favour = -4.0 * behind + leftward + _misplacement(own, footing, 0) - _misplacement(own, footing, 1)
     # On two stairs, it goes by where it is to go and not by where it faces, or its feet would end three apart.
-    apart, ordered = sub(vec(feet[0].now.place), vec(feet[1].now.place)), vec(own.order.target)
-    ahead = dot(level_part(apart), way_left(own) if own.order.goes_to else ordered)
+    apart = sub(vec(feet[0].now.place), vec(feet[1].now.place))
+    ahead = dot(level_part(apart), ordered)
     favour -= math.copysign(_PER_STAIR * apart[1] / (footing.stature * footing.scale), ahead) * (ahead != 0.0)
     cycle.backward = own.order.faces and dot(way, way_of(own.heading)) < -0.4 * length(way)
     cycle.running, cycle.cadence, footing.handover = True, own.gaits[0].cadence, 0.0

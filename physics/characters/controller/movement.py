@@ -191,8 +191,10 @@ def _follow_ground(near: Nearby, own: Row, footing: Row, wanted: Vec, rise: floa
         grade = _grade(near, own, footing, scaled(vec(own.moving), span / speed))
     way = wanted if length(wanted) > STILL and not own.slides else vec(own.moving)  # It looks before it turns.
     steepness, stairs = _steepness_ahead(near, own, footing, way) if length(way) > STILL else (0.0, 0.0)
-    own.steepness = eased(own.steepness, max(abs(grade), steepness), _GRADE_SECONDS, dt)
+    own.steepness = eased(own.steepness, max(abs(grade), steepness * (own.pause == 0.0)), _GRADE_SECONDS, dt)
     own.stairs = eased(own.stairs, max(abs(grade) - own.slope, stairs), _GRADE_SECONDS, dt)
+    if not own.cycle.running:  # Its first step is planned at once.
+        own.stairs = max(own.stairs, stairs)
     own.grade = eased(own.grade, grade, _GRADE_SECONDS, dt)
     gap = own.place[1] - footing.level
     footing.level_speed = spring_speed(gap, footing.level_speed, grade * speed, LEVEL_FREQUENCY, dt)

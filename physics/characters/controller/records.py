@@ -73,6 +73,7 @@ CONTROLLER = record(
     place=3,  # On the ground itself. Its node is at the footing's `level`, which is smooth.
     heading=float,
     spin=float,
+    turn_left=float,  # Radians to the heading that it wants.
     velocity=3,  # That it is trying to go at. In the air, its Y counts too.
     aim=3,  # What that is on its way to.
     moving=3,  # That it does go at, smoothed.
@@ -89,6 +90,7 @@ CONTROLLER = record(
     landing=float,  # Its downward speed as it last landed.
     stuck_time=float,
     pause=float,  # Seconds until it goes on with its order.
+    waiting=float,  # From 0 to 1: how far it holds back on stairs, for its feet to catch up.
     cycle=CYCLE,
     gaits=(GAIT, (2,)),  # Walk and run.
 )

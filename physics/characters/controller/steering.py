@@ -8,7 +8,21 @@ from poseblend.scene.assets.options import STANDARD_HEIGHT
 from poseblend.scene.kernel import Row, always_inline, inline, kernel
 from poseblend.scene.maths.approximate import angle_of, way_of
 from poseblend.scene.maths.easing import spring_speed, wrapped
-from poseblend.scene.maths.vectors import ZERO, Vec, add, capped, clamp, dot, length, put, scaled, sub, unit, vec
+from poseblend.scene.maths.vectors import (
+    ZERO,
+    Vec,
+    add,
+    capped,
+    clamp,
+    dot,
+    length,
+    put,
+    scaled,
+    smoothstep,
+    sub,
+    unit,
+    vec,
+)
 
 _TURN_FREQUENCY = 14.0  # rad/s, of the spring that turns it.
 _BRAKING = 0.6  # The share of its acceleration with which it plans to stop at a point.
@@ -16,12 +30,15 @@ _NEAR_ENOUGH = 0.003  # In heights.
 _AIR_CONTROL = 0.3  # The share of its acceleration that it has in the air.
 _FASTEST_CLIMB = 1.0  # m/s up or down, for each square root of a metre of its height.
 _STAIR_CARE, _UNEVEN = 1.6, 0.2  # On stairs its speed is divided by 1 and this many times their grade over that.
-_TURN_CARE = 3.0  # The same, for its turning.
+_TURN_CARE = 4.0  # The same, for its turning.
 _WAIT_FOR_FEET = 110.0  # The same, for each height by which it outruns its feet,
 _USUAL_LEAD, _USUAL_DROP = 0.03, 0.09  # beyond these,
-_CREEPING = 0.22  # down to so many m/s, for a figure of 1 m.
+_CREEPING = 0.05  # down to so many heights per second.
+_INSTEP = 0.3  # The share of the way from ankle to tip at which a foot bears it.
+_STRANDED = 2.0  # A lead over both its footprints counts so many times, since no step is about to make it good.
 _USUAL_LEG = 0.45  # In heights. To shorter legs, stairs are so much steeper.
 _TURNING_PACE = 0.35  # The share of its speed with which it goes off at right angles to the way that it faces.
+_FACING_STAIRS = 0.9  # Radians. On stairs it turns on the spot until it faces its way to within this.
 _PIVOT_SPEED = 0.7  # m/s for each square root of a metre of its height. Any faster, it brakes before it turns about,
 _MOST_SKID = 0.6  # and in a sprint it faces no more radians than this off the way that it goes.
 _LEAST_PROGRESS, _FREE_PROGRESS = 0.2, 0.5  # Shares of the speed that it wants: it is stuck, and free again.
@@ -66,6 +83,17 @@ def way_left(own: Row) -> Vec:
 
 
 @always_inline
+def stair_care(own: Row) -> float:
+    """From 0 on level or uneven ground, to 1 on stairs or just before them."""
+    return smoothstep(own.stairs / _UNEVEN - 1.0)
+
+
+@always_inline
+def fastest_turn(own: Row) -> float:
+    return float(own.turn_speed / (1.0 + _TURN_CARE * max(own.stairs - _UNEVEN, 0.0)))
+
+
+@always_inline
 def _wanted(own: Row, size: float, leg: float, dt: float) -> Vec:
     order, wanted = own.order, level_part(vec(own.order.target))
     if order.goes_to:
@@ -101,7 +129,7 @@ def _turn(own: Row, wanted: Vec, size: float, dt: float) -> float:
         x, _, z = moving if slides else wanted
         gap = wrapped(angle_of(x, z) - own.heading)
         now = _without_skidding(own, gap, size)
-    fastest = own.turn_speed / (1.0 + _TURN_CARE * max(own.stairs - _UNEVEN, 0.0))
+    fastest, own.turn_left = fastest_turn(own), now
     own.spin = clamp(spring_speed(now, own.spin, 0.0, _TURN_FREQUENCY, dt), -fastest, fastest)
     own.spin = own.spin if abs(own.spin) > 1e-9 else 0.0
     own.heading = wrapped(own.heading + own.spin * dt)
@@ -111,24 +139,29 @@ def _turn(own: Row, wanted: Vec, size: float, dt: float) -> float:
 @always_inline
 def _outrunning(own: Row, footing: Row, way: Vec, size: float) -> float:
     """In heights: how much further than usual it is ahead of both feet, or its pelvis has dropped for one."""
-    left, right = vec(footing.feet[0].now.place), vec(footing.feet[1].now.place)
-    lead = dot(vec(own.place), way) - max(dot(left, way), dot(right, way))
-    return float(max(lead / size - _USUAL_LEAD, footing.drop / size - _USUAL_DROP, 0.0))
+    lead, stranded, place = math.inf, math.inf, vec(own.place)
+    for side in range(2):
+        foot, instep = footing.feet[side], _INSTEP * footing.legs[side].tip * footing.scale
+        lead = min(lead, dot(sub(place, vec(foot.now.place)), way) - instep)
+        stranded = min(stranded, dot(sub(place, vec(foot.goal.place)), way))
+    lead = max(lead / size - _USUAL_LEAD, _STRANDED * (stranded / size - _USUAL_LEAD))
+    return float(max(lead, footing.drop / size - _USUAL_DROP, 0.0))
 
 
 @always_inline
 def steer(own: Row, footing: Row, dt: float) -> Vec:
-    """Turn it, and change its velocity. Gives the velocity that it wants."""
+    """Turn it, and change its velocity. Gives the velocity that it wants, even in a pause."""
     size, leg = footing.stature * footing.scale, footing.leg_length * footing.scale
     own.pause = max(own.pause - dt, 0.0)
-    aim = wanted = _wanted(own, size, leg, dt) if own.pause == 0.0 else ZERO
-    gap = _turn(own, wanted, size, dt)
+    wanted, stairs, own.waiting = _wanted(own, size, leg, dt), own.stairs - _UNEVEN, 0.0
+    aim = wanted if own.pause == 0.0 else ZERO
+    gap = _turn(own, aim, size, dt)
     if not own.order.faces:
-        aim = scaled(wanted, clamp(_TURNING_PACE + way_of(gap)[2], 0.0, 1.0))
-    stairs = own.stairs - _UNEVEN
+        pace = clamp(_TURNING_PACE + way_of(gap)[2], 0.0, 1.0)
+        aim = scaled(aim, pace * (1.0 - stair_care(own) * smoothstep(abs(gap) / _FACING_STAIRS)))
     if stairs > 0.0 and footing.placed and own.grade > -_UNEVEN:  # Going down, its pelvis always drops.
         slowing = 1.0 + _WAIT_FOR_FEET * stairs * _outrunning(own, footing, unit(aim, ZERO), size)
-        aim = capped(aim, max(length(aim) / slowing, _CREEPING * math.sqrt(size)))
+        aim, own.waiting = capped(aim, max(length(aim) / slowing, _CREEPING * size)), min(slowing - 1.0, 1.0)
     most = own.acceleration * dt * (1.0 if own.grounded else _AIR_CONTROL)
     put(own.aim, aim)
     put(own.velocity, add(vec(own.velocity), capped(sub(aim, level_part(vec(own.velocity))), most)))
@@ -143,7 +176,7 @@ def note_progress(own: Row, wanted: Vec, move: Vec, size: float, dt: float) -> N
         own.order.goes_to = False
         own.notices |= ARRIVED
         put(own.order.target, ZERO)
-    progress = dot(move, wanted) / (dt * dot(wanted, wanted)) if length(wanted) > STILL else 1.0
+    progress = dot(move, wanted) / (dt * dot(wanted, wanted)) if length(wanted) > STILL and own.pause == 0.0 else 1.0
     own.stuck_time = own.stuck_time + dt if progress < _LEAST_PROGRESS and own.obstacle != -1 else 0.0
     own.is_blocked &= progress < _FREE_PROGRESS
     if own.stuck_time > _STUCK_SECONDS and not own.is_blocked:

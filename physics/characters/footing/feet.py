@@ -18,7 +18,7 @@ from poseblend.scene.maths.vectors import Y_AXIS, Z_AXIS, ZERO, Vec, clamp, lerp
 HOVER_SECONDS = 0.07  # The time constant of a foot's `hover`.
 FASTEST_RISE = 1.5  # Heights per second, at which a foot gets onto other ground.
 _TILT_SECONDS = 0.08
-_SHUFFLE_LIFT, _LIFTED_BY = 0.014, 0.25  # In heights, and the share of its time in which a shuffling foot lifts.
+_SHUFFLE_LIFT, _LIFTED_BY = 0.02, 0.25  # In heights, and the share of its time in which a shuffling foot lifts.
 _REFIT = 0.002  # In heights. A foot that has moved further looks at the ground again.
 
 

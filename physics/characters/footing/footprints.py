@@ -6,14 +6,15 @@ from poseblend.scene.kernel import Row, always_inline, inline, out_of_line
 from poseblend.scene.maths.approximate import way_of
 from poseblend.scene.maths.poses import frame, to_outer
 from poseblend.scene.maths.quaternions import quat_at, rotate, yaw_of
-from poseblend.scene.maths.vectors import Y_AXIS, Vec, add_scaled, dot, put, unit, vec
+from poseblend.scene.maths.vectors import Y_AXIS, Vec, add, add_scaled, dot, put, scaled, unit, vec
 
 # In heights.
 EDGE = 0.025  # Ground that is further off the plane of a sole is another tread.
-_TOE_ROOM, _HEEL_ROOM, _HALF_WIDTH = 0.03, 0.018, 0.04  # What a footprint keeps clear around it.
+_TOE_ROOM, _HEEL_ROOM, _SIDE_ROOM = 0.03, 0.018, 0.012  # What a footprint keeps clear around it.
 _NUDGE, _MOST_NUDGES = 0.015, 6  # It is tried so many times this far ahead and back, until it is on one tread.
+_SIDE_NUDGES = 3  # It moves away from a riser at its side in so many parts.
 _LEAST_REACH = 0.12  # How far up and down it looks for ground, however low a step it may take.
-_BORNE = 0.6  # The share of the way to its tip that must have ground under it.
+_BORNE_FROM, _BORNE_TO = 0.2, 0.6  # Shares of the way from its ankle to its tip, which must have ground under them.
 _STEEPEST_TREAD = 0.6  # The Y of a normal. A foot stays level on anything steeper.
 
 
@@ -44,9 +45,9 @@ def _onto_one_tread(near: Nearby, footing: Row, leg: Row, point: Vec, way: Vec, 
     size, scale = footing.stature * footing.scale, footing.scale
     for attempt in range(2 * _MOST_NUDGES + 1):
         base = add_scaled(point, way, _NUDGE * size * ((attempt + 1) // 2) * (1 if attempt % 2 else -1))
-        height = height_near(near, base, reach)
+        height = height_near(near, add_scaled(base, way, _BORNE_FROM * leg.tip * scale), reach)
         if (
-            abs(height_near(near, add_scaled(base, way, _BORNE * leg.tip * scale), reach) - height) < EDGE * size
+            abs(height_near(near, add_scaled(base, way, _BORNE_TO * leg.tip * scale), reach) - height) < EDGE * size
             and height_near(near, add_scaled(base, way, leg.tip * scale + _TOE_ROOM * size), reach)
             < height + EDGE * size
             and height_near(near, add_scaled(base, way, leg.heel * scale - _HEEL_ROOM * size), reach)
@@ -57,15 +58,19 @@ def _onto_one_tread(near: Nearby, footing: Row, leg: Row, point: Vec, way: Vec, 
     return point
 
 
-@inline
+@out_of_line
 def _clear_of_risers(near: Nearby, footing: Row, leg: Row, point: Vec, way: Vec, reach: float) -> Vec:
     """To either side."""
     size, left = footing.stature * footing.scale, (way[2], 0.0, -way[0])
-    middle = add_scaled(point, way, 0.5 * (leg.heel + leg.tip) * footing.scale)
-    height = height_near(near, middle, reach)
-    for side in (_HALF_WIDTH * size, -_HALF_WIDTH * size):
-        if height_near(near, add_scaled(middle, left, side), reach) > height + 2.0 * EDGE * size:
-            return add_scaled(point, left, -side)
+    room, ends = leg.half_width * footing.scale + _SIDE_ROOM * size, (leg.heel * footing.scale, leg.tip * footing.scale)
+    back, front = add_scaled(point, way, ends[0]), add_scaled(point, way, ends[1])
+    highest = max(height_near(near, back, reach), height_near(near, front, reach)) + 2.0 * EDGE * size
+    for side in (room, -room):
+        for part in range(_SIDE_NUDGES, 0, -1):
+            aside = scaled(left, side * part / _SIDE_NUDGES)
+            if max(height_near(near, add(back, aside), reach), height_near(near, add(front, aside), reach)) < highest:
+                break
+            point = add_scaled(point, left, -side / _SIDE_NUDGES)
     return point
 
 
@@ -102,4 +107,5 @@ def fit_footprint(near: Nearby, footing: Row, leg: Row, point: Vec, yaw: float, 
     if may_move:
         point = _clear_of_risers(near, footing, leg, point, way, reach)
     if _lay(near, footing, leg, point, way, reach, 1.0 if may_move else 0.0, out) and may_move:
-        _lay(near, footing, leg, _onto_one_tread(near, footing, leg, point, way, reach), way, reach, 0.0, out)
+        point = _onto_one_tread(near, footing, leg, point, way, reach)
+        _lay(near, footing, leg, _clear_of_risers(near, footing, leg, point, way, reach), way, reach, 0.0, out)

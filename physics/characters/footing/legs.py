@@ -39,6 +39,7 @@ _SOFTNESS = 0.05  # Of a leg's length. Limits are rounded off over this, or a st
 _PUSH_OFF, _PUSH_OFF_WIDTH = 2.3, 4.0  # A trailing heel rises so far short of a straight leg, and so gradually.
 _SLACK, _CROWDING_WIDTH = 3.0, 4.5  # In mid-swing: the rounding of a straight leg, and of a folded one.
 _LETTING_GO, _REACHING = 0.3, 0.37  # The first and the last share of a swing, in which the pelvis minds that foot.
+_REACHING_DOWN = 0.55  # The last, down a stair.
 _DEEPEST_DROP, _WIDEST = 0.45, 0.8  # Of a leg's length: the most that the pelvis drops, and for how far off a foot,
 _NARROWING = 0.24  # which in mid-swing is so much less.
 _COMING_DOWN = 0.75  # The share of a landing foot's height that the pelvis drops ahead of time.
@@ -133,29 +134,38 @@ def _midway(foot: Row) -> float:
 
 
 @always_inline
-def _drop_for(foot: Row, hip: Vec, ankle: Vec, reach: float, soft: float) -> float:
+def _drop_for(footing: Row, foot: Row, hip: Vec, ankle: Vec, reach: float, soft: float) -> float:
     """A foot in mid-swing asks for none. It falls short instead."""
     share = pick(foot.swing.under_way, foot.swing.share, 1.0)
     widest = _WIDEST - _NARROWING * _midway(foot)
     across = min(distance((hip[0], ankle[1], hip[2]), ankle), widest * reach)
     coming_down = pick(foot.swing.under_way & (share > 0.5), _COMING_DOWN * foot.lift, 0.0)
+    setting_down = (footing.handover > 0.0) * (1.0 - footing.handover * (1.0 / HAND_BACK))  # After a get-up.
+    coming_down += setting_down * max(
+        foot.now.place[1] + foot.lift * footing.steered - foot.goal.place[1] - abs(foot.pivot_rise), 0.0
+    )
     drop = min(
         soft_max(hip[1] - ankle[1] + coming_down - math.sqrt(reach * reach - across * across), 0.0, soft),
         _DEEPEST_DROP * reach,
     )
-    return drop * (smoothstep(1.0 - share / _LETTING_GO) + smoothstep(1.0 - (1.0 - share) / _REACHING))
+    reaching = _REACHING + (_REACHING_DOWN - _REACHING) * max(-foot.swing.climb, 0.0)
+    return drop * (smoothstep(1.0 - share / _LETTING_GO) + smoothstep(1.0 - (1.0 - share) / reaching))
 
 
 @always_inline
-def _within_reach(foot: Row, hip: Vec, ankle: Vec, reach: float, soft: float) -> Vec:
+def _within_reach(foot: Row, hip: Vec, ankle: Vec, reach: float, striding: float) -> Vec:
     """A swinging foot neither snaps its knee straight, nor passes so near its hip that the knee whips round."""
-    way, soft, is_off = sub(ankle, hip), soft * _midway(foot), smoothstep(_midway(foot) / _JUST_OFF)
+    way, is_off = sub(ankle, hip), smoothstep(_midway(foot) / _JUST_OFF)
+    soft = _SOFTNESS * reach * max(striding, abs(foot.swing.climb)) * _midway(foot)  # A stair takes a whole step.
     slack = _SLACK * soft
+    foot.overstretch = pick(foot.swing.under_way, foot.overstretch, max(length(way) - reach, 0.0))
     crowding = soft_max(_MOST_FOLDED * reach - length(way), 0.0, _CROWDING_WIDTH * soft)
     lowering = -soft_max(-crowding, -_MOST_LOWERING * max(foot.room, 0.0), min(crowding, slack))
     lowering = max(lowering, is_off * min(way[1] + _UNDER_HIP * reach, crowding))
     way, foot.room = add_scaled(way, Y_AXIS, -lowering), foot.room - pick(foot.swing.under_way, lowering, 0.0)
-    reach *= 1.0 + (foot.swing.share < 0.5) * (1.0 - is_off) * (1.0 / _STRAIGHTEST - 1.0)
+    # Leaving the ground, a striding leg straightens rather than drag its foot. Up a stair the foot can rise instead.
+    straightening = striding * (1.0 - max(foot.swing.climb, 0.0)) * (1.0 / _STRAIGHTEST - 1.0) * reach
+    reach += (foot.swing.share < 0.5) * (1.0 - is_off) * max(straightening, foot.overstretch)
     most, (x, y, z) = -soft_max(-length(way), -reach, slack), way
     # Up a stair it falls short by rising. Drawn toward its hip, it would go into the riser.
     lowest = -math.sqrt(max(most * most - x * x - z * z, _UNDER_HIP * _UNDER_HIP * reach * reach))
@@ -267,7 +277,7 @@ def _drop_pelvis(footing: Row, height: float, aims: tuple[_Aim, _Aim], grounded:
     drop = eased(last, -higher * grounded, _RISE_SECONDS, dt)
     for side in range(2):
         socket, reach, (ankle, _) = aims[side]
-        needed = _drop_for(footing.feet[side], add_scaled(socket, Y_AXIS, max(-drop, 0.0)), ankle, reach, soft)
+        needed = _drop_for(footing, footing.feet[side], add_scaled(socket, Y_AXIS, max(-drop, 0.0)), ankle, reach, soft)
         drop = pick(needed > 0.0, soft_max(drop, needed + min(drop, 0.0), min(0.25 * soft, needed)), drop)
     most = _SETTLING_SPEED * aims[0].reach * dt
     drop = pick(last > _DEEP_DROP * aims[0].reach, max(drop, last - most), drop)
@@ -286,8 +296,8 @@ def _aim(nodes: Nodes, footing: Row, side: int, tread: Tread, move: Frame, carri
 
 
 @inline
-def _reachable(foot: Row, aim: _Aim, drop: float, soft: float) -> Frame:
-    return _within_reach(foot, add_scaled(aim.socket, Y_AXIS, -drop), aim.ankle[0], aim.reach, soft), aim.ankle[1]
+def _reachable(foot: Row, aim: _Aim, drop: float, striding: float) -> Frame:
+    return _within_reach(foot, add_scaled(aim.socket, Y_AXIS, -drop), aim.ankle[0], aim.reach, striding), aim.ankle[1]
 
 
 @inline
@@ -299,7 +309,8 @@ def bend_legs(nodes: Nodes, footing: Row, treads: tuple[Tread, Tread], carriage:
     soft = _SOFTNESS * aims[0].reach * carriage.striding
     drop = _drop_pelvis(footing, hips[0][1], aims, carriage.grounded, soft, dt)
     move = add_scaled(leaning[0], Y_AXIS, -drop), turn
-    left, right = _reachable(footing.feet[0], aims[0], drop, soft), _reachable(footing.feet[1], aims[1], drop, soft)
+    left = _reachable(footing.feet[0], aims[0], drop, carriage.striding)
+    right = _reachable(footing.feet[1], aims[1], drop, carriage.striding)
     legs = (
         _bend(nodes, footing, 0, left, treads[0][1], move, carriage.twist, dt),
         _bend(nodes, footing, 1, right, treads[1][1], move, carriage.twist, dt),

@@ -20,6 +20,7 @@ LEG = struct(
     ball=float,
     tip=float,
     hinge=float,
+    half_width=float,
     toes_turn=4,
 )
 
@@ -35,6 +36,7 @@ SWING = struct(
     climb=float,  # From 1, up a stair, to -1, down one.
     bow=float,  # How far out it goes in mid-swing, to get round the other leg,
     bowed=3,  # and how far that has taken it from its straight way.
+    rise=float,  # What its foot's lift grew by in the last step.
     clears=bool,  # There may be edges on its way, so `heights` counts.
     heights=PATH_KNOTS,  # The least that its base may be at, from `planned_at` on.
 )
@@ -46,6 +48,7 @@ FOOT = struct(
     room=float,  # Its height over the ground under it.
     lift=float,  # Its height over `now`,
     hover=float,  # and a part of that which dies away, and hides changes of plan.
+    overstretch=float,  # How far it was out of its leg's reach, when it was last on the ground.
     pivot_rise=float,  # As it was adopted: how far the slope had what it rolls on over its base.
     seen=3,  # The animated base and yaw in the last step.
     seen_yaw=float,

@@ -37,6 +37,14 @@ def _footing_bones(asset: Asset) -> list[list[int]]:
     return bones
 
 
+@per_asset
+def _half_width(asset: Asset) -> float:
+    """Of its shoes, from their ankles."""
+    physique = physique_of(asset)
+    bones = [bone for side in SIDES for bone in physique.parts(side, "foot", "toes")]
+    return max(float(np.abs(physique.outline(bone)[:, 0]).max()) for bone in bones)
+
+
 class Footings:
     """Actors go by the row of their node."""
 
@@ -77,7 +85,7 @@ class Footings:
             rows = [leg["upper"], leg["lower"], leg["foot"]]
             for name, value in sole._asdict().items():
                 leg[name] = value
-            footing["leg_length"] = physique_of(asset).leg + sole.drop
+            leg["half_width"], footing["leg_length"] = _half_width(asset), physique_of(asset).leg + sole.drop
             footing["has_legs"] &= min(rows) >= 0
             leg["loose"] = min(rows) < 0 or not {footing["hips"], *rows} <= set(self._graph.lineage(rows[-1]))
 
