@@ -134,12 +134,13 @@ def _midway(foot: Row) -> float:
 
 
 @always_inline
-def _drop_for(footing: Row, foot: Row, hip: Vec, ankle: Vec, reach: float, soft: float) -> float:
-    """A foot in mid-swing asks for none. It falls short instead."""
-    share = pick(foot.swing.under_way, foot.swing.share, 1.0)
+def _drop_for(footing: Row, foot: Row, hip: Vec, ankle: Vec, reach: float, striding: float) -> float:
+    """A foot in mid-stride asks for none, and falls short instead. One that steps in place does, or it would bob."""
+    share, soft = pick(foot.swing.under_way, foot.swing.share, 1.0), _SOFTNESS * reach * striding
     widest = _WIDEST - _NARROWING * _midway(foot)
     across = min(distance((hip[0], ankle[1], hip[2]), ankle), widest * reach)
-    coming_down = pick(foot.swing.under_way & (share > 0.5), _COMING_DOWN * foot.lift, 0.0)
+    coming_down = pick(foot.swing.under_way, _COMING_DOWN * foot.lift, 0.0)
+    coming_down *= clamp((share - 0.5) * (1.0 / (0.5 - _REACHING)), 0.0, 1.0)
     setting_down = (footing.handover > 0.0) * (1.0 - footing.handover * (1.0 / HAND_BACK))  # After a get-up.
     coming_down += setting_down * max(
         foot.now.place[1] + foot.lift * footing.steered - foot.goal.place[1] - abs(foot.pivot_rise), 0.0
@@ -149,7 +150,8 @@ def _drop_for(footing: Row, foot: Row, hip: Vec, ankle: Vec, reach: float, soft:
         _DEEPEST_DROP * reach,
     )
     reaching = _REACHING + (_REACHING_DOWN - _REACHING) * max(-foot.swing.climb, 0.0)
-    return drop * (smoothstep(1.0 - share / _LETTING_GO) + smoothstep(1.0 - (1.0 - share) / reaching))
+    minded = smoothstep(1.0 - share / _LETTING_GO) + smoothstep(1.0 - (1.0 - share) / reaching)
+    return drop * (minded + (1.0 - minded) * (1.0 - striding) * (1.0 - abs(foot.swing.climb)))
 
 
 @always_inline
@@ -268,8 +270,10 @@ def _bend(
 
 
 @always_inline
-def _drop_pelvis(footing: Row, height: float, aims: tuple[_Aim, _Aim], grounded: bool, soft: float, dt: float) -> float:
+def _drop_pelvis(footing: Row, height: float, aims: tuple[_Aim, _Aim], carriage: Carriage, dt: float) -> float:
     """`height` is that of the animated hips."""
+    grounded, striding = carriage.grounded, carriage.striding
+    soft = _SOFTNESS * aims[0].reach * striding
     last = pick(footing.adopted, height - footing.hips_height, footing.drop)
     settling = pick(footing.adopted, _SETTLING_SECONDS, footing.settling)
     # With both feet on ground that is higher than its level, it stands on that.
@@ -277,7 +281,9 @@ def _drop_pelvis(footing: Row, height: float, aims: tuple[_Aim, _Aim], grounded:
     drop = eased(last, -higher * grounded, _RISE_SECONDS, dt)
     for side in range(2):
         socket, reach, (ankle, _) = aims[side]
-        needed = _drop_for(footing, footing.feet[side], add_scaled(socket, Y_AXIS, max(-drop, 0.0)), ankle, reach, soft)
+        needed = _drop_for(
+            footing, footing.feet[side], add_scaled(socket, Y_AXIS, max(-drop, 0.0)), ankle, reach, striding
+        )
         drop = pick(needed > 0.0, soft_max(drop, needed + min(drop, 0.0), min(0.25 * soft, needed)), drop)
     most = _SETTLING_SPEED * aims[0].reach * dt
     drop = pick(last > _DEEP_DROP * aims[0].reach, max(drop, last - most), drop)
@@ -306,8 +312,7 @@ def bend_legs(nodes: Nodes, footing: Row, treads: tuple[Tread, Tread], carriage:
     hips, turn = frame(nodes[footing.hips].world), multiply(slight_turn(carriage.lean), yawed(carriage.twist))
     leaning = add_scaled(sub(hips[0], rotate(turn, hips[0])), Y_AXIS, -carriage.sink), turn
     aims = _aim(nodes, footing, 0, treads[0], leaning, carriage), _aim(nodes, footing, 1, treads[1], leaning, carriage)
-    soft = _SOFTNESS * aims[0].reach * carriage.striding
-    drop = _drop_pelvis(footing, hips[0][1], aims, carriage.grounded, soft, dt)
+    drop = _drop_pelvis(footing, hips[0][1], aims, carriage, dt)
     move = add_scaled(leaning[0], Y_AXIS, -drop), turn
     left = _reachable(footing.feet[0], aims[0], drop, carriage.striding)
     right = _reachable(footing.feet[1], aims[1], drop, carriage.striding)

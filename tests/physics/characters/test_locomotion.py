@@ -198,6 +198,18 @@ def test_on_stairs_it_turns_round_before_it_sets_out():
     assert watch.actor.position[2] == pytest.approx(2.42, abs=0.01)
 
 
+def test_the_pelvis_does_not_bob_up_while_a_foot_steps_in_place_on_the_lower_of_two_stairs():
+    world, hero = walker()
+    stairs(world)
+    hero.teleport((0, 3 * RISER, 2 + 2 * TREAD + 0.01), 1.95)
+    world.step(30)
+    hero.move(face=1.2)
+    watch = Watch(world, hero)
+    watch.step(90)
+    assert max(each[0].min() for each in watch.heights) > 0.02
+    assert np.ptp(np.array(watch.bones)[:, list(hero.roles).index("hips"), 1]) < 0.06
+
+
 def test_a_shoe_that_is_as_long_as_a_tread_stands_on_its_ball_and_not_on_its_tip():
     watch = standing_on_stairs("library", 1.0, 0.0)
     watch.step(240)
