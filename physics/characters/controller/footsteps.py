@@ -110,7 +110,10 @@ def _wanted(own: Row, footing: Row, side: int, span: float) -> tuple[Vec, float]
     stride = 1.0 / max(own.cycle.cadence, LEAST_CADENCE)
     seconds = footing.feet[side].swing.left * stride
     (landing, _), (way, speed) = _way_in(own, seconds), _way_in(own, seconds + 0.5 * (1.0 - span) * stride)
-    place = add(vec(own.place), add(landing, capped(sub(way, landing), half_stance(own, footing))))
+    ahead, reach = sub(way, landing), half_stance(own, footing)
+    if own.waiting > 0.0:  # It goes on once this foot is down. Planned for a crawl, the foot would keep it to one.
+        ahead = add_scaled(ahead, unit(vec(own.aim), ZERO), own.waiting * reach)
+    place = add(vec(own.place), add(landing, capped(ahead, reach)))
     home, yaw = home_of(own, footing, side, place, own.heading + turn_in(own, seconds), weight_at(own, footing, speed))
     return beside_other(own, footing, side, home, seconds), yaw
 
