@@ -19,6 +19,7 @@ from poseblend.physics.characters.controller.arches import (
 )
 from poseblend.physics.characters.controller.gait import half_stance, mixed, weight_at
 from poseblend.physics.characters.controller.passing import beside_other, bow, turn_in
+from poseblend.physics.characters.controller.stairs import TREAD_UP, furthest_before_stairs
 from poseblend.physics.characters.controller.steering import level_part, stair_care, way_left
 from poseblend.physics.characters.footing.feet import FASTEST_RISE, HOVER_SECONDS, plant
 from poseblend.physics.characters.footing.footprints import EDGE, fit_footprint
@@ -58,11 +59,11 @@ _OVERHEAD = 0.85  # What is lower over the ground than this is in the way.
 # Shares of a swing.
 _LEAST_SWING = 0.5  # A foot that the cycle finds planted with less of one left stays so.
 _COMMITTED, _COMMITTED_ON_EDGES = 0.75, 0.42  # From here on, its footprint stays.
+_SOONER = 0.2  # And so much sooner if it set out for another stair, since it then covers its way in less.
 _TAKE_OFF = 0.8  # Rise over run, with which a foot leaves the ground and meets it.
 _OVER_ARCH, _OVER_ARCH_DOWN = 0.54, 0.3  # The share of its lift that it keeps over an arch, and down a stair.
 _WRAPPED = 0.1  # Strides. A landing that has become so much further off is the next one.
 _HIGHEST_STEP, _ON_STAIRS = 0.42, 0.2  # Leg lengths over the other foot, on stairs of at least this grade.
-_TREAD = 0.99  # The least Y of a stair's normal.
 _MOST_PACES = 16
 _FORESIGHT = 0.35  # Seconds over which it averages the speed at which it is leaving a foot behind.
 _MOST_TURN, _LEAST_ROOM = (
@@ -109,7 +110,11 @@ def _wanted(own: Row, footing: Row, side: int, span: float) -> tuple[Vec, float]
     """The footprint that the body will be over in the middle of the next stance, if the foot can reach that."""
     stride = 1.0 / max(own.cycle.cadence, LEAST_CADENCE)
     seconds = footing.feet[side].swing.left * stride
-    (landing, _), (way, speed) = _way_in(own, seconds), _way_in(own, seconds + 0.5 * (1.0 - span) * stride)
+    passing = seconds + 0.5 * (1.0 - span) * stride
+    (landing, _), (way, speed) = _way_in(own, seconds), _way_in(own, passing)
+    if own.to_stairs > 0.0:
+        landing = capped(landing, furthest_before_stairs(own, footing, seconds))
+        way = capped(way, furthest_before_stairs(own, footing, passing))
     ahead, reach = sub(way, landing), half_stance(own, footing)
     if own.waiting > 0.0:  # It goes on once this foot is down. Planned for a crawl, the foot would keep it to one.
         ahead = add_scaled(ahead, unit(vec(own.aim), ZERO), own.waiting * reach)
@@ -163,12 +168,12 @@ def _reachable(near: Nearby, own: Row, footing: Row, side: int, point: Vec) -> V
     count = min(int(room / (_PACE * size)) + 1, _MOST_PACES)
     pace, heights, least = room / count, height, 0.0
     step = footing.step_height + EDGE * size + pace * own.most_grade
-    other, climb = footing.feet[1 - side].goal.place[1], _highest_step(footing) + 2.0 * own.slope * whole
+    other, climb = footing.feet[1 - side].goal.place[1], _STAIR * size + 2.0 * own.slope * whole
     floor, ceiling = min(other - climb, start[1] - EDGE * size), max(other + climb, start[1] + EDGE * size)
     for index in range(1, count + 1):
         x, _, z = add_scaled(start, along, index * pace)
         found, normal, _ = ground_below(near, (x, height + _OVERHEAD * size, z), _OVERHEAD * size + step)
-        is_stair = own.stairs > _ON_STAIRS or normal[1] > _TREAD
+        is_stair = own.stairs > _ON_STAIRS or normal[1] > TREAD_UP
         if found > height + step or (found > ceiling and is_stair and height > other + EDGE * size):
             room = (index - 1) * pace
             if found <= height + step:  # Its toes stay off that stair, even if that puts it behind the body.
@@ -199,7 +204,7 @@ def _is_too_late(own: Row, footing: Row, foot: Row, before: Vec) -> bool:
 def _plan(near: Nearby, own: Row, footing: Row, side: int, span: float, origin: Vec, is_new: bool) -> None:
     leg, foot, swing = footing.legs[side], footing.feet[side], footing.feet[side].swing
     committed, least = (_COMMITTED_ON_EDGES, _REPLAN_ON_EDGES) if swing.clears else (_COMMITTED, _REPLAN)
-    if swing.share > committed:
+    if swing.share > min(committed, _COMMITTED - _SOONER * abs(swing.climb)):
         return
     point, yaw = _wanted(own, footing, side, span)
     if not is_new:

@@ -21,6 +21,7 @@ _CATCHING_UP = 1.7  # The same, while it waits for its feet.
 _REACH = 0.5  # In leg lengths: how far ahead and behind a foot is planted, unless its clips go further.
 _ANTICIPATION = 0.3  # Seconds. It picks its gait for the speed that it will have by then.
 _STAIR_SHORTENING = 1.5  # Its stride is divided by 1 and this many times the grade.
+_NEARLY_A_TREAD = 0.2  # A step that is short of a whole number of treads by this much of one is not cut to fewer.
 _SIDESTEP_SHORTENING = 0.2  # The same, for each radian of twist.
 _WEIGHT_SECONDS, _RUN_SECONDS, _TWIST_SECONDS, _LEAN_SECONDS = 0.09, 0.12, 0.15, 0.15  # Time constants.
 _MOST_OF_A_STRIDE = 0.2  # In one step.
@@ -72,9 +73,13 @@ def _cadence(own: Row, footing: Row, speed: float) -> float:
     duty = 1.0 - mixed(own, walk.span[0], run.span[0])
     least = _SLOWEST_CADENCE if length(vec(own.aim)) > STILL else _SETTLING_CADENCE
     least = max(least, _SETTLING_CADENCE * min(abs(own.spin), 1.0), least + (_CATCHING_UP - least) * own.waiting)
-    return max(
+    cadence = max(
         usual * clamp(math.sqrt(pace), least, _FASTEST_CADENCE), speed * duty / (2.0 * half_stance(own, footing))
     )
+    if own.tread > 0.0:  # A step of a tread and a half would be a limp: one stair, and then two.
+        treads = math.floor(speed / (2.0 * cadence * own.tread) + _NEARLY_A_TREAD)
+        cadence = max(cadence, speed / (2.0 * max(treads, 1) * own.tread))
+    return float(cadence)
 
 
 @inline

@@ -14,13 +14,19 @@ from poseblend.physics.characters.controller.collisions import (
     set_props_apart,
 )
 from poseblend.physics.characters.controller.records import GAITS_AT, LANDED, Controllers
-from poseblend.physics.characters.controller.steering import STILL, level_part, note_progress, steer
-from poseblend.physics.characters.footing.footprints import EDGE
+from poseblend.physics.characters.controller.stairs import (
+    stairs_kept_in_mind,
+    stairs_look,
+    steepness_ahead,
+    tread_along,
+    way_to_stairs,
+)
+from poseblend.physics.characters.controller.steering import STILL, level_part, note_progress, stair_care, steer
 from poseblend.physics.characters.footing.records import LEGS_AT, Footings
 from poseblend.physics.characters.footing.riding import LEVEL_FREQUENCY, ground_under_hips, ride
 from poseblend.physics.characters.records import Characters
 from poseblend.physics.characters.states import ANIMATED, FALLEN, REACTING, knock_down
-from poseblend.physics.level.ground import ground_below, height_below
+from poseblend.physics.level.ground import height_below
 from poseblend.physics.level.survey import Nearby, Surfaces, find_nearby
 from poseblend.scene.animation.records import PLAYBACK, Bindings, Layers, Playbacks, Players
 from poseblend.scene.animation.shifting import Playing, in_actor_space, shift_travel
@@ -45,7 +51,6 @@ from poseblend.scene.maths.vectors import (
     put,
     scaled,
     sub,
-    unit,
     vec,
     vec_at,
 )
@@ -57,8 +62,6 @@ _LEAP = 0.5  # A node that was put further away was teleported.
 _NEAREST_LOOK, _FURTHEST_LOOK = 0.16, 0.2  # To which it measures the grade, ahead and behind.
 _HIPS_HEIGHT = 0.55
 _LOOK_AHEAD_SECONDS, _GRADE_SECONDS, _MOVING_SECONDS, _AIR_LAG_SECONDS = 0.25, 0.1, 0.04, 0.1
-_NEXT_STEP, _STAIRS = 1.4, 0.6  # It looks so many leg lengths ahead, and expects no steeper a grade than this.
-_BRAKING_SECONDS = 0.5  # A runner looks as far as it goes in this time.
 _STEADYING_SECONDS = 0.45  # Once up, it stands while the get-up fades from its legs.
 _COYOTE_SECONDS = 0.12  # It can still jump for so long after it has stepped off an edge.
 _TERMINAL_SPEED = 55.0  # m/s.
@@ -161,41 +164,33 @@ def _grade(near: Nearby, own: Row, footing: Row, way: Vec) -> float:
     return rise / (2.0 * span)
 
 
-@out_of_line
-def _steepness_ahead(near: Nearby, own: Row, footing: Row, way: Vec) -> tuple[float, float]:
-    """With the part that is in steps. So its stride is short when it comes to stairs. A wall or a ledge is level."""
-    if len(near.rows) == 1 and near.surfaces[near.rows[0]].grid >= 0:
-        return 0.0, 0.0
-    braking = min(_BRAKING_SECONDS * length(vec(own.moving)), footing.stature * footing.scale)
-    span = max(_NEXT_STEP * footing.leg_length * footing.scale, braking)
-    (x, y, z), reach = add_scaled(vec(own.place), unit(way, ZERO), span), footing.step_height + 0.5 * span
-    height, normal, found = ground_below(near, (x, y + reach, z), 2.0 * reach)
-    if found >= 0 and abs(height - y) > footing.step_height:
-        midway = ground_below(near, (0.5 * (x + own.place[0]), y + reach, 0.5 * (z + own.place[2])), 2.0 * reach)[0]
-        found = found if min(abs(midway - y), abs(midway - height)) > EDGE * footing.stature * footing.scale else -1
-    steepness = min(abs(height - y) / (0.5 * span), _STAIRS) if found >= 0 else 0.0
-    return steepness, steepness - 2.0 * max(length(level_part(normal)), own.slope)
-
-
 @always_inline
 def _follow_ground(near: Nearby, own: Row, footing: Row, wanted: Vec, rise: float, dt: float) -> None:
     """Its level is told how fast the ground is rising, so on a slope or on stairs it does not lag."""
     speed, size = length(vec(own.moving)), footing.stature * footing.scale
     if not own.grounded:
         footing.level = eased(footing.level + rise, own.place[1], _AIR_LAG_SECONDS, dt)
-        own.grade = own.steepness = own.stairs = footing.level_speed = 0.0
+        own.to_stairs = 0.0
+        own.grade = own.steepness = own.stairs = own.tread = footing.level_speed = 0.0
         return
     grade = 0.0
     if speed > STILL:
         span = clamp(_LOOK_AHEAD_SECONDS * speed, _NEAREST_LOOK * size, _FURTHEST_LOOK * size)
         grade = _grade(near, own, footing, scaled(vec(own.moving), span / speed))
     way = wanted if length(wanted) > STILL and not own.slides else vec(own.moving)  # It looks before it turns.
-    steepness, stairs = _steepness_ahead(near, own, footing, way) if length(way) > STILL else (0.0, 0.0)
+    steepness, stairs = steepness_ahead(near, own, footing, way) if length(way) > STILL else (0.0, 0.0)
     own.steepness = eased(own.steepness, max(abs(grade), steepness * (own.pause == 0.0)), _GRADE_SECONDS, dt)
-    own.stairs = eased(own.stairs, max(abs(grade) - own.slope, stairs), _GRADE_SECONDS, dt)
+    stairs_now = max(abs(grade) - own.slope, stairs, stairs_kept_in_mind(own, footing))
+    own.stairs = eased(own.stairs, stairs_now, _GRADE_SECONDS, dt)
     if not own.cycle.running:  # Its first step is planned at once.
         own.stairs = max(own.stairs, stairs)
     own.grade = eased(own.grade, grade, _GRADE_SECONDS, dt)
+    own.to_stairs = way_to_stairs(near, own, footing, way)
+    if stair_care(own) == 0.0 or speed <= STILL:
+        own.tread = 0.0
+    else:  # It keeps the last that it found, since no two risers are over it at the top.
+        uphill = scaled(vec(own.moving), (-1.0 if own.grade < 0.0 else 1.0) / speed)
+        own.tread = tread_along(near, own, footing, uphill) or own.tread
     gap = own.place[1] - footing.level
     footing.level_speed = spring_speed(gap, footing.level_speed, grade * speed, LEVEL_FREQUENCY, dt)
     footing.level += footing.level_speed * dt
@@ -358,8 +353,9 @@ def move_controllers(
             else found[0]
         )
         reach = _AROUND * size + own.radius + length(vec(own.velocity)) * dt
+        ahead = max(reach, stairs_look(own, footing))
         near = find_nearby(
-            nodes, tree, order, Nearby(surfaces, data, rows), footing, centre, (reach, 2.0 * reach, reach)
+            nodes, tree, order, Nearby(surfaces, data, rows), footing, centre, (ahead, 2.0 * reach, ahead)
         )
         near, props = set_props_apart(near, bodies, own.mass, size)
         if not own.started:

@@ -30,6 +30,8 @@ _NEAR_ENOUGH = 0.003  # In heights.
 _AIR_CONTROL = 0.3  # The share of its acceleration that it has in the air.
 _FASTEST_CLIMB = 1.0  # m/s up or down, for each square root of a metre of its height.
 _STAIR_CARE, _UNEVEN = 1.6, 0.2  # On stairs its speed is divided by 1 and this many times their grade over that.
+_ONTO_STAIRS = 1.3  # m/s for each square root of a metre of leg. It has slowed to this
+BEFORE_STAIRS, STAIR_BRAKING = 0.6, 0.7  # so many heights before them, with this share of its acceleration.
 _TURN_CARE = 4.0  # The same, for its turning.
 _WAIT_FOR_FEET = 110.0  # The same, for each height by which it outruns its feet,
 _USUAL_LEAD, _USUAL_DROP = 0.03, 0.09  # beyond these,
@@ -94,7 +96,20 @@ def fastest_turn(own: Row) -> float:
 
 
 @always_inline
-def _wanted(own: Row, size: float, leg: float, dt: float) -> Vec:
+def speed_onto_stairs(footing: Row) -> float:
+    return _ONTO_STAIRS * math.sqrt(footing.leg_length * footing.scale)
+
+
+@always_inline
+def speed_before_stairs(own: Row, footing: Row) -> float:
+    """The most from which it can still brake for them."""
+    room = max(own.to_stairs - BEFORE_STAIRS * footing.stature * footing.scale, 0.0)
+    return math.sqrt(speed_onto_stairs(footing) ** 2 + 2.0 * STAIR_BRAKING * own.acceleration * room)
+
+
+@always_inline
+def _wanted(own: Row, footing: Row, dt: float) -> Vec:
+    size, leg = footing.stature * footing.scale, footing.leg_length * footing.scale
     order, wanted = own.order, level_part(vec(own.order.target))
     if order.goes_to:
         away, braking = length(way_left(own)), _BRAKING * own.acceleration
@@ -103,6 +118,8 @@ def _wanted(own: Row, size: float, leg: float, dt: float) -> Vec:
     wanted = scaled(wanted, 1.0 / math.sqrt(1.0 + own.grade * own.grade))  # Its speed is along the slope.
     stairs = max(own.stairs - _UNEVEN, 0.0) * max(_USUAL_LEG * size / leg, 1.0)
     wanted = scaled(wanted, 1.0 / (1.0 + _STAIR_CARE * stairs))
+    if own.to_stairs > 0.0:  # A step onto them that was planned at a run would be out of reach once it had slowed.
+        wanted = capped(wanted, speed_before_stairs(own, footing))
     return capped(wanted, _FASTEST_CLIMB * math.sqrt(size) / (abs(own.grade) + 2.0 * stairs + 1e-9))
 
 
@@ -151,9 +168,9 @@ def _outrunning(own: Row, footing: Row, way: Vec, size: float) -> float:
 @always_inline
 def steer(own: Row, footing: Row, dt: float) -> Vec:
     """Turn it, and change its velocity. Gives the velocity that it wants, even in a pause."""
-    size, leg = footing.stature * footing.scale, footing.leg_length * footing.scale
+    size = footing.stature * footing.scale
     own.pause = max(own.pause - dt, 0.0)
-    wanted, stairs, own.waiting = _wanted(own, size, leg, dt), own.stairs - _UNEVEN, 0.0
+    wanted, stairs, own.waiting = _wanted(own, footing, dt), own.stairs - _UNEVEN, 0.0
     aim = wanted if own.pause == 0.0 else ZERO
     gap = _turn(own, aim, size, dt)
     if not own.order.faces:

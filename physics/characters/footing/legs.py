@@ -151,7 +151,8 @@ def _drop_for(footing: Row, foot: Row, hip: Vec, ankle: Vec, reach: float, strid
     )
     reaching = _REACHING + (_REACHING_DOWN - _REACHING) * max(-foot.swing.climb, 0.0)
     minded = smoothstep(1.0 - share / _LETTING_GO) + smoothstep(1.0 - (1.0 - share) / reaching)
-    return drop * (minded + (1.0 - minded) * (1.0 - striding) * (1.0 - abs(foot.swing.climb)))
+    in_place: float = (1.0 - striding) * (1.0 - abs(foot.swing.climb))
+    return drop * (minded + (1.0 - minded) * in_place)
 
 
 @always_inline
