@@ -18,6 +18,7 @@ NAMES = (
     "stepping",
     "falling",
     "getting_up",
+    "stairs",
     "stored_step",
     "streaming",
     "stream_bytes",

@@ -4,10 +4,11 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from poseblend import PhysicsWorld, Recorder
+from poseblend.commands.reads.balance import balance_view
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.retargeting.physique import physique_of
 from tests.support.characters import worst_pop
-from tests.support.levels import RISER, stairs
+from tests.support.levels import RISER, TREAD, stairs
 from tests.support.rigs import CHARACTERS, rig
 from tests.support.worlds import step_until
 
@@ -41,6 +42,27 @@ def down_the_stairs(name, seed):
     watch.until("got_up", 8)
     watch.step(180)
     return watch
+
+
+def over_the_stairs(name, is_down, speed, away, riser=RISER, tread=TREAD):
+    """Ten of them, from `away` metres before the first. Gives the watch, and the stair of each footfall."""
+    ends = [(0, 0, -away), (0, 0, 9 * tread + 2)] if not is_down else [(0, 10 * riser, 9 * tread + away), (0, 0, -2)]
+    world, hero = walker(name, position=ends[0], ragdoll=GHOST)
+    stairs(world, start=0, landing=away + 3, riser=riser, tread=tread)
+    hero.move(to=ends[1], speed=speed)
+    watch, treads, goals = Watch(world, hero), [], {}
+    while "arrived" not in [event.type for event in watch.step().events]:
+        swinging = {step["bone"]: step["position"][1] for step in balance_view(world, hero.id)["next_steps"]}
+        treads += [round(height / riser) for bone, height in goals.items() if bone not in swinging]
+        goals = swinging
+        assert world.time < 30
+    return watch, treads
+
+
+def assert_sound(watch, steps=slice(None)):
+    assert watch.depths()[steps].max() < 0.02, watch.summary()
+    counted = set(np.arange(len(watch.states))[steps].tolist())
+    assert max(slide for slide, step in watch.slides() if step in counted) < 0.03, watch.summary()
 
 
 def sole_points(actor, side):

@@ -19,7 +19,7 @@ from poseblend.physics.characters.controller.arches import (
 )
 from poseblend.physics.characters.controller.gait import half_stance, mixed, weight_at
 from poseblend.physics.characters.controller.passing import beside_other, bow, turn_in
-from poseblend.physics.characters.controller.stairs import TREAD_UP, furthest_before_stairs
+from poseblend.physics.characters.controller.stairs import TREAD_UP, furthest_before_stairs, steps_to_each
 from poseblend.physics.characters.controller.steering import level_part, stair_care, way_left
 from poseblend.physics.characters.footing.feet import FASTEST_RISE, HOVER_SECONDS, plant
 from poseblend.physics.characters.footing.footprints import EDGE, fit_footprint
@@ -54,7 +54,7 @@ _SAME = 0.07  # One that comes out nearer than this to the last is not worth a n
 _LEAST_LIFT = 0.025  # Of a foot in mid-swing.
 _MOST_SWERVE = 0.4  # Per second: the most that a change to another tread may add to a foot's speed.
 _PACE = 0.08  # Between two looks at the ground on the way to a footprint.
-_STAIR = 0.12  # Any leg can step so far over the other foot.
+_STAIR = 0.12  # A foot goes so far over or under the other, or one stair if that is more.
 _OVERHEAD = 0.85  # What is lower over the ground than this is in the way.
 # Shares of a swing.
 _LEAST_SWING = 0.5  # A foot that the cycle finds planted with less of one left stays so.
@@ -63,7 +63,7 @@ _SOONER = 0.2  # And so much sooner if it set out for another stair, since it th
 _TAKE_OFF = 0.8  # Rise over run, with which a foot leaves the ground and meets it.
 _OVER_ARCH, _OVER_ARCH_DOWN = 0.54, 0.3  # The share of its lift that it keeps over an arch, and down a stair.
 _WRAPPED = 0.1  # Strides. A landing that has become so much further off is the next one.
-_HIGHEST_STEP, _ON_STAIRS = 0.42, 0.2  # Leg lengths over the other foot, on stairs of at least this grade.
+_HIGHEST_STEP, _ON_STAIRS = 0.42, 0.2  # Leg lengths that feet may straddle, on stairs of at least this grade.
 _MOST_PACES = 16
 _FORESIGHT = 0.35  # Seconds over which it averages the speed at which it is leaving a foot behind.
 _MOST_TURN, _LEAST_ROOM = (
@@ -158,7 +158,7 @@ def _would_straddle(own: Row, footing: Row, side: int, origin: Vec) -> bool:
 
 
 @inline
-def _reachable(near: Nearby, own: Row, footing: Row, side: int, point: Vec) -> Vec:
+def _reachable(near: Nearby, own: Row, footing: Row, side: int, origin: Vec, point: Vec) -> Vec:
     """Pace the ground from the body to a point, and stop short of a wall or a stair too many. Gives the place."""
     leg, size, start = footing.legs[side], footing.stature * footing.scale, vec(own.place)
     way, toes = level_part(sub(point, start)), max(leg.tip, -leg.heel) * footing.scale + CLEARANCE * size
@@ -169,6 +169,7 @@ def _reachable(near: Nearby, own: Row, footing: Row, side: int, point: Vec) -> V
     pace, heights, least = room / count, height, 0.0
     step = footing.step_height + EDGE * size + pace * own.most_grade
     other, climb = footing.feet[1 - side].goal.place[1], _STAIR * size + 2.0 * own.slope * whole
+    other = origin[1] if steps_to_each(own, footing) else other
     floor, ceiling = min(other - climb, start[1] - EDGE * size), max(other + climb, start[1] + EDGE * size)
     for index in range(1, count + 1):
         x, _, z = add_scaled(start, along, index * pace)
@@ -221,7 +222,7 @@ def _plan(near: Nearby, own: Row, footing: Row, side: int, span: float, origin: 
         ground = ground_below(near, (point[0], point[1] + reach, point[2]), 2.0 * reach)[0]
         point = point[0], ground if ground > -math.inf else point[1], point[2]
     else:
-        point = _reachable(near, own, footing, side, point)
+        point = _reachable(near, own, footing, side, origin, point)
     goal, size = foot.goal, footing.stature * footing.scale
     kept = vec(goal.place), vec(goal.normal), goal.yaw, goal.support
     fit_footprint(near, footing, leg, point, yaw, not is_plain, goal)

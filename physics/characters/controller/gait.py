@@ -2,6 +2,7 @@
 
 import math
 
+from poseblend.physics.characters.controller.stairs import steps_to_each
 from poseblend.physics.characters.controller.steering import STILL
 from poseblend.scene.animation.shifting import Playing
 from poseblend.scene.kernel import Row, always_inline, inline
@@ -78,7 +79,8 @@ def _cadence(own: Row, footing: Row, speed: float) -> float:
     )
     if own.tread > 0.0:  # A step of a tread and a half would be a limp: one stair, and then two.
         treads = math.floor(speed / (2.0 * cadence * own.tread) + _NEARLY_A_TREAD)
-        cadence = max(cadence, speed / (2.0 * max(treads, 1) * own.tread))
+        stride = 1 if steps_to_each(own, footing) else 2 * max(treads, 1)
+        cadence = max(cadence, speed / (stride * own.tread))
     return float(cadence)
 
 

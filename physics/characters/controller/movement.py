@@ -15,10 +15,10 @@ from poseblend.physics.characters.controller.collisions import (
 )
 from poseblend.physics.characters.controller.records import GAITS_AT, LANDED, Controllers
 from poseblend.physics.characters.controller.stairs import (
+    measure_stairs,
     stairs_kept_in_mind,
     stairs_look,
     steepness_ahead,
-    tread_along,
     way_to_stairs,
 )
 from poseblend.physics.characters.controller.steering import STILL, level_part, note_progress, stair_care, steer
@@ -188,9 +188,8 @@ def _follow_ground(near: Nearby, own: Row, footing: Row, wanted: Vec, rise: floa
     own.to_stairs = way_to_stairs(near, own, footing, way)
     if stair_care(own) == 0.0 or speed <= STILL:
         own.tread = 0.0
-    else:  # It keeps the last that it found, since no two risers are over it at the top.
-        uphill = scaled(vec(own.moving), (-1.0 if own.grade < 0.0 else 1.0) / speed)
-        own.tread = tread_along(near, own, footing, uphill) or own.tread
+    else:
+        measure_stairs(near, own, footing, scaled(vec(own.moving), (-1.0 if own.grade < 0.0 else 1.0) / speed))
     gap = own.place[1] - footing.level
     footing.level_speed = spring_speed(gap, footing.level_speed, grade * speed, LEVEL_FREQUENCY, dt)
     footing.level += footing.level_speed * dt

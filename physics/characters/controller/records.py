@@ -85,6 +85,7 @@ CONTROLLER = record(
     stairs=float,  # The part of that which is in steps.
     to_stairs=float,  # Metres to those that it has to slow for, or 0.
     tread=float,  # Metres from one stair to the next along its way, or 0.
+    riser=float,  # And up, while there is a `tread`.
     slope=float,  # That of the surface under it, which on stairs is 0.
     pitch=float,
     air_time=float,

@@ -12,13 +12,14 @@ from poseblend.physics.characters.controller.steering import (
 from poseblend.physics.characters.footing.footprints import EDGE
 from poseblend.physics.level.ground import cast_nearby, ground_below, height_below
 from poseblend.physics.level.survey import Nearby
-from poseblend.scene.kernel import Row, always_inline, out_of_line
+from poseblend.scene.kernel import Row, always_inline, inline, out_of_line
 from poseblend.scene.maths.vectors import Y_AXIS, ZERO, Vec, add_scaled, length, unit, vec
 
 TREAD_UP = 0.99  # The least Y of a stair's normal.
 _NEXT_STEP, _STAIRS = 1.4, 0.6  # It looks so many leg lengths ahead, and expects no steeper a grade than this.
 _BRAKING_SECONDS = 0.5  # A runner looks as far as it goes in this time.
 _SLOWER_STILL = 0.8  # Its mean speed over the last of the way, as a share of that to which it brakes.
+_HIGHEST_SWING = 0.8  # In leg lengths: how far a foot can go up or down in one step.
 # In heights.
 _PACE = 0.12  # Between two looks at the ground.
 _LONGEST_TREAD = 0.3
@@ -39,15 +40,22 @@ def stairs_look(own: Row, footing: Row) -> float:
     return float(far * (speed > 0.5 * least and footing.has_legs))
 
 
+@inline
+def _is_level(near: Nearby, own: Row, along: Vec, away: float, size: float) -> bool:
+    x, y, z = add_scaled(vec(own.place), along, away)
+    return abs(ground_below(near, (x, y + away, z), away + EDGE * size)[0] - y) < EDGE * size
+
+
 @out_of_line
 def way_to_stairs(near: Nearby, own: Row, footing: Row, way: Vec) -> float:
     """To the first of two risers that go the same way, or 0. It keeps its speed for a kerb."""
-    if len(near.rows) == 0 or _is_open(near):
+    size, far = footing.stature * footing.scale, stairs_look(own, footing)
+    place, along = vec(own.place), unit(way, ZERO)
+    if _is_open(near) or (_is_level(near, own, along, far, size) and _is_level(near, own, along, 0.5 * far, size)):
         return 0.0
-    size, place, along = footing.stature * footing.scale, vec(own.place), unit(way, ZERO)
     pace, height, first, rise = _PACE * size, place[1], -math.inf, 0.0
     reach = footing.step_height + pace * own.most_grade
-    for index in range(1, int(stairs_look(own, footing) / pace) + 1):
+    for index in range(1, int(far / pace) + 1):
         x, _, z = add_scaled(place, along, index * pace)
         found, normal, row = ground_below(near, (x, height + reach, z), 2.0 * reach)
         if row < 0:
@@ -58,6 +66,12 @@ def way_to_stairs(near: Nearby, own: Row, footing: Row, way: Vec) -> float:
             first, rise = index * pace, found - height
         height = found
     return 0.0
+
+
+@always_inline
+def steps_to_each(own: Row, footing: Row) -> bool:
+    """Whether it puts both feet on each stair, since a foot that passed the other would come up to its hip."""
+    return bool(own.tread > 0.0 and 2.0 * own.riser > _HIGHEST_SWING * footing.leg_length * footing.scale)
 
 
 @always_inline
@@ -96,15 +110,15 @@ def steepness_ahead(near: Nearby, own: Row, footing: Row, way: Vec) -> tuple[flo
 
 
 @out_of_line
-def tread_along(near: Nearby, own: Row, footing: Row, uphill: Vec) -> float:
-    """The way from the nearest riser that is over it to the next, or 0."""
-    size, point, gap = footing.stature * footing.scale, vec(own.place), 0.0
+def measure_stairs(near: Nearby, own: Row, footing: Row, uphill: Vec) -> None:
+    """From the nearest two risers that are over it. At the top there are none, and it keeps what it has found."""
+    size, point, gap, riser = footing.stature * footing.scale, vec(own.place), 0.0, 0.0
     for _ in range(2):
         point = add_scaled(point, Y_AXIS, EDGE * size)
         gap = cast_nearby(near, point, uphill, 0.0, _LONGEST_TREAD * size)[0]
         x, y, z = add_scaled(point, uphill, gap + EDGE * size)
         height = height_below(near, (x, y + footing.step_height, z), footing.step_height)
         if gap >= _LONGEST_TREAD * size or height < y:
-            return 0.0
-        point = x, height, z
-    return float(gap + EDGE * size)
+            return
+        point, riser = (x, height, z), height - y + EDGE * size
+    own.tread, own.riser = gap + EDGE * size, riser

@@ -30,6 +30,7 @@ _NEAR_ENOUGH = 0.003  # In heights.
 _AIR_CONTROL = 0.3  # The share of its acceleration that it has in the air.
 _FASTEST_CLIMB = 1.0  # m/s up or down, for each square root of a metre of its height.
 _STAIR_CARE, _UNEVEN = 1.6, 0.2  # On stairs its speed is divided by 1 and this many times their grade over that.
+_STEEPEST = 0.8  # Past this grade they take no more care: it already goes slowly along so steep a slope.
 _ONTO_STAIRS = 1.3  # m/s for each square root of a metre of leg. It has slowed to this
 BEFORE_STAIRS, STAIR_BRAKING = 0.6, 0.7  # so many heights before them, with this share of its acceleration.
 _TURN_CARE = 4.0  # The same, for its turning.
@@ -116,7 +117,7 @@ def _wanted(own: Row, footing: Row, dt: float) -> Vec:
         speed = min(order.speed, math.sqrt(2.0 * braking * away + (braking * dt) ** 2) - braking * dt)
         wanted = scaled(way_left(own), speed / max(away, 1e-12))
     wanted = scaled(wanted, 1.0 / math.sqrt(1.0 + own.grade * own.grade))  # Its speed is along the slope.
-    stairs = max(own.stairs - _UNEVEN, 0.0) * max(_USUAL_LEG * size / leg, 1.0)
+    stairs = (clamp(own.stairs, _UNEVEN, _STEEPEST) - _UNEVEN) * max(_USUAL_LEG * size / leg, 1.0)
     wanted = scaled(wanted, 1.0 / (1.0 + _STAIR_CARE * stairs))
     if own.to_stairs > 0.0:  # A step onto them that was planned at a run would be out of reach once it had slowed.
         wanted = capped(wanted, speed_before_stairs(own, footing))

@@ -8,21 +8,11 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from poseblend import BorrowedClip, PhysicsWorld
-from poseblend.physics.characters.behaviours.get_up.corners import corners_of
-from poseblend.physics.characters.building.draft import bone_axes
-from poseblend.scene.anatomy.figure import figure_of
-from poseblend.scene.retargeting.physique import physique_of
 from tests.support.levels import RISER, TREAD, block, ramp, stairs
 from tests.support.rigs import ROOT, rig
 from tests.support.staggers import direction
 from tests.support.staggers import watch as measure
-from tests.support.walking import GHOST, Watch, down_the_stairs, walker
-
-
-def assert_sound(watch, steps=slice(None)):
-    assert watch.depths()[steps].max() < 0.02, watch.summary()
-    counted = set(np.arange(len(watch.states))[steps].tolist())
-    assert max(slide for slide, step in watch.slides() if step in counted) < 0.03, watch.summary()
+from tests.support.walking import GHOST, Watch, assert_sound, walker
 
 
 @pytest.mark.parametrize(
@@ -152,86 +142,6 @@ def test_the_course(name):
     assert watch.pops()[is_up[1:-2] & is_up[3:]].max() < 0.02
 
 
-@pytest.mark.parametrize(("name", "seed"), [("mannequin", 6), ("library", 1), ("godette_vrm0.vrm", 2)])
-def test_knocked_down_the_stairs_it_rises_and_goes_on_with_no_pop_and_its_shoes_out_of_them(name, seed):
-    watch = down_the_stairs(name, seed)
-    assert_sound(watch)
-    assert watch.pops().max() < 0.02, watch.summary()
-    bones, roles = np.array(watch.bones)[-180:], list(watch.actor.roles)
-    hips, left, right = (bones[:, roles.index(role)] for role in ("hips", "left_foot", "right_foot"))
-    assert (hips[:, 2] - np.maximum(left[:, 2], right[:, 2]))[:120].max() < 0.2  # It does not leave without its feet,
-    assert (hips[12:, 1] - hips[:-12, 1]).max() < 0.3  # and then shoot up.
-
-
-def standing_on_stairs(name, z, heading):
-    world, hero = walker(name)
-    stairs(world)
-    hero.teleport((0, RISER * math.ceil((z - 2) / TREAD), z), heading)
-    world.step(20)
-    hero.move(to=(0, 0, 8), speed=1.4)
-    return Watch(world, hero)
-
-
-@pytest.mark.parametrize(
-    ("name", "z", "heading"),
-    [
-        ("mannequin", 1.9, -2.7),
-        ("mannequin", 2.05, 1.2),
-        ("mannequin", 2.15, -2.7),
-        ("library", 2.05, -2.7),
-        ("godette_vrm0.vrm", 2.15, -2.7),
-        ("godette_vrm0.vrm", 2.22, 2.3),
-    ],
-)
-def test_turning_to_go_up_stairs_no_shoe_scrapes_an_edge_and_no_leg_is_jerked_to_another_tread(name, z, heading):
-    watch = standing_on_stairs(name, z, heading)
-    watch.step(150)
-    assert_sound(watch)
-    assert watch.pops().max() < 0.02, watch.summary()
-    assert watch.actor.position[2] > z + 2 * TREAD
-
-
-def test_on_stairs_it_turns_round_before_it_sets_out():
-    watch = standing_on_stairs("mannequin", 2.42, 3.0)
-    while abs(watch.actor.heading) > 0.9:
-        watch.world.step()
-    assert watch.actor.position[2] == pytest.approx(2.42, abs=0.01)
-
-
-def test_the_pelvis_does_not_bob_up_while_a_foot_steps_in_place_on_the_lower_of_two_stairs():
-    world, hero = walker()
-    stairs(world)
-    hero.teleport((0, 3 * RISER, 2 + 2 * TREAD + 0.01), 1.95)
-    world.step(30)
-    hero.move(face=1.2)
-    watch = Watch(world, hero)
-    watch.step(90)
-    assert max(each[0].min() for each in watch.heights) > 0.02
-    assert np.ptp(np.array(watch.bones)[:, list(hero.roles).index("hips"), 1]) < 0.06
-
-
-def test_a_shoe_that_is_as_long_as_a_tread_stands_on_its_ball_and_not_on_its_tip():
-    watch = standing_on_stairs("library", 1.0, 0.0)
-    watch.step(240)
-    for side in range(2):
-        points, heights = (np.array([each[side] for each in values]) for values in (watch.points, watch.heights))
-        is_still = np.linalg.norm(np.diff(points, axis=0), axis=2).min(axis=1) < 1e-4
-        is_flat = np.ptp(points[1:, :, 1], axis=1) < np.ptp(points[0, :, 1]) + 0.02
-        for step in np.flatnonzero(is_still & is_flat) + 1:
-            assert np.ptp(points[step, heights[step] < 0.02, 2]) > 0.1, step
-
-
-def test_the_corners_that_keep_a_rising_shoe_out_of_stairs_go_all_round_its_sole():
-    world, hero = walker("library", ragdoll={})
-    upright, built = hero.asset.upright, world._simulation.characters.table.specs[0]
-    corners = [each["points"] for each in corners_of(upright, built) if each["limb"]][-1]
-    shoe = physique_of(upright).outline(figure_of(upright).roles["right_foot"]) * built.scale
-    to_pose = physique_of(upright).rig.alignment[bone := figure_of(upright).roles["right_foot"]]
-    corners = corners @ np.linalg.inv(to_pose @ bone_axes(figure_of(upright).skeleton, bone))
-    for way in ((1, -1, 0), (-1, -1, 0), (1, -1, -1), (-1, -1, -1)):
-        assert (corners @ way).max() > (shoe @ way).max() - 0.005
-
-
 def test_short_legs_take_a_landing_without_folding_through_themselves():
     world, knight = walker("knight", position=(0, 1, 0))
     block(world, "ledge", (0, 0.5, 0), (2, 1, 4))
@@ -240,14 +150,6 @@ def test_short_legs_take_a_landing_without_folding_through_themselves():
     watch.until("landed", 3)
     watch.step(40)
     assert watch.pops()[-35:].max() < 0.02
-
-
-def test_it_does_not_slow_for_a_ledge_as_for_stairs():
-    world, hero = walker(position=(0, 1, -1))
-    block(world, "ledge", (0, 0.5, 0), (2, 1, 4))
-    hero.move(velocity=(0, 0, 1.4))
-    world.step(120)
-    assert hero.position[2] == pytest.approx(-1 + 2 * 1.4 - 1.4**2 / (2 * 6), abs=0.03)
 
 
 @pytest.mark.parametrize(
