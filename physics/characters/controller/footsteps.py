@@ -22,7 +22,7 @@ from poseblend.physics.characters.controller.passing import beside_other, bow, t
 from poseblend.physics.characters.controller.stairs import TREAD_UP, furthest_before_stairs, steps_to_each
 from poseblend.physics.characters.controller.steering import level_part, stair_care, way_left
 from poseblend.physics.characters.footing.feet import FASTEST_RISE, HOVER_SECONDS, plant
-from poseblend.physics.characters.footing.footprints import EDGE, fit_footprint
+from poseblend.physics.characters.footing.footprints import BORNE_TO, EDGE, fit_footprint
 from poseblend.physics.level.ground import cast_nearby, ground_below
 from poseblend.physics.level.survey import Nearby
 from poseblend.physics.level.walls import is_gentle
@@ -182,7 +182,8 @@ def _reachable(near: Nearby, own: Row, footing: Row, side: int, origin: Vec, poi
                 room, least = room + cast_nearby(near, before, along, 0.0, pace)[0], -toes
             break
         if -math.inf < found < min(floor, height - EDGE * size) and is_stair and height < other - EDGE * size:
-            room = min((index - 1) * pace + 0.5 * toes, room)  # Toes may overhang.
+            edge = index * pace - cast_nearby(near, (x, found + EDGE * size, z), scaled(along, -1.0), 0.0, pace)[0]
+            room = min(edge - BORNE_TO * leg.tip * footing.scale + toes, room)  # Toes may overhang.
             break
         height = found if found > -math.inf else height
         heights = height if index * pace <= whole + 0.5 * pace else heights

@@ -232,6 +232,7 @@ def _without_feet(nodes: Nodes, own: Row, footing: Row, playing: Playing, dt: fl
         cycle.weight = cycle.run = cycle.twist = cycle.dip = cycle.dip_speed = 0.0
         cycle.running = cycle.in_air = footing.placed = False
         put(cycle.lean, ZERO)
+        put(footing.sway, ZERO)
     else:
         if not footing.lent:
             footing.placed, cycle.running = False, True

@@ -94,7 +94,7 @@ def _start(own: Row, footing: Row, near: Nearby, place: Frame) -> None:
     own.just_put = True
     own.started, own.grounded, own.heading = True, footing.support >= 0, wrapped(yaw_of(place[1]) + footing.facing)
     put(own.place, (place[0][0], ground if own.grounded else place[0][1], place[0][2]))
-    for values in (own.velocity, own.moving, own.carried, own.aim, own.shoved):
+    for values in (own.velocity, own.moving, own.carried, own.aim, own.shoved, footing.sway):
         put(values, ZERO)
     own.spin = own.grade = own.air_time = own.stuck_time = footing.level_speed = footing.drop = 0.0
     footing.level = own.take_off = own.place[1]

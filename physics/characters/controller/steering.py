@@ -163,7 +163,8 @@ def _outrunning(own: Row, footing: Row, way: Vec, size: float) -> float:
         lead = min(lead, dot(sub(place, vec(foot.now.place)), way) - instep)
         stranded = min(stranded, dot(sub(place, vec(foot.goal.place)), way))
     lead = max(lead / size - _USUAL_LEAD, _STRANDED * (stranded / size - _USUAL_LEAD))
-    return float(max(lead, footing.drop / size - _USUAL_DROP, 0.0))
+    sunk = (footing.drop / size - _USUAL_DROP) * (own.grade > -_UNEVEN)  # Going down, its pelvis always drops.
+    return float(max(lead, sunk, 0.0))
 
 
 @always_inline
@@ -177,7 +178,7 @@ def steer(own: Row, footing: Row, dt: float) -> Vec:
     if not own.order.faces:
         pace = clamp(_TURNING_PACE + way_of(gap)[2], 0.0, 1.0)
         aim = scaled(aim, pace * (1.0 - stair_care(own) * smoothstep(abs(gap) / _FACING_STAIRS)))
-    if stairs > 0.0 and footing.placed and own.grade > -_UNEVEN:  # Going down, its pelvis always drops.
+    if stairs > 0.0 and footing.placed:
         slowing = 1.0 + _WAIT_FOR_FEET * stairs * _outrunning(own, footing, unit(aim, ZERO), size)
         aim, own.waiting = capped(aim, max(length(aim) / slowing, _CREEPING * size)), min(slowing - 1.0, 1.0)
     most = own.acceleration * dt * (1.0 if own.grounded else _AIR_CONTROL)

@@ -14,7 +14,7 @@ _TOE_ROOM, _HEEL_ROOM, _SIDE_ROOM = 0.03, 0.018, 0.012  # What a footprint keeps
 _NUDGE, _MOST_NUDGES = 0.015, 6  # It is tried so many times this far ahead and back, until it is on one tread.
 _SIDE_NUDGES = 3  # It moves away from a riser at its side in so many parts.
 _LEAST_REACH = 0.12  # How far up and down it looks for ground, however low a step it may take.
-_BORNE_FROM, _BORNE_TO = 0.2, 0.6  # Shares of the way from its ankle to its tip, which must have ground under them.
+_BORNE_FROM, BORNE_TO = 0.2, 0.6  # Shares of the way from its ankle to its tip, which must have ground under them.
 _STEEPEST_TREAD = 0.6  # The Y of a normal. A foot stays level on anything steeper.
 
 
@@ -47,7 +47,7 @@ def _onto_one_tread(near: Nearby, footing: Row, leg: Row, point: Vec, way: Vec, 
         base = add_scaled(point, way, _NUDGE * size * ((attempt + 1) // 2) * (1 if attempt % 2 else -1))
         height = height_near(near, add_scaled(base, way, _BORNE_FROM * leg.tip * scale), reach)
         if (
-            abs(height_near(near, add_scaled(base, way, _BORNE_TO * leg.tip * scale), reach) - height) < EDGE * size
+            abs(height_near(near, add_scaled(base, way, BORNE_TO * leg.tip * scale), reach) - height) < EDGE * size
             and height_near(near, add_scaled(base, way, leg.tip * scale + _TOE_ROOM * size), reach)
             < height + EDGE * size
             and height_near(near, add_scaled(base, way, leg.heel * scale - _HEEL_ROOM * size), reach)

@@ -50,6 +50,7 @@ _JUST_OFF = 0.6  # Of `_midway`. Nearer to the ground, these limits let go, sinc
 _KNEE_LAG, _LAG_ROOM = 0.012, 0.6  # Seconds in mid-swing, and at most this share of the foot's height.
 _ADOPTED_LAG, _ADOPTED_ROOM = 0.04, 0.1  # The same just after a get-up, as a share of the leg.
 _RISE_SECONDS = 0.1  # The time constant with which the pelvis comes back up.
+_SWAY_SECONDS = 0.25  # And with which it goes over its feet.
 _SETTLING_SECONDS, _SETTLING_SPEED = 0.1, 0.8  # After a get-up, it moves at no more leg lengths a second than this,
 _DEEP_DROP = 0.15  # and it rises no faster from a drop of so many.
 _MOST_HEEL_RAISE = 0.8  # Radians. A trailing foot goes up on its toes before the pelvis drops.
@@ -293,6 +294,16 @@ def _drop_pelvis(footing: Row, height: float, aims: tuple[_Aim, _Aim], carriage:
     return drop
 
 
+@always_inline
+def _sway(footing: Row, striding: float, dt: float) -> Vec:
+    """Feet that stand on a tread may be a hand's length from their usual places. At rest, its weight goes over them."""
+    aside = scaled(add(vec(footing.feet[0].aside), vec(footing.feet[1].aside)), 0.5 * smoothstep(1.0 - 2.0 * striding))
+    sway = add_scaled(vec(footing.sway), sub(aside, vec(footing.sway)), dt / (_SWAY_SECONDS + dt))
+    sway = scaled(sway, 1.0 * (dot(sway, sway) > 1e-12))
+    put(footing.sway, sway)
+    return sway
+
+
 @inline
 def _aim(nodes: Nodes, footing: Row, side: int, tread: Tread, move: Frame, carriage: Carriage) -> _Aim:
     leg, foot, (base, yaw, tilt) = footing.legs[side], footing.feet[side], tread
@@ -311,7 +322,8 @@ def _reachable(foot: Row, aim: _Aim, drop: float, striding: float) -> Frame:
 def bend_legs(nodes: Nodes, footing: Row, treads: tuple[Tread, Tread], carriage: Carriage, dt: float) -> BentLegs:
     """`treads` are the animated ones, and the nodes must still be as `refresh_legs` left them. None is written."""
     hips, turn = frame(nodes[footing.hips].world), multiply(slight_turn(carriage.lean), yawed(carriage.twist))
-    leaning = add_scaled(sub(hips[0], rotate(turn, hips[0])), Y_AXIS, -carriage.sink), turn
+    shift = add_scaled(_sway(footing, carriage.striding, dt), Y_AXIS, -carriage.sink)
+    leaning = add(sub(hips[0], rotate(turn, hips[0])), shift), turn
     aims = _aim(nodes, footing, 0, treads[0], leaning, carriage), _aim(nodes, footing, 1, treads[1], leaning, carriage)
     drop = _drop_pelvis(footing, hips[0][1], aims, carriage, dt)
     move = add_scaled(leaning[0], Y_AXIS, -drop), turn

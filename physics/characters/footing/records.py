@@ -78,6 +78,7 @@ FOOTING = record(
     level=float,  # The height that the animated pose has its floor at.
     level_speed=float,
     drop=float,  # How far the pelvis is lowered for the legs to reach.
+    sway=3,  # How far it is moved to be over feet that have had to stand aside.
     handover=float,  # Seconds until the pose that it was adopted from has faded.
     settling=float,  # Seconds for which that changes only slowly, since it was adopted.
     hips_height=float,  # As shown when it was adopted.

@@ -94,7 +94,7 @@ def _start(get_ups: GetUps, characters: Characters, ragdolls: Ragdolls, row: int
     own, character, ragdoll = get_ups[row], characters[row], ragdolls[row]
     own.due = own.asked = False
     own.fitting = True
-    own.elapsed = own.fit_time = own.release_time = own.calm_time = 0.0
+    own.elapsed = own.fit_time = own.release_time = own.calm_time = own.raised = 0.0
     character.output.override, character.output.adopts, ragdoll.stopped = 0.0, False, False
     put(own.offset, ZERO)
     put_quat(own.lean, multiply(from_turn(vec(own.slope)), about_y(own.swivel)))

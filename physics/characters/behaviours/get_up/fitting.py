@@ -78,6 +78,7 @@ _STEADIED = 0.9  # The share of their give that the hips lose as they come uprig
 _RISE_SPEED = 0.6  # Heights per second, at which the whole body follows the ground.
 _STAGE_SPEED = 0.5  # The same, for the stage.
 _MOST_ACCELERATION, _FIRM = 28.0, 0.997  # Heights per second squared, and the firmness of that limit.
+_HIPS_ACCELERATION, _HIPS_FIRM = 3.0, 0.95  # The same, for what fitting adds to the height of the hips.
 _FIRST_SPEED = 5.0  # Heights per second that a joint is taken to have, before that is measured.
 _GATHERING = 0.4  # Of a clip's delay.
 _LONGEST_PASS = 1 / 119  # Seconds of the clip's motion, so that no limb gets through a thin surface.
@@ -193,6 +194,17 @@ def _ask_not_to_jerk(job: _Job, nudges: Nudges, dt: float) -> int:
 
 
 @inline
+def _ask_not_to_shudder(job: _Job, nudges: Nudges, count: int, raised: float, dt: float) -> int:
+    """A foot on an edge finds one stair under it and then the other, and would shake the hips. Gives the new count."""
+    change, most = raised - job.own.raised, _HIPS_ACCELERATION * job.character.height * dt * dt
+    firmness = _HIPS_FIRM * smoothstep(job.own.elapsed / job.own.fade_duration - 1.0)
+    if abs(change) <= most or firmness < 1e-3:
+        return count
+    hips, up = vec(job.character.limbs[0].shown), rotate(job.stage[1], Y_AXIS)
+    return nudging.ask(nudges, count, 0, hips, up, clamp(change, -most, most) - change, firmness, False)
+
+
+@inline
 def _planned_move(own: Row, elapsed: float) -> Vec:
     shifted = smoothstep(progress(elapsed, SHIFT_BY * own.duration))
     return add_scaled(scaled(vec(own.shift), shifted), vec(own.roll_shift), _rolled(own, elapsed))
@@ -211,7 +223,7 @@ def _fit(nodes: Nodes, job: _Job, near: Nearby, nudges: Nudges, mass: float, dt:
 
     moved = sub(vec(posed[0].joint), vec(own.hips_before))
     put(own.offset, add(vec(own.offset), sub(rotate(quat(own.lean), moved), moved)))  # It travels along its tilt.
-    passes = int(dt / _LONGEST_PASS) + 1
+    passes, height = int(dt / _LONGEST_PASS) + 1, own.offset[1]
     swivel = scaled(
         rotate(from_turn(vec(own.slope)), Y_AXIS), _swivel_left(own, elapsed) - _swivel_left(own, own.elapsed)
     )
@@ -236,7 +248,9 @@ def _fit(nodes: Nodes, job: _Job, near: Nearby, nudges: Nudges, mass: float, dt:
     for index in range(character.count):
         put(own.limbs[index].spin, scaled(vec(posed[index].turn), 1.0 / dt))
     _pose(job, 1.0)
-    _finish_pass(job, near, nudges, _ask_not_to_jerk(job, nudges, dt), ZERO)
+    count = _ask_not_to_shudder(job, nudges, _ask_not_to_jerk(job, nudges, dt), own.offset[1] - height, dt)
+    _finish_pass(job, near, nudges, count, ZERO)
+    own.raised = own.offset[1] - height
     _pose(job, 1.0)
     for index in range(character.count):
         limb, place = own.limbs[index], to_inner(job.stage, vec(character.limbs[index].shown))

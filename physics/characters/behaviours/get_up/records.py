@@ -61,6 +61,7 @@ GET_UP = behaviour_record(
     shift=3,  # What takes the end of the clip clear of walls and ledges.
     offset=3,  # What fitting adds to the place of the hips,
     lean=4,  # and to their rotation.
+    raised=float,  # Metres that it added to their height in the last step.
     hips_before=3,  # The clip's, in the last step.
     corners=(CORNERS, (MOST_CORNERED,)),
     limbs=(GET_UP_LIMB, (MOST_LINKS,)),

@@ -90,6 +90,7 @@ def _take_feet(nodes: Nodes, near: Nearby, own: Row, character: Row, footings: F
     body, treads = own.body, animated_treads(nodes, own.body)
     is_placed = at >= 0 and footings[at].placed
     body.drop, body.level_speed = (footings[at].drop, footings[at].level_speed) if is_placed else (0.0, 0.0)
+    put(body.sway, vec(footings[at].sway) if is_placed else ZERO)
     for side in range(2):
         foot, (base, yaw, _) = body.feet[side], treads[side]
         put(foot.seen, base)
