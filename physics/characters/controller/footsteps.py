@@ -225,7 +225,7 @@ def _plan(near: Nearby, own: Row, footing: Row, side: int, span: float, origin: 
     else:
         point = _reachable(near, own, footing, side, origin, point)
     goal, size = foot.goal, footing.stature * footing.scale
-    kept = vec(goal.place), vec(goal.normal), goal.yaw, goal.support
+    kept = vec(goal.place), vec(goal.normal), goal.yaw, goal.support, goal.on_ball
     fit_footprint(near, footing, leg, point, yaw, not is_plain, goal)
     if not is_plain and _would_straddle(own, footing, side, origin):
         fit_footprint(near, footing, leg, origin, yaw, True, goal)
@@ -235,7 +235,7 @@ def _plan(near: Nearby, own: Row, footing: Row, side: int, span: float, origin: 
     if not (is_new or is_plain) and (is_same or (is_leap and _is_too_late(own, footing, foot, kept[0]))):
         put(goal.place, kept[0])
         put(goal.normal, kept[1])
-        goal.yaw, goal.support = kept[2], kept[3]
+        goal.yaw, goal.support, goal.on_ball = kept[2], kept[3], kept[4]
         return
     put(foot.aside, aside)
     arch = arch_height(swing) if swing.clears and not is_new else -math.inf

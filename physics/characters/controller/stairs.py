@@ -10,7 +10,7 @@ from poseblend.physics.characters.controller.steering import (
     speed_onto_stairs,
 )
 from poseblend.physics.characters.footing.footprints import EDGE
-from poseblend.physics.level.ground import cast_nearby, ground_below, height_below
+from poseblend.physics.level.ground import cast_nearby, ground_below
 from poseblend.physics.level.survey import Nearby
 from poseblend.scene.kernel import Row, always_inline, inline, out_of_line
 from poseblend.scene.maths.vectors import Y_AXIS, ZERO, Vec, add_scaled, length, unit, vec
@@ -117,8 +117,8 @@ def measure_stairs(near: Nearby, own: Row, footing: Row, uphill: Vec) -> None:
         point = add_scaled(point, Y_AXIS, EDGE * size)
         gap = cast_nearby(near, point, uphill, 0.0, _LONGEST_TREAD * size)[0]
         x, y, z = add_scaled(point, uphill, gap + EDGE * size)
-        height = height_below(near, (x, y + footing.step_height, z), footing.step_height)
-        if gap >= _LONGEST_TREAD * size or height < y:
+        height, normal, _ = ground_below(near, (x, y + footing.step_height, z), footing.step_height)
+        if gap >= _LONGEST_TREAD * size or height < y or normal[1] < TREAD_UP:
             return
         point, riser = (x, height, z), height - y + EDGE * size
     own.tread, own.riser = gap + EDGE * size, riser

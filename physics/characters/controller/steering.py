@@ -31,6 +31,7 @@ _AIR_CONTROL = 0.3  # The share of its acceleration that it has in the air.
 _FASTEST_CLIMB = 1.0  # m/s up or down, for each square root of a metre of its height.
 _STAIR_CARE, _UNEVEN = 1.6, 0.2  # On stairs its speed is divided by 1 and this many times their grade over that.
 _STEEPEST = 0.8  # Past this grade they take no more care: it already goes slowly along so steep a slope.
+_MOST_STAIRS = 3.8  # In a second, for each square root of a metre of leg. Any quicker, a short one's knee whips.
 _ONTO_STAIRS = 1.3  # m/s for each square root of a metre of leg. It has slowed to this
 BEFORE_STAIRS, STAIR_BRAKING = 0.6, 0.7  # so many heights before them, with this share of its acceleration.
 _TURN_CARE = 4.0  # The same, for its turning.
@@ -121,6 +122,8 @@ def _wanted(own: Row, footing: Row, dt: float) -> Vec:
     wanted = scaled(wanted, 1.0 / (1.0 + _STAIR_CARE * stairs))
     if own.to_stairs > 0.0:  # A step onto them that was planned at a run would be out of reach once it had slowed.
         wanted = capped(wanted, speed_before_stairs(own, footing))
+    if own.tread > 0.0:
+        wanted = capped(wanted, _MOST_STAIRS * math.sqrt(leg) * own.tread)
     return capped(wanted, _FASTEST_CLIMB * math.sqrt(size) / (abs(own.grade) + 2.0 * stairs + 1e-9))
 
 

@@ -94,6 +94,7 @@ def _lay(near: Nearby, footing: Row, leg: Row, point: Vec, way: Vec, reach: floa
         height = height if height > point[1] - reach else point[1]  # Over a void, it stays at its level.
     else:
         pitch, height = (toe - heel) / (2.0 * half), max(height, 0.5 * (heel + toe))
+    out.on_ball = is_edge and heel < height - pitch * half - EDGE * size
     put(out.place, (point[0], height - pitch * middle, point[2]))
     put(out.normal, unit(add_scaled(add_scaled(Y_AXIS, way, -pitch), left, -roll), Y_AXIS))
     return is_edge

@@ -51,6 +51,7 @@ _KNEE_LAG, _LAG_ROOM = 0.012, 0.6  # Seconds in mid-swing, and at most this shar
 _ADOPTED_LAG, _ADOPTED_ROOM = 0.04, 0.1  # The same just after a get-up, as a share of the leg.
 _RISE_SECONDS = 0.1  # The time constant with which the pelvis comes back up.
 _SWAY_SECONDS = 0.25  # And with which it goes over its feet.
+_ONTO_BALL = 0.05  # In heights: how far forward its weight goes, over a foot whose heel has no ground.
 _SETTLING_SECONDS, _SETTLING_SPEED = 0.1, 0.8  # After a get-up, it moves at no more leg lengths a second than this,
 _DEEP_DROP = 0.15  # and it rises no faster from a drop of so many.
 _MOST_HEEL_RAISE = 0.8  # Radians. A trailing foot goes up on its toes before the pelvis drops.
@@ -295,9 +296,17 @@ def _drop_pelvis(footing: Row, height: float, aims: tuple[_Aim, _Aim], carriage:
 
 
 @always_inline
+def _borne_aside(footing: Row, side: int) -> Vec:
+    foot = footing.feet[side]
+    forward = _ONTO_BALL * footing.stature * footing.scale * foot.goal.on_ball
+    return add_scaled(vec(foot.aside), way_of(foot.goal.yaw), forward)
+
+
+@always_inline
 def _sway(footing: Row, striding: float, dt: float) -> Vec:
     """Feet that stand on a tread may be a hand's length from their usual places. At rest, its weight goes over them."""
-    aside = scaled(add(vec(footing.feet[0].aside), vec(footing.feet[1].aside)), 0.5 * smoothstep(1.0 - 2.0 * striding))
+    aside = add(_borne_aside(footing, 0), _borne_aside(footing, 1))
+    aside = scaled(aside, 0.5 * smoothstep(1.0 - 2.0 * striding) * footing.steered)
     sway = add_scaled(vec(footing.sway), sub(aside, vec(footing.sway)), dt / (_SWAY_SECONDS + dt))
     sway = scaled(sway, 1.0 * (dot(sway, sway) > 1e-12))
     put(footing.sway, sway)

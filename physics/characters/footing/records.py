@@ -25,7 +25,13 @@ LEG = struct(
 )
 
 # Where a foot's base is when it lies flat on something.
-FOOTPRINT = struct(support=int, place=3, yaw=float, normal=3)
+FOOTPRINT = struct(
+    on_ball=bool,  # Its heel is over an edge.
+    support=int,
+    place=3,
+    yaw=float,
+    normal=3,
+)
 
 SWING = struct(
     under_way=bool,

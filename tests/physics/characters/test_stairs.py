@@ -5,12 +5,13 @@ import math
 import numpy as np
 import pytest
 
+from poseblend.commands.reads.balance import balance_view
 from poseblend.physics.characters.behaviours.get_up.corners import corners_of
 from poseblend.physics.characters.building.draft import bone_axes
 from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.retargeting.physique import physique_of
 from tests.support.levels import RISER, TREAD, block, stairs
-from tests.support.walking import Watch, assert_sound, down_the_stairs, over_the_stairs, walker
+from tests.support.walking import GHOST, Watch, assert_sound, down_the_stairs, over_the_stairs, walker
 
 
 @pytest.mark.parametrize(
@@ -38,6 +39,42 @@ def test_from_a_walk_or_a_run_it_takes_stairs_one_at_a_time(name, is_down, speed
 def test_legs_too_short_to_pass_each_other_on_stairs_both_step_on_each(is_down):
     treads = [tread for tread in over_the_stairs("knight", is_down, 1.4, 2.0)[1] if 1 < tread < 9]
     assert treads == sorted([*range(2, 9)] * 2, reverse=is_down)
+
+
+@pytest.mark.parametrize(("riser", "tread"), [(0.2, 0.25), (0.2, 0.23)])
+def test_going_down_stairs_that_are_shorter_than_its_shoes_it_does_not_outrun_its_feet(riser, tread):
+    watch, treads = over_the_stairs("library", True, 1.4, 2.0, riser, tread)
+    bones, roles = np.array(watch.bones), list(watch.actor.roles)
+    hips, left, right = (bones[:, roles.index(role), 2] for role in ("hips", "left_foot", "right_foot"))
+    assert (np.minimum(left, right) - hips)[(hips > 0) & (hips < 9 * tread)].max() < 0.1
+    assert np.diff(treads).min() == -1
+
+
+@pytest.mark.parametrize("name", ["mannequin", "library", "godette_vrm0.vrm"])
+@pytest.mark.parametrize("later", [1, 7, 13])
+def test_stopped_on_stairs_it_has_its_weight_over_its_soles(name, later):
+    world, hero = walker(name, position=(0, 0, 1), ragdoll=GHOST)
+    stairs(world)
+    hero.move(to=(0, 0, 8), speed=1.4)
+    while hero.position[1] < 4.5 * RISER:
+        world.step()
+    world.step(later)
+    hero.move()
+    watch = Watch(world, hero)
+    watch.step(150)
+    down = np.concatenate(
+        [points[over < 0.02, 2] for points, over in zip(watch.points[-1], watch.heights[-1], strict=True)]
+    )
+    assert down.min() < balance_view(world, hero.id)["center_of_mass"][2] < down.max()
+    assert watch.pops().max() < 0.02, watch.summary()
+
+
+@pytest.mark.parametrize(("name", "seed"), [("library", 1), ("library", 9), ("mannequin", 0)])
+def test_its_hips_do_not_shudder_as_it_rises_with_a_foot_on_an_edge(name, seed):
+    watch = down_the_stairs(name, seed)
+    change = np.diff(np.array(watch.bones)[:, list(watch.actor.roles).index("hips"), 1], 2)
+    to_and_fro = np.lib.stride_tricks.sliding_window_view(change * (-1) ** np.arange(len(change)), 3)
+    assert np.maximum(to_and_fro.min(axis=1), -to_and_fro.max(axis=1)).max() < 0.007
 
 
 @pytest.mark.parametrize(("count", "slowest", "fastest"), [(1, 3.5, 4.1), (10, 0.5, 1.3)])

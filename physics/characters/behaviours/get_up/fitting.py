@@ -198,10 +198,10 @@ def _ask_not_to_shudder(job: _Job, nudges: Nudges, count: int, raised: float, dt
     """A foot on an edge finds one stair under it and then the other, and would shake the hips. Gives the new count."""
     change, most = raised - job.own.raised, _HIPS_ACCELERATION * job.character.height * dt * dt
     firmness = _HIPS_FIRM * smoothstep(job.own.elapsed / job.own.fade_duration - 1.0)
-    if abs(change) <= most or firmness < 1e-3:
+    if change <= most or firmness < 1e-3:  # Holding them up would leave it hovering.
         return count
     hips, up = vec(job.character.limbs[0].shown), rotate(job.stage[1], Y_AXIS)
-    return nudging.ask(nudges, count, 0, hips, up, clamp(change, -most, most) - change, firmness, False)
+    return nudging.ask(nudges, count, 0, hips, up, most - change, firmness, False)
 
 
 @inline
