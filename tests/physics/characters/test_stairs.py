@@ -50,9 +50,7 @@ def test_going_down_stairs_that_are_shorter_than_its_shoes_it_does_not_outrun_it
     assert np.diff(treads).min() == -1
 
 
-@pytest.mark.parametrize("name", ["mannequin", "library", "godette_vrm0.vrm"])
-@pytest.mark.parametrize("later", [1, 7, 13])
-def test_stopped_on_stairs_it_has_its_weight_over_its_soles(name, later):
+def stopped_on_stairs(name, later):
     world, hero = walker(name, position=(0, 0, 1), ragdoll=GHOST)
     stairs(world)
     hero.move(to=(0, 0, 8), speed=1.4)
@@ -62,6 +60,30 @@ def test_stopped_on_stairs_it_has_its_weight_over_its_soles(name, later):
     hero.move()
     watch = Watch(world, hero)
     watch.step(150)
+    return world, hero, watch
+
+
+@pytest.mark.parametrize("name", ["mannequin", "library", "godette_vrm0.vrm"])
+@pytest.mark.parametrize("push", [-60, 60])
+def test_a_shove_on_stairs_starts_from_where_its_hips_are(name, push):
+    _, hero, watch = stopped_on_stairs(name, 4)
+    hero.hit("chest", (0, 0, push))
+    watch.step(4)
+    moves = np.diff(np.array(watch.bones)[-5:, list(hero.roles).index("hips"), 2]) * np.sign(push)
+    assert 0 < moves.min() <= moves.max() < 0.03
+
+
+@pytest.mark.parametrize("later", [8, 16])
+def test_after_a_shove_it_does_not_tap_a_foot_that_has_no_better_place_on_the_stairs(later):
+    world, hero, _ = stopped_on_stairs("library", later)
+    hero.hit("chest", (0, 0, -60))
+    assert 1 <= [event.type for event in world.step(170).events].count("stepped") <= 3
+
+
+@pytest.mark.parametrize("name", ["mannequin", "library", "godette_vrm0.vrm"])
+@pytest.mark.parametrize("later", [1, 7, 13])
+def test_stopped_on_stairs_it_has_its_weight_over_its_soles(name, later):
+    world, hero, watch = stopped_on_stairs(name, later)
     down = np.concatenate(
         [points[over < 0.02, 2] for points, over in zip(watch.points[-1], watch.heights[-1], strict=True)]
     )

@@ -49,7 +49,7 @@ def _hand_back(own: Row, footing: Row) -> None:
         out.seen_yaw, out.room, out.lift, out.hover = foot.seen_yaw, foot.room, foot.lift, foot.hover
         out.swing.under_way = out.swing.clears = False
     footing.drop, footing.support, footing.placed, footing.adopted = own.body.drop, own.body.support, True, False
-    put(footing.sway, vec(own.body.sway))
+    put(footing.sway, ZERO)  # The reflex began from the hips as they were shown, and has moved the node to them.
     footing.handover = 0.0
     footing.lent = False
 

@@ -113,8 +113,10 @@ def _leeway(own: Row) -> float:
 
 @inline
 def _is_home(own: Row, side: int, move: Vec) -> bool:
+    """A foot that was sent there and had to land aside, as on stairs, is as near as it will get."""
     now, stride = own.body.feet[side].now, own.strides[side]
-    away = length(level_part(sub(sub(vec(now.place), vec(stride.clip)), move)))
+    home = add(vec(stride.clip), move)
+    away = min(length(level_part(sub(vec(now.place), home))), length(level_part(sub(vec(stride.fitted), home))))
     return bool(away < _leeway(own) and abs(wrapped(now.yaw - stride.clip_yaw)) < _IN_LINE)
 
 

@@ -90,7 +90,6 @@ def _take_feet(nodes: Nodes, near: Nearby, own: Row, character: Row, footings: F
     body, treads = own.body, animated_treads(nodes, own.body)
     is_placed = at >= 0 and footings[at].placed
     body.drop, body.level_speed = (footings[at].drop, footings[at].level_speed) if is_placed else (0.0, 0.0)
-    put(body.sway, vec(footings[at].sway) if is_placed else ZERO)
     for side in range(2):
         foot, (base, yaw, _) = body.feet[side], treads[side]
         put(foot.seen, base)
@@ -111,6 +110,7 @@ def _take_feet(nodes: Nodes, near: Nearby, own: Row, character: Row, footings: F
         if foot.goal.place[1] > base[1] + _LIFTED * size_of(own):  # It is beside something, and not on that.
             foot.goal.place[1] = min(base[1], body.level)
         put(foot.now.place, (base[0], foot.goal.place[1], base[2]))
+        put(own.strides[side].fitted, base)
         put(foot.now.normal, normal)
         foot.now.yaw, foot.now.support, foot.swing.under_way = yaw, foot.goal.support, False
         foot.room = foot.lift = foot.hover = base[1] - foot.goal.place[1]
