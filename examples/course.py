@@ -70,7 +70,7 @@ def run(world: PhysicsWorld, hero: Actor, step: Callable[[], StepResult], speed:
     until(lambda kinds: "arrived" in kinds)
     hero.move(to=(0, 0, LIFT_AT), speed=speed)
     until(lambda _: hero.position[1] > 9.5 * RISER)
-    hero.hit("chest", impulse=(0, 0, -30))
+    hero.hit("chest", impulse=(0, 0, -40))
     hero.fall(protect=True)
     until(lambda kinds: "arrived" in kinds)  # It gets up by itself, and still has its order.
     world.scene.node("lift").motion = MoveTo(position=(0, TOP + 1.9, LIFT_AT), duration=2, easing="ease_in_out")
