@@ -33,9 +33,7 @@ def _most_friction(system: System, equation: Row) -> float:
 
 @always_inline
 def _speed_change(system: System, equation: Row) -> float:
-    most = equation.most * (
-        max(system.equations[offset(equation.normal)].impulse, 0.0) if equation.normal >= 0 else 1.0
-    )
+    most = _most_friction(system, equation) if equation.normal >= 0 else equation.most
     if most == 0.0:
         return float(-equation.impulse)
     speed = rate_of(system, equation, False) + equation.softness * equation.impulse

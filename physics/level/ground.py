@@ -56,9 +56,15 @@ def ground_below(near: Nearby, point: Vec, depth: float) -> Ground:
 
 
 @always_inline
+def is_open(near: Nearby) -> bool:
+    """Whether one height field is all that there is."""
+    return len(near.rows) == 1 and near.surfaces[near.rows[0]].grid >= 0
+
+
+@always_inline
 def height_below(near: Nearby, point: Vec, depth: float) -> float:
     """That of `ground_below`. Out in the open, it is found with no search and no normal."""
-    if len(near.rows) != 1 or near.surfaces[near.rows[0]].grid < 0:
+    if not is_open(near):
         return ground_below(near, point, depth)[0]
     height = _on_grid(near.data, near.surfaces[near.rows[0]], point[0], point[2])[0]
     return height if point[1] - depth <= height <= point[1] else -math.inf

@@ -170,8 +170,7 @@ def _follow_ground(near: Nearby, own: Row, footing: Row, wanted: Vec, rise: floa
     speed, size = length(vec(own.moving)), footing.stature * footing.scale
     if not own.grounded:
         footing.level = eased(footing.level + rise, own.place[1], _AIR_LAG_SECONDS, dt)
-        own.to_stairs = 0.0
-        own.grade = own.steepness = own.stairs = own.tread = footing.level_speed = 0.0
+        own.grade = own.steepness = own.stairs = own.to_stairs = own.tread = footing.level_speed = 0.0
         return
     grade = 0.0
     if speed > STILL:

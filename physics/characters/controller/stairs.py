@@ -10,7 +10,7 @@ from poseblend.physics.characters.controller.steering import (
     speed_onto_stairs,
 )
 from poseblend.physics.characters.footing.footprints import EDGE
-from poseblend.physics.level.ground import cast_nearby, ground_below
+from poseblend.physics.level.ground import cast_nearby, ground_below, is_open
 from poseblend.physics.level.survey import Nearby
 from poseblend.scene.kernel import Row, always_inline, inline, out_of_line
 from poseblend.scene.maths.vectors import Y_AXIS, ZERO, Vec, add_scaled, length, unit, vec
@@ -24,11 +24,6 @@ _HIGHEST_SWING = 0.8  # In leg lengths: how far a foot can go up or down in one 
 _PACE = 0.12  # Between two looks at the ground.
 _LONGEST_TREAD = 0.3
 _FURTHEST = 4.0  # That it looks for stairs, however slowly it brakes.
-
-
-@always_inline
-def _is_open(near: Nearby) -> bool:
-    return len(near.rows) == 1 and near.surfaces[near.rows[0]].grid >= 0
 
 
 @always_inline
@@ -49,9 +44,11 @@ def _is_level(near: Nearby, own: Row, along: Vec, away: float, size: float) -> b
 @out_of_line
 def way_to_stairs(near: Nearby, own: Row, footing: Row, way: Vec) -> float:
     """To the first of two risers that go the same way, or 0. It keeps its speed for a kerb."""
-    size, far = footing.stature * footing.scale, stairs_look(own, footing)
-    place, along = vec(own.place), unit(way, ZERO)
-    if _is_open(near) or (_is_level(near, own, along, far, size) and _is_level(near, own, along, 0.5 * far, size)):
+    far = 0.0 if is_open(near) else stairs_look(own, footing)
+    if far == 0.0:
+        return 0.0
+    size, place, along = footing.stature * footing.scale, vec(own.place), unit(way, ZERO)
+    if _is_level(near, own, along, far, size) and _is_level(near, own, along, 0.5 * far, size):
         return 0.0
     pace, height, first, rise = _PACE * size, place[1], -math.inf, 0.0
     reach = footing.step_height + pace * own.most_grade
@@ -96,7 +93,7 @@ def stairs_kept_in_mind(own: Row, footing: Row) -> float:
 @out_of_line
 def steepness_ahead(near: Nearby, own: Row, footing: Row, way: Vec) -> tuple[float, float]:
     """With the part that is in steps. So its stride is short when it comes to stairs. A wall or a ledge is level."""
-    if _is_open(near):
+    if is_open(near):
         return 0.0, 0.0
     braking = min(_BRAKING_SECONDS * length(vec(own.moving)), footing.stature * footing.scale)
     span = max(_NEXT_STEP * footing.leg_length * footing.scale, braking)
