@@ -12,7 +12,7 @@ from poseblend.scene.graph.records import Nodes
 from poseblend.scene.kernel import Row, always_inline, inline
 from poseblend.scene.lanes import pick
 from poseblend.scene.maths.approximate import saturated, slight_turn, unit_quat, way_of, yawed
-from poseblend.scene.maths.easing import eased, soft_max
+from poseblend.scene.maths.easing import eased, share_of_gap, soft_max
 from poseblend.scene.maths.poses import Frame, chain, frame, to_inner, to_outer
 from poseblend.scene.maths.quaternions import Quat, inverse, multiply, quat, quat_at, rotate, unrotate
 from poseblend.scene.maths.vectors import (
@@ -307,7 +307,7 @@ def _sway(footing: Row, striding: float, dt: float) -> Vec:
     """Feet that stand on a tread may be a hand's length from their usual places. At rest, its weight goes over them."""
     aside = add(_borne_aside(footing, 0), _borne_aside(footing, 1))
     aside = scaled(aside, 0.5 * smoothstep(1.0 - 2.0 * striding) * footing.steered)
-    sway = add_scaled(vec(footing.sway), sub(aside, vec(footing.sway)), dt / (_SWAY_SECONDS + dt))
+    sway = add_scaled(vec(footing.sway), sub(aside, vec(footing.sway)), share_of_gap(_SWAY_SECONDS, dt))
     sway = scaled(sway, 1.0 * (dot(sway, sway) > 1e-12))
     put(footing.sway, sway)
     return sway

@@ -12,6 +12,7 @@ from poseblend.scene.anatomy.figure import figure_of
 from poseblend.scene.retargeting.physique import physique_of
 from tests.support.levels import RISER, TREAD, block, stairs
 from tests.support.walking import GHOST, Watch, assert_sound, down_the_stairs, over_the_stairs, walker
+from tests.support.worlds import step_until
 
 
 @pytest.mark.parametrize(
@@ -196,3 +197,18 @@ def test_it_does_not_slow_for_a_ledge_as_for_stairs():
     hero.move(velocity=(0, 0, 1.4))
     world.step(120)
     assert hero.position[2] == pytest.approx(-1 + 2 * 1.4 - 1.4**2 / (2 * 6), abs=0.03)
+
+
+def test_shoved_off_a_kerb_that_its_heels_overhung_it_stands_as_on_any_floor():
+    def hips_ahead(has_kerb):
+        world, hero = walker(position=(0, RISER * has_kerb, 0), ragdoll=GHOST)
+        if has_kerb:
+            block(world, "kerb", (0, RISER / 2, 0.99), (4, RISER, 2))
+        world.step(60)
+        hero.hit("chest", (0, 0, -60))
+        step_until(world, "recovered", 4)
+        world.step(20)
+        assert hero.position[1] == pytest.approx(0, abs=0.01)
+        return hero.bone("hips").transform.world_position[2] - hero.position[2]
+
+    assert hips_ahead(True) == pytest.approx(hips_ahead(False), abs=0.015)

@@ -35,7 +35,7 @@ _LEVEL_GROUND = 1e-3  # In heights.
 def _copy_footprint(source: Row, out: Row) -> None:
     put(out.place, vec(source.place))
     put(out.normal, vec(source.normal))
-    out.yaw, out.support = source.yaw, source.support
+    out.yaw, out.support, out.on_ball = source.yaw, source.support, source.on_ball
 
 
 @inline
