@@ -11,11 +11,13 @@ from poseblend.scene.kernel import Array
 
 ROUNDS, CALLS = 10, 20
 _CELL = 1.0  # Metres.
+_MOST_CELLS = 290  # Along a side, which is about all that a height field holds.
 _REORDER_STEPS = 300
 
 
 def hills(world: PhysicsWorld, size: float) -> None:
-    x, z = np.meshgrid(*[np.arange(0, size + _CELL, _CELL)] * 2)
+    cell = max(_CELL, size / _MOST_CELLS)
+    x, z = np.meshgrid(*[np.arange(0, size + cell, cell)] * 2)
     heights = 0.4 * np.sin(x / 3) * np.cos(z / 4) + np.random.default_rng(0).uniform(-0.05, 0.05, x.shape)
     node = world.scene.create_node("hills")
     node.add_component(RigidBody("static", colliders=[Collider(shape=HeightField(heights=heights, size=(size, size)))]))
